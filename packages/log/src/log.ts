@@ -1,0 +1,85 @@
+import type { OnbookEvent, Topic, TopicEvents } from "@onbook/schemas";
+
+/** A record that no consumer can use. Every consumer refuses the same ones. */
+export interface Refusal {
+  offset: number;
+  reason: string;
+  key: Uint8Array | null;
+  value: Uint8Array | null;
+}
+
+/** Committed records of one partition, in order. Events of unknown types are left out. */
+export interface Batch<T extends Topic = Topic> {
+  topic: T;
+  partition: number;
+  records: { offset: number; event: TopicEvents[T] }[];
+  refused: Refusal[];
+  /**
+   * The offset that reading continues from. It passes transaction markers and aborted records, so a batch may be
+   * empty, and it reaches `Log.ends` once everything is read.
+   */
+  next: number;
+}
+
+export interface ConsumeOptions<T extends Topic> {
+  topics: readonly T[];
+  /** Members of a group share the partitions. Without one, this consumer reads them all and leaves no trace. */
+  group?: string;
+  /**
+   * Where to begin. With "earliest" or "latest", a group remembers how far `onBatch` got and resumes there.
+   * A function is for consumers that store their own positions; it is asked again at every assignment.
+   */
+  from: "earliest" | "latest" | ((topic: T, partition: number) => Promise<number>);
+  /**
+   * Called in order within a partition, and concurrently across partitions. It may be slow.
+   * If it throws, the partition is read again after a pause: from the same batch, or from where `from` now says.
+   */
+  onBatch(batch: Batch<T>): Promise<void> | void;
+}
+
+export interface Subscription {
+  stop(): Promise<void>;
+}
+
+/** The sole right to write the outputs of one partition of `agent.steps`. Earlier holders are already fenced. */
+export interface Lease {
+  partition: number;
+  /** Aborted when the lease is lost: at a rebalance, after a failed commit, and on stop. */
+  signal: AbortSignal;
+  /**
+   * Writes the events to this partition of their topics, and the input offset to resume from, all or nothing.
+   * One commit at a time. Resolves to the offset after the last record written, for each topic written.
+   * A rejection leaves the outcome unknown and ends the lease; a new one follows if the partition is still ours.
+   */
+  commit(events: readonly OnbookEvent[], resumeAt: number): Promise<Partial<Record<Topic, number>>>;
+  /** Back-pressure: no batch arrives between `pause` and `resume`. */
+  pause(): void;
+  resume(): void;
+}
+
+/** Called for each new lease. Returns the handler of its batches, which starts at the committed offset and must not block. */
+export type LeaseHolder = (lease: Lease) => (batch: Batch<"agent.steps">) => void;
+
+/** The one door to the event log. Services do not know whether Kafka or the embedded log is behind it. */
+export interface Log {
+  /** The same for every topic. */
+  readonly partitions: number;
+  partitionOf(runId: string): number;
+  /**
+   * Appends durably, in call order, keyed by run. It rejects with an `UnfitEventError`, writing nothing, if an event
+   * could never be written. Any other rejection is an outage: some events may have landed, and a retry is safe.
+   */
+  publish(events: readonly OnbookEvent[]): Promise<void>;
+  /** Resolves once reading has begun, so "latest" sees all that is published afterwards. It outlasts outages. */
+  consume<T extends Topic>(options: ConsumeOptions<T>): Promise<Subscription>;
+  /** Shares the partitions of `agent.steps` among the members of a group, one lease each. It outlasts outages. */
+  lease(group: string, holder: LeaseHolder): Promise<Subscription>;
+  /** For each partition, the offset after all that is written so far. */
+  ends(topic: Topic): Promise<number[]>;
+  close(): Promise<void>;
+}
+
+/** An event that is too large, or breaks its schema or the limits on ids. */
+export class UnfitEventError extends Error {
+  override readonly name: string = "UnfitEventError";
+}

@@ -1,0 +1,74 @@
+import type { ModelCall, Verdict } from "@onbook/schemas";
+import type { Bank, Edit } from "./bank.ts";
+import type { Run, Step } from "./run.ts";
+
+/** A view holds at most this many steps, so the cost of a review does not grow with its run. */
+export const HISTORY_STEPS = 200;
+/** One review covers at most this many steps. */
+export const BATCH_STEPS = 64;
+/** A view holds this many of the run's latest reminders. */
+export const RECENT_REMINDERS = 5;
+
+export interface Spending {
+  tokens: number;
+  /** Of the reviews whose price is known. */
+  usd: number;
+}
+
+/** All that the memory agent knows when it looks at a run. */
+export interface View {
+  run: Run;
+  bank: Bank;
+  /** Consecutive steps, oldest first. The last is the one under review, and has no action. */
+  steps: Step[];
+  /** The last step that has a verdict. Those after it are the ones that this review covers. */
+  covered: number;
+  /** The last step that a review has read. Those after it must be shown, even if they were skipped. */
+  read: number;
+  reminders: { step: number; text: string }[];
+  /** What this run's reviews have cost in this generation. */
+  spent: Spending;
+  /** True when no agent is waiting, so that a rate limit is better waited out than skipped. */
+  backlog: boolean;
+}
+
+/** Whether the uncovered steps call for a review. */
+export type Plan = { trigger: string } | { skip: string };
+
+export interface Review {
+  verdict: Verdict;
+  reason: string | null;
+  /** Also set when it was suppressed. */
+  reminder: string | null;
+  cites: string[];
+  /** In order; each applies to the bank that the ones before it leave. */
+  edits: Edit[];
+  rejectedEdits: string[];
+  /** Whether the memory agent took the steps in. If not, the next review shows them again. */
+  read: boolean;
+  calls: ModelCall[];
+  costUsd: number | null;
+}
+
+export interface MemoryAgent {
+  /** Pure and quick. */
+  plan(view: View): Plan;
+  /** Never rejects: whatever goes wrong is a `failed` or `skipped` review. */
+  review(view: View, signal: AbortSignal): Promise<Review>;
+  /** The settings in force for a run, as they are recorded on its reviews. */
+  settingsFor(run: Run): Record<string, string>;
+  /** The view's steps with the bulk taken out of those that no later review will show in full. */
+  shrink(view: View): Step[];
+  /** An agent under other settings, for a replay. It shares this one's budgets. Throws on bad settings. */
+  with(overrides: unknown): MemoryAgent;
+  /** Start-up lines: the model, the preset and the limits on spending. */
+  describe(): string[];
+}
+
+export interface Surroundings {
+  now(): number;
+  /** For provider keys. */
+  env: Record<string, string | undefined>;
+  /** What the whole fleet has spent since midnight UTC, counting every review that `review` has returned. */
+  spentToday(): Spending;
+}

@@ -1,0 +1,24 @@
+import type { ObservationPart, ToolCall } from "@onbook/schemas";
+
+export interface Run {
+  id: string;
+  task: string;
+  policy: string | null;
+  labels: Record<string, string>;
+}
+
+export interface Action {
+  text: string;
+  reasoning: string | null;
+  toolCalls: ToolCall[];
+}
+
+/** One model call. The results of its tool calls are in the observation of the step after it. */
+export interface Step {
+  /** From 1, in the order in which steps first appear in the log. */
+  number: number;
+  observation: ObservationPart[];
+  compaction: boolean;
+  /** Null for the newest step, whose call has not been made yet, and where a reply was never seen. */
+  action: Action | null;
+}

@@ -1,0 +1,6 @@
+export * from "./access.ts";
+export * from "./context.ts";
+export * from "./error.ts";
+export * from "./listener.ts";
+export * from "./settings.ts";
+export * from "./text.ts";

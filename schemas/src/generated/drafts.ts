@@ -1,0 +1,232 @@
+// Generated from schemas/avro by `pnpm generate`. Do not edit.
+import type * as shared from "./shared.ts";
+
+export interface Drafts {
+  ForkPoint: {
+    runId: string;
+    stepId?: null | string;
+  };
+  ModelCall: {
+    phase: string;
+    model: string;
+    reply?: string;
+    stopReason?: null | string;
+    usage?: null | Drafts["Usage"];
+    latencyMs?: number;
+    error?: null | string;
+  };
+  ObservationPart: {
+    speaker?: shared.Speaker;
+    text: string;
+    toolCallId?: null | string;
+    failed?: boolean;
+    exitCode?: null | number;
+  };
+  ToolCall: {
+    id: string;
+    name: string;
+    arguments?: string;
+  };
+  Usage: {
+    inputTokens?: number;
+    outputTokens?: number;
+    cacheReadTokens?: number;
+    cacheWriteTokens?: number;
+  };
+  ReminderDelivered: {
+    runId: string;
+    at: number;
+    reviewId: string;
+    stepId: string;
+    text: string;
+    historyHash?: null | string;
+    replyHash?: null | string;
+    placement?: string;
+  };
+  ReminderExpired: {
+    runId: string;
+    at: number;
+    reviewId: string;
+    reason: string;
+  };
+  VerdictIssued: {
+    runId: string;
+    at: number;
+    reviewId: string;
+    stepIds?: string[];
+    verdict: shared.Verdict;
+    reminder?: null | string;
+    owner?: null | string;
+  };
+  EntryAddRequested: {
+    runId: string;
+    at: number;
+    commandId: string;
+    kind?: shared.EntryKind;
+    content: string;
+  };
+  EntryDeleteRequested: {
+    runId: string;
+    at: number;
+    commandId: string;
+    entryId: string;
+  };
+  ModeSwitched: {
+    runId: string;
+    at: number;
+    label?: null | string;
+    mode?: null | shared.Mode;
+  };
+  OutcomeReported: {
+    runId: string;
+    at: number;
+    reward: number;
+    source?: null | string;
+    taskKey?: null | string;
+    labels?: Record<string, string>;
+  };
+  ReminderRated: {
+    runId: string;
+    at: number;
+    reviewId: string;
+    helpful: boolean;
+    comment?: null | string;
+  };
+  ReplayRequested: {
+    runId: string;
+    at: number;
+    generation: string;
+    settings?: string;
+  };
+  RunEnded: {
+    runId: string;
+    at: number;
+    reason?: string;
+  };
+  RunForgotten: {
+    runId: string;
+    at: number;
+  };
+  RunMuted: {
+    runId: string;
+    at: number;
+    muted?: boolean;
+  };
+  RunStarted: {
+    runId: string;
+    at: number;
+    task: string;
+    policy?: null | string;
+    origin?: shared.Origin;
+    owner?: null | string;
+    labels?: Record<string, string>;
+    taskKey?: null | string;
+    parentRunId?: null | string;
+    forkedFrom?: null | Drafts["ForkPoint"];
+  };
+  StepActed: {
+    runId: string;
+    at: number;
+    stepId: string;
+    actionId: string;
+    text?: string;
+    reasoning?: null | string;
+    toolCalls?: Drafts["ToolCall"][];
+    model?: null | string;
+    replyId?: null | string;
+    usage?: null | Drafts["Usage"];
+    costUsd?: null | number;
+    latencyMs?: null | number;
+    stopReason?: null | string;
+    error?: null | string;
+  };
+  StepObserved: {
+    runId: string;
+    at: number;
+    stepId: string;
+    previousStepId?: null | string;
+    observation?: Drafts["ObservationPart"][];
+    model?: null | string;
+    compaction?: boolean;
+    imported?: boolean;
+  };
+  EntryDeleted: {
+    runId: string;
+    at: number;
+    generation: string;
+    sequence: number;
+    step: number;
+    actor?: shared.Actor;
+    causeId: string;
+    entryId: string;
+  };
+  KnowledgeSaved: {
+    runId: string;
+    at: number;
+    generation: string;
+    sequence: number;
+    step: number;
+    actor?: shared.Actor;
+    causeId: string;
+    entryId: string;
+    content: string;
+    cites?: number[];
+    basis?: shared.Basis;
+  };
+  ProcedureSaved: {
+    runId: string;
+    at: number;
+    generation: string;
+    sequence: number;
+    step: number;
+    actor?: shared.Actor;
+    causeId: string;
+    entryId: string;
+    content: string;
+    cites?: number[];
+    basis?: shared.Basis;
+  };
+  StatusUpdated: {
+    runId: string;
+    at: number;
+    generation: string;
+    sequence: number;
+    step: number;
+    actor?: shared.Actor;
+    causeId: string;
+    content: string;
+  };
+  ReviewCompleted: {
+    runId: string;
+    at: number;
+    reviewId: string;
+    generation: string;
+    firstStep: number;
+    lastStep: number;
+    readThrough: number;
+    inputOffset: number;
+    sequence: number;
+    trigger: string;
+    verdict: shared.Verdict;
+    reason?: null | string;
+    reminder?: null | string;
+    cites?: string[];
+    rejectedEdits?: string[];
+    settings?: Record<string, string>;
+    calls?: Drafts["ModelCall"][];
+    costUsd?: null | number;
+    latencyMs?: number;
+  };
+  RecordRefused: {
+    runId: string;
+    at: number;
+    topic: string;
+    partition: number;
+    offset: number;
+    consumer: string;
+    reason: string;
+    key?: null | Uint8Array;
+    value?: null | Uint8Array;
+    size?: number;
+  };
+}

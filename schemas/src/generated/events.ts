@@ -1,0 +1,425 @@
+// Generated from schemas/avro by `pnpm generate`. Do not edit.
+import type * as shared from "./shared.ts";
+
+/** A reminder went into a call. One is published for each reply to that call, so that the reminder can be put back in every history that continues from it. */
+export interface ReminderDelivered {
+  type: "ReminderDelivered";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The review that wrote the reminder. */
+  reviewId: string;
+  /** The step whose call carried it. */
+  stepId: string;
+  /** Exactly what was inserted, frame included. */
+  text: string;
+  /** A hash of the history before it; null where the client itself keeps the reminder. */
+  historyHash: null | string;
+  /** A hash of that history and the reply that followed. */
+  replyHash: null | string;
+  /** How it was inserted: stay, once, hook or api. */
+  placement: string;
+}
+
+/** A reminder will never be delivered. */
+export interface ReminderExpired {
+  type: "ReminderExpired";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The review that wrote the reminder. */
+  reviewId: string;
+  /** Why, such as superseded, stale, ended or shadow. */
+  reason: string;
+}
+
+/** What a gateway may act on: a verdict of the live generation on a live run. It never holds the status or suppressed text. */
+export interface VerdictIssued {
+  type: "VerdictIssued";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The review, and the id of its reminder. */
+  reviewId: string;
+  /** The steps that it covers, oldest first. */
+  stepIds: string[];
+  /** The outcome. */
+  verdict: shared.Verdict;
+  /** The text for the agent, when the verdict is reminded. */
+  reminder: null | string;
+  /** The owner of the run; nobody else may read the reminder. */
+  owner: null | string;
+}
+
+/** An operator asks for an entry in the run's live bank. The coach applies it between reviews. */
+export interface EntryAddRequested {
+  type: "EntryAddRequested";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** Unique for each command, so that a repeat is applied once. */
+  commandId: string;
+  /** The section that it goes in. */
+  kind: shared.EntryKind;
+  /** Its text. */
+  content: string;
+}
+
+/** An operator asks to remove an entry from the run's live bank. The coach applies it between reviews. */
+export interface EntryDeleteRequested {
+  type: "EntryDeleteRequested";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** Unique for each command, so that a repeat is applied once. */
+  commandId: string;
+  /** The entry. */
+  entryId: string;
+}
+
+/** An operator switched the fleet, or the runs with one label, between on, shadow and off. */
+export interface ModeSwitched {
+  type: "ModeSwitched";
+  /** Always "onbook:fleet", which keeps all switches in one order. It names no run. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** KEY=VALUE; null for the whole fleet. */
+  label: null | string;
+  /** The new mode; null removes the switch. */
+  mode: null | shared.Mode;
+}
+
+/** How well a run did. It may come after the end; the last one counts. */
+export interface OutcomeReported {
+  type: "OutcomeReported";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The score: 1 for a pass and 0 for a fail, or anything between. */
+  reward: number;
+  /** Who judged it. */
+  source: null | string;
+  /** The task that was judged, for runs that started without a task key. */
+  taskKey: null | string;
+  /** Labels to add to the run, such as its domain. */
+  labels: Record<string, string>;
+}
+
+/** An operator judged a reminder. The last rating counts. */
+export interface ReminderRated {
+  type: "ReminderRated";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The review that wrote it. */
+  reviewId: string;
+  /** Whether it was worth saying. */
+  helpful: boolean;
+  /** Why. */
+  comment: null | string;
+}
+
+/** An operator asks for the run's steps to be reviewed again, into a generation that reaches no agent. */
+export interface ReplayRequested {
+  type: "ReplayRequested";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The name of the new generation; never "live". */
+  generation: string;
+  /** A JSON object of the memory settings that differ from the coach's own. */
+  settings: string;
+}
+
+/** A run is over. A later step opens it again. */
+export interface RunEnded {
+  type: "RunEnded";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** Why, such as finished or idle. */
+  reason: string;
+}
+
+/** An operator removed a run. Consumers drop what they hold of it and ignore its later events. */
+export interface RunForgotten {
+  type: "RunForgotten";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+}
+
+/** An operator stops or resumes reminders for one run. Its bank is still kept. */
+export interface RunMuted {
+  type: "RunMuted";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** True to stop reminders, false to resume them. */
+  muted: boolean;
+}
+
+/** An agent began a task. The first one of a run counts; later ones only add labels. */
+export interface RunStarted {
+  type: "RunStarted";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** What the agent was asked to do. */
+  task: string;
+  /** The agent's standing instructions, usually its system prompt. */
+  policy: null | string;
+  /** How the run reached the log. */
+  origin: shared.Origin;
+  /** A fingerprint of the token that opened the run. */
+  owner: null | string;
+  /** Free labels, such as team or agent. */
+  labels: Record<string, string>;
+  /** Equal for runs of the same task, so that their outcomes can be paired. */
+  taskKey: null | string;
+  /** The run that started this one as a sub-agent. */
+  parentRunId: null | string;
+  /** Where it branched off; a fork starts with a copy of that bank. */
+  forkedFrom: null | shared.ForkPoint;
+}
+
+/** The agent's model answered. A step that was retried has several; the last without an error counts. */
+export interface StepActed {
+  type: "StepActed";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The step that it answers. */
+  stepId: string;
+  /** Unique within the run for each attempt. */
+  actionId: string;
+  /** What the model said. */
+  text: string;
+  /** Its reasoning text, where the provider shows it. */
+  reasoning: null | string;
+  /** The tools that it called, in order. */
+  toolCalls: shared.ToolCall[];
+  /** The model that answered. */
+  model: null | string;
+  /** The provider's id for the reply. */
+  replyId: null | string;
+  /** Its tokens. */
+  usage: null | shared.Usage;
+  /** Its cost in US dollars; null when unknown. */
+  costUsd: null | number;
+  /** How long the provider took. */
+  latencyMs: null | number;
+  /** Why the model stopped, in its own words. */
+  stopReason: null | string;
+  /** Why the attempt failed; null when it did not. */
+  error: null | string;
+}
+
+/** An agent is about to call its model. This is what triggers a review. */
+export interface StepObserved {
+  type: "StepObserved";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** Unique within the run, and equal for repeats of the step. */
+  stepId: string;
+  /** The step before it; null for the first. */
+  previousStepId: null | string;
+  /** What is new since the last action. */
+  observation: shared.ObservationPart[];
+  /** The model that the agent asked for. */
+  model: null | string;
+  /** Whether the agent replaced its history with a summary just before this step. */
+  compaction: boolean;
+  /** Whether it comes from a recording. No agent waits for it, so it is reviewed as backlog. */
+  imported: boolean;
+}
+
+/** An entry was removed from the bank. */
+export interface EntryDeleted {
+  type: "EntryDeleted";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The set of banks that it belongs to; "live" feeds agents. */
+  generation: string;
+  /** Its place among the run's mutations in this generation, from 1 and without gaps. */
+  sequence: number;
+  /** The number of the newest step when it was made. */
+  step: number;
+  /** Who made it. */
+  actor: shared.Actor;
+  /** The review or command that made it, or the run that a fork copied. */
+  causeId: string;
+  /** The entry. */
+  entryId: string;
+}
+
+/** A requirement or fact was added to the bank. */
+export interface KnowledgeSaved {
+  type: "KnowledgeSaved";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The set of banks that it belongs to; "live" feeds agents. */
+  generation: string;
+  /** Its place among the run's mutations in this generation, from 1 and without gaps. */
+  sequence: number;
+  /** The number of the newest step when it was made. */
+  step: number;
+  /** Who made it. */
+  actor: shared.Actor;
+  /** The review or command that made it, or the run that a fork copied. */
+  causeId: string;
+  /** An opaque id, unique within the bank. */
+  entryId: string;
+  /** Its text. */
+  content: string;
+  /** The numbers of the steps that it rests on. */
+  cites: number[];
+  /** How it is known. */
+  basis: shared.Basis;
+}
+
+/** Something that was tried, and what came of it, was added to the bank. */
+export interface ProcedureSaved {
+  type: "ProcedureSaved";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The set of banks that it belongs to; "live" feeds agents. */
+  generation: string;
+  /** Its place among the run's mutations in this generation, from 1 and without gaps. */
+  sequence: number;
+  /** The number of the newest step when it was made. */
+  step: number;
+  /** Who made it. */
+  actor: shared.Actor;
+  /** The review or command that made it, or the run that a fork copied. */
+  causeId: string;
+  /** An opaque id, unique within the bank. */
+  entryId: string;
+  /** Its text. */
+  content: string;
+  /** The numbers of the steps that it rests on. */
+  cites: number[];
+  /** How it is known. */
+  basis: shared.Basis;
+}
+
+/** The private status was replaced. It is never shown to the agent. */
+export interface StatusUpdated {
+  type: "StatusUpdated";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The set of banks that it belongs to; "live" feeds agents. */
+  generation: string;
+  /** Its place among the run's mutations in this generation, from 1 and without gaps. */
+  sequence: number;
+  /** The number of the newest step when it was made. */
+  step: number;
+  /** Who made it. */
+  actor: shared.Actor;
+  /** The review or command that made it, or the run that a fork copied. */
+  causeId: string;
+  /** The new status. */
+  content: string;
+}
+
+/** The verdict on one or more steps. Each step is covered by exactly one in a generation. */
+export interface ReviewCompleted {
+  type: "ReviewCompleted";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** Unique across runs and generations. It is also the id of the reminder, if there is one. */
+  reviewId: string;
+  /** The set of banks that it belongs to; "live" feeds agents. */
+  generation: string;
+  /** The number of the first step that it covers. */
+  firstStep: number;
+  /** The number of the last step that it covers. */
+  lastStep: number;
+  /** The last step that the memory agent has read so far. It stays behind after a skipped or failed review. */
+  readThrough: number;
+  /** The offset in agent.steps of the last step that it covers. */
+  inputOffset: number;
+  /** The sequence number of the run's last mutation once this review has landed. */
+  sequence: number;
+  /** What prompted it, such as first, interval or failure; none when nothing did. */
+  trigger: string;
+  /** Its outcome. */
+  verdict: shared.Verdict;
+  /** Why it was suppressed, skipped or failed. */
+  reason: null | string;
+  /** The reminder, whether it was passed on or suppressed. */
+  reminder: null | string;
+  /** The ids of the entries that the reminder rests on. */
+  cites: string[];
+  /** Why each edit that could not be applied was refused. */
+  rejectedEdits: string[];
+  /** The settings that it ran under, such as memoryModel, preset, arm and promptVersion. */
+  settings: Record<string, string>;
+  /** Its calls to the memory model. */
+  calls: shared.ModelCall[];
+  /** Their cost in US dollars; null when unknown. */
+  costUsd: null | number;
+  /** How long the review took. */
+  latencyMs: number;
+}
+
+/** A consumer could not use a record and moved on. */
+export interface RecordRefused {
+  type: "RecordRefused";
+  /** The key of the refused record where that is a usable run id, else "onbook:unknown". */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The topic that it came from, without the prefix. */
+  topic: string;
+  /** Its partition. */
+  partition: number;
+  /** Its offset. */
+  offset: number;
+  /** Who refused it. */
+  consumer: string;
+  /** Why. */
+  reason: string;
+  /** Its original key. */
+  key: null | Uint8Array;
+  /** Its original value, cut only if it would not fit in this topic. */
+  value: null | Uint8Array;
+  /** The length of the original value in bytes. */
+  size: number;
+}
+
+/** The events of each topic. */
+export interface TopicEvents {
+  "agent.deliveries": ReminderDelivered | ReminderExpired;
+  "agent.reminders": VerdictIssued;
+  "agent.steps": EntryAddRequested | EntryDeleteRequested | ModeSwitched | OutcomeReported | ReminderRated | ReplayRequested | RunEnded | RunForgotten | RunMuted | RunStarted | StepActed | StepObserved;
+  "memory.mutations": EntryDeleted | KnowledgeSaved | ProcedureSaved | StatusUpdated;
+  "memory.reviews": ReviewCompleted;
+  "onbook.dead-letters": RecordRefused;
+}

@@ -1,0 +1,84 @@
+// Generated from schemas/avro by `pnpm generate`. Do not edit.
+
+/** Who changed a bank: the memory agent, an operator, or the copy that starts a fork. */
+export type Actor = "agent" | "operator" | "fork";
+
+/** How an entry is known: a tool showed it, the user said it, or the memory agent concluded it. */
+export type Basis = "observed" | "stated" | "inferred";
+
+/** The two sections of a bank that hold entries. */
+export type EntryKind = "knowledge" | "procedural";
+
+/** The place where a run branched off another. */
+export interface ForkPoint {
+  /** The run that it branched off. */
+  runId: string;
+  /** The last step that both share; null for the newest. */
+  stepId: null | string;
+}
+
+/** What gateways do with reminders: deliver them, only record them, or neither observe nor remind. */
+export type Mode = "on" | "shadow" | "off";
+
+/** One call to the memory model. */
+export interface ModelCall {
+  /** What the call was for, such as edit or decide. */
+  phase: string;
+  /** The model that was called. */
+  model: string;
+  /** The raw reply; empty when none came. */
+  reply: string;
+  /** Why the model stopped, in its own words. */
+  stopReason: null | string;
+  /** Its tokens, where the provider reported them. */
+  usage: null | Usage;
+  /** How long it took, retries included. */
+  latencyMs: number;
+  /** Why it failed. */
+  error: null | string;
+}
+
+/** One message or tool result that an agent is about to read. */
+export interface ObservationPart {
+  /** Who produced it. */
+  speaker: Speaker;
+  /** Its text, with secrets masked and any cut marked. */
+  text: string;
+  /** The tool call that it answers. */
+  toolCallId: null | string;
+  /** Whether it reports a failure. */
+  failed: boolean;
+  /** The exit code of the command, where one is reported. */
+  exitCode: null | number;
+}
+
+/** How a run reached the log. */
+export type Origin = "api" | "gateway" | "hook" | "import";
+
+/** Who produced a part of an observation: a person, a tool or terminal, or the harness around the agent. */
+export type Speaker = "user" | "tool" | "system";
+
+/** One tool call of an action. */
+export interface ToolCall {
+  /** The id that its result refers to. */
+  id: string;
+  /** The name of the tool. */
+  name: string;
+  /** The arguments as the model wrote them, usually JSON. */
+  arguments: string;
+}
+
+/** Tokens of one model call. The four counts do not overlap. */
+export interface Usage {
+  /** Input that was neither read from nor written to the cache. */
+  inputTokens: number;
+  /** Output, reasoning included. */
+  outputTokens: number;
+  /** Input read from the provider's cache. */
+  cacheReadTokens: number;
+  /** Input written to the provider's cache. */
+  cacheWriteTokens: number;
+}
+
+/** The outcome of a review. */
+export type Verdict = "reminded" | "silent" | "suppressed" | "skipped" | "failed";

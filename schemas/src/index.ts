@@ -1,0 +1,6 @@
+export * from "./catalog.ts";
+export type * from "./generated/drafts.ts";
+export type * from "./generated/events.ts";
+export type * from "./generated/shared.ts";
+export * from "./limits.ts";
+export * from "./parse.ts";
