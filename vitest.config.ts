@@ -6,7 +6,10 @@ export default defineConfig({
     hookTimeout: 120_000,
     projects: [
       { extends: true, test: { name: "unit", include: ["{schemas,packages,services,infra}/**/*.test.ts"] } },
-      { extends: true, test: { name: "system", include: ["test/**/*.test.ts"] } },
+      {
+        extends: true,
+        test: { name: "system", include: ["test/**/*.test.ts"], globalSetup: "test/support/global-setup.ts" },
+      },
     ],
   },
 });
