@@ -1,0 +1,195 @@
+import {
+  type Drafts,
+  isUsableId,
+  MAX_ID_LENGTH,
+  makeEvent,
+  type ObservationPart,
+  type OnbookEvent,
+} from "@onbook/schemas";
+import { hashOf } from "../ids.ts";
+
+/** Where a format's reader puts what it finds. */
+export interface Output {
+  emit(event: OnbookEvent): void;
+  /** The time given to a run whose file has none. */
+  now: number;
+}
+
+/** What a file says of a run as a whole. It may be filled in until the first action. */
+export interface Head {
+  /** The file's own id for the run. Without one, the id is `name` and a hash of how the run began. */
+  id?: string | null;
+  name: string;
+  /** By default, what the user says before the first action. */
+  task?: string | null;
+  policy?: string | null;
+  taskKey?: string | null;
+  labels?: Record<string, string | null | undefined>;
+  parentRunId?: string | null;
+  forkedFrom?: Drafts["ForkPoint"] | null;
+  at?: number | null;
+}
+
+export type Action = Omit<Drafts["StepActed"], "runId" | "at" | "stepId" | "actionId"> & {
+  text: string;
+  toolCalls: Drafts["ToolCall"][];
+  at?: number | null;
+  /** Only Onbook's own export has one. */
+  actionId?: string;
+};
+
+export interface Ending {
+  reason?: string | null;
+  reward?: number | null;
+  at?: number | null;
+}
+
+/** Any text as an id: itself where it can be one, else its start and a hash. */
+export function idFrom(text: string): string {
+  if (isUsableId(text) && text.isWellFormed()) return text;
+  const start = text.slice(0, MAX_ID_LENGTH / 2).toWellFormed();
+  return `${start.replace(/\p{Cc}/gu, "_")}-${hashOf(text).slice(0, 8)}`;
+}
+
+/**
+ * One recorded run, turned into events. A reader calls `observe` and `act` in the file's order, then `end`.
+ *
+ * A step's id hashes all that came before its own observation. So a file that was cut in the middle of a step
+ * gives that step the id that it has in the whole file.
+ */
+export class Recording {
+  readonly head: Head;
+  /** The newest action. It stays open to additions, as some formats spread one over many records. */
+  action: Action | null = null;
+  readonly #output: Output;
+  #runId: string | null = null;
+  #at: number | null = null;
+  #stepId: string | null = null;
+  /** A hash of the newest step's id and observation. */
+  #history = "";
+  #parts: ObservationPart[] = [];
+  #observedAt: number | null = null;
+  #compaction = false;
+
+  constructor(output: Output, head: Head) {
+    this.#output = output;
+    this.head = head;
+  }
+
+  /** Known from the first action on. */
+  get runId(): string | null {
+    return this.#runId;
+  }
+
+  /** Whether anything was observed after the newest action. */
+  get answered(): boolean {
+    return this.#parts.length > 0;
+  }
+
+  observe(part: ObservationPart, at?: number | null): void {
+    this.#parts.push(part);
+    this.#observedAt = at ?? this.#observedAt;
+  }
+
+  /** The agent's history was replaced with a summary. */
+  compact(): void {
+    this.#compaction = true;
+  }
+
+  act(action: Action): void {
+    this.step(action);
+    this.action = action;
+  }
+
+  /** Closes the observation as a step. Only Onbook's own export knows a step's id, or has one with no action. */
+  step(next: Action | null, stepId?: string): void {
+    const runId = this.#runId ?? this.#start(next);
+    const previous = this.#closeAction(runId);
+    const id = stepId ?? hashOf(runId, this.#history, previous);
+    this.#output.emit(
+      makeEvent("StepObserved", {
+        runId,
+        at: this.#time(this.#observedAt),
+        stepId: id,
+        previousStepId: this.#stepId,
+        observation: this.#parts,
+        model: next?.model ?? null,
+        compaction: this.#compaction,
+        imported: true,
+      }),
+    );
+    this.#stepId = id;
+    this.#history = hashOf(id, JSON.stringify(this.#parts.map(({ text }) => text)));
+    this.#parts = [];
+    this.#observedAt = null;
+    this.#compaction = false;
+  }
+
+  /** A run in which the agent never acted gives no event: it has no step, and its task may be incomplete. */
+  end({ reason, reward, at }: Ending = {}): void {
+    const runId = this.#runId;
+    if (runId === null) return;
+    if (this.answered) this.step(null);
+    else this.#closeAction(runId);
+    const ended = { runId, at: this.#time(at) };
+    this.#output.emit(makeEvent("RunEnded", { ...ended, reason: reason || "finished" }));
+    if (typeof reward === "number") {
+      this.#output.emit(makeEvent("OutcomeReported", { ...ended, reward, source: "import" }));
+    }
+  }
+
+  #start(first: Action | null): string {
+    const { head } = this;
+    const said = this.#parts.filter(({ speaker }) => speaker === "user").map(({ text }) => text);
+    const task = head.task ?? said.join("\n\n");
+    const at = head.at ?? this.#observedAt ?? first?.at;
+    const beginning = hashOf(task, String(at ?? ""), first ? identityOf(first) : "");
+    const runId = idFrom(head.id || `${head.name}-${beginning.slice(0, 8)}`);
+    const labels = Object.entries(head.labels ?? {}).flatMap(([key, value]) => (value ? [[key, value]] : []));
+    this.#output.emit(
+      makeEvent("RunStarted", {
+        runId,
+        at: this.#time(at),
+        task,
+        policy: head.policy || null,
+        origin: "import",
+        labels: Object.fromEntries(labels),
+        taskKey: head.taskKey ? idFrom(head.taskKey) : null,
+        parentRunId: head.parentRunId ? idFrom(head.parentRunId) : null,
+        forkedFrom: head.forkedFrom ?? null,
+      }),
+    );
+    this.#runId = runId;
+    this.#history = hashOf(task);
+    return runId;
+  }
+
+  /** Emits the open action, if there is one, and returns what identifies it. */
+  #closeAction(runId: string): string {
+    const { action } = this;
+    if (action === null || this.#stepId === null) return "";
+    this.action = null;
+    this.#output.emit(
+      makeEvent("StepActed", {
+        ...action,
+        runId,
+        at: this.#time(action.at),
+        stepId: this.#stepId,
+        // An action that has grown since the last import gets a new id, and so replaces its shorter self.
+        actionId: action.actionId ?? hashOf(this.#stepId, JSON.stringify({ ...action, at: null })),
+        replyId: action.replyId ? idFrom(action.replyId) : null,
+      }),
+    );
+    return identityOf(action);
+  }
+
+  #time(at: number | null | undefined): number {
+    this.#at = at ?? this.#at ?? this.#output.now;
+    return this.#at;
+  }
+}
+
+/** Made only of what is complete once an action has a result: more calls and text may follow in the file. */
+function identityOf({ replyId, text, toolCalls: [call] }: Action): string {
+  return replyId || JSON.stringify([text, call?.id, call?.name, call?.arguments]);
+}
