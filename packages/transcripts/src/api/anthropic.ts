@@ -1,0 +1,102 @@
+import type { ObservationPart } from "@onbook/schemas";
+import { message, toolResult } from "../observation.ts";
+import {
+  type Action,
+  type Assembler,
+  type Dialect,
+  joinActions,
+  type Reply,
+  userParts,
+} from "./conversation.ts";
+import {
+  argumentsOf,
+  blocksOf,
+  blockText,
+  contentText,
+  countOf,
+  errorOf,
+  type Fields,
+  fieldsOf,
+  isFields,
+  stringOf,
+} from "./json.ts";
+
+/** Anthropic Messages. */
+export const anthropicMessages: Dialect = { readMessage, readReply, assembler };
+
+function readMessage({ role, content }: Fields): ObservationPart[] | Action {
+  if (role === "assistant") return joinActions(blocksOf(content).map(readPiece));
+  if (role !== "user") return [message("system", contentText(content))];
+  return blocksOf(content).flatMap((block) =>
+    block.type === "tool_result"
+      ? toolResult(contentText(block.content), stringOf(block.tool_use_id) || null, block.is_error === true)
+      : userParts(blockText(block)),
+  );
+}
+
+function readPiece(block: Fields): Partial<Action> {
+  switch (block.type) {
+    case "text":
+      return { text: stringOf(block.text) };
+    case "thinking":
+      return { reasoning: stringOf(block.thinking), signature: stringOf(block.signature) };
+    case "redacted_thinking":
+      return { signature: stringOf(block.data) };
+    case "tool_use":
+    case "server_tool_use":
+    case "mcp_tool_use":
+      return {
+        toolCalls: [
+          { id: stringOf(block.id), name: stringOf(block.name), arguments: argumentsOf(block.input) },
+        ],
+      };
+    default:
+      return {};
+  }
+}
+
+function readReply(body: Fields): Reply {
+  const { usage } = body;
+  return {
+    ...joinActions(blocksOf(body.content).map(readPiece)),
+    id: stringOf(body.id) || null,
+    model: stringOf(body.model) || null,
+    usage: isFields(usage)
+      ? {
+          inputTokens: countOf(usage.input_tokens),
+          outputTokens: countOf(usage.output_tokens),
+          cacheReadTokens: countOf(usage.cache_read_input_tokens),
+          cacheWriteTokens: countOf(usage.cache_creation_input_tokens),
+        }
+      : null,
+    stopReason: stringOf(body.stop_reason) || null,
+    error: errorOf(body.error),
+  };
+}
+
+function assembler(): Assembler {
+  let head: Fields = {};
+  const blocks = new Map<unknown, Fields>();
+  return {
+    add(event: Fields): boolean {
+      const delta = fieldsOf(event.delta);
+      if (event.type === "message_start") head = fieldsOf(event.message);
+      if (event.type === "content_block_start") blocks.set(event.index, fieldsOf(event.content_block));
+      if (event.type === "content_block_delta") extend(blocks.get(event.index) ?? {}, delta);
+      if (event.type === "message_delta") {
+        const counts = Object.entries(fieldsOf(event.usage)).filter(([, count]) => count !== null);
+        head = { ...head, ...delta, usage: { ...fieldsOf(head.usage), ...Object.fromEntries(counts) } };
+      }
+      if (event.type === "error") head.error = event.error;
+      return event.type === "message_stop" || event.type === "error";
+    },
+    body: (): Fields => ({ ...head, content: [...blocks.values()] }),
+  };
+}
+
+function extend(block: Fields, delta: Fields): void {
+  for (const field of ["text", "thinking", "signature"]) {
+    if (delta[field]) block[field] = stringOf(block[field]) + stringOf(delta[field]);
+  }
+  if (delta.partial_json) block.input = stringOf(block.input) + stringOf(delta.partial_json);
+}

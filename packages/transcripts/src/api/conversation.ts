@@ -1,0 +1,122 @@
+import type { ObservationPart, ToolCall, Usage } from "@onbook/schemas";
+import { message, toolResult } from "../observation.ts";
+import type { Fields } from "./json.ts";
+
+/** What the model said in one turn. */
+export interface Action {
+  text: string;
+  reasoning: string | null;
+  toolCalls: ToolCall[];
+  /** The signature of its first thinking block. */
+  signature: string | null;
+  /** The provider's id for its last item, which a client may send back in place of the item. */
+  itemId: string | null;
+}
+
+/** One step of a message list. The last has no action when the list ends in an observation. */
+export interface Exchange {
+  observation: ObservationPart[];
+  action: Action | null;
+  /** The index after the last message of the observation. */
+  end: number;
+}
+
+export interface Conversation {
+  /** The system messages that open the list. */
+  policy: string | null;
+  exchanges: Exchange[];
+}
+
+export interface Reply extends Action {
+  id: string | null;
+  model: string | null;
+  usage: Usage | null;
+  stopReason: string | null;
+  error: string | null;
+}
+
+/** Builds, from the events of a stream, the body that the same reply would have had without streaming. */
+export interface Assembler {
+  /** Returns true for the event after which a client may take the reply as complete. */
+  add(event: Fields): boolean;
+  body(): Fields;
+}
+
+/** How one API writes messages and replies. */
+export interface Dialect {
+  readMessage(message: Fields): ObservationPart[] | Action;
+  readReply(body: Fields): Reply;
+  assembler(): Assembler;
+}
+
+export const NO_ACTION: Action = { text: "", reasoning: null, toolCalls: [], signature: null, itemId: null };
+
+/** One turn from its pieces: blocks, items, or assistant messages in a row. */
+export function joinActions(pieces: readonly Partial<Action>[]): Action {
+  const lines = (field: "text" | "reasoning"): string =>
+    pieces.flatMap((piece) => piece[field] || []).join("\n");
+  return {
+    text: lines("text"),
+    reasoning: lines("reasoning") || null,
+    toolCalls: pieces.flatMap((piece) => piece.toolCalls ?? []),
+    signature: pieces.find((piece) => piece.signature)?.signature ?? null,
+    itemId: pieces.findLast((piece) => piece.itemId)?.itemId ?? null,
+  };
+}
+
+/** Groups a message list into steps. */
+export function readConversation(dialect: Dialect, messages: readonly Fields[]): Conversation {
+  const policy: string[] = [];
+  const steps: { observation: ObservationPart[]; pieces: Action[]; end: number }[] = [];
+  for (const [index, raw] of messages.entries()) {
+    const read = dialect.readMessage(raw);
+    if (steps.length === 0 && Array.isArray(read) && (raw.role === "system" || raw.role === "developer")) {
+      for (const part of read) policy.push(part.text);
+      continue;
+    }
+    let step = steps.at(-1);
+    if (!step || (Array.isArray(read) && step.pieces.length > 0)) {
+      step = { observation: [], pieces: [], end: index };
+      steps.push(step);
+    }
+    if (Array.isArray(read)) {
+      for (const part of read) step.observation.push(part);
+      step.end = index + 1;
+    } else step.pieces.push(read);
+  }
+  return {
+    policy: policy.join("\n\n") || null,
+    exchanges: steps.map(({ observation, pieces, end }) => ({
+      observation,
+      action: pieces.length > 0 ? joinActions(pieces) : null,
+      end,
+    })),
+  };
+}
+
+/** What the user asked for: their words in the first step that has any. */
+export function taskOf(exchanges: readonly Exchange[]): string {
+  const isUsers = (part: ObservationPart): boolean => part.speaker === "user";
+  const first = exchanges.find(({ observation }) => observation.some(isUsers));
+  return (first?.observation.filter(isUsers) ?? []).map((part) => part.text).join("\n\n");
+}
+
+const NOTICE =
+  /^\s*(?:<(system-reminder|environment_context|user_instructions|turn_aborted|onbook-memory)>|# AGENTS\.md instructions)/;
+const TERMINAL_OUTPUT =
+  /^\s*(?:New Terminal Output:|Current [Tt]erminal (?:Screen|state):|Observation:|OBSERVATION:|<returncode>|Exit code:? -?\d|\{\s*"returncode")/;
+
+/** Text in the user's role. Harnesses put their notices there too, and agents without tool calls their output. */
+export function userParts(text: string): ObservationPart[] {
+  const parts: ObservationPart[] = [];
+  let rest = text;
+  for (let notice = NOTICE.exec(rest); notice; notice = NOTICE.exec(rest)) {
+    const closing = `</${notice[1] ?? "INSTRUCTIONS"}>`;
+    const end = rest.indexOf(closing);
+    if (end < 0) break;
+    parts.push(message("system", rest.slice(0, end + closing.length).trim()));
+    rest = rest.slice(end + closing.length).trimStart();
+  }
+  if (rest) parts.push(TERMINAL_OUTPUT.test(rest) ? toolResult(rest, null) : message("user", rest));
+  return parts;
+}

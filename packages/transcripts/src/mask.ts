@@ -1,0 +1,51 @@
+const MASK = "[masked]";
+
+/** Agents' text is hostile to regular expressions, so no pattern here can rescan what it has passed. */
+const KEY_SHAPES = [
+  /[sr]k[-_](?:ant|proj|or|live|test|svcacct|admin)[-_][\w-]{12}[\w-]*/,
+  /sk-(?=[\w-]{0,40}\d)[\w-]{20}[\w-]*/,
+  /(?:gh[pousr]|github_pat|hf|npm|gsk|whsec)_(?=[a-zA-Z\d]{20})\w*/,
+  /(?:glpat|xai|xox[abeprs]|pypi)-(?=[\w-]{0,40}\d)[\w-]{20}[\w-]*/,
+  /(?:AKIA|ASIA)[A-Z\d]{16}\b/,
+  /AIza[\w-]{35}/,
+  /eyJ[\w-]{8,500}\.eyJ[\w-]*(?:\.[\w-]*)?/,
+];
+/** A key starts a word. In JSON text it may instead follow the letter of an escaped line break. */
+const KEY = new RegExp(
+  String.raw`(?:\b|(?<=\\[nt]))(?:${KEY_SHAPES.map(({ source }) => source).join("|")})`,
+  "g",
+);
+const PRIVATE_KEY =
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[\w\s+/=\\:,]|-(?!----)){0,20000}(?:-----END [A-Z ]{1,40}-----)?/g;
+const URL_PASSWORD = /(:\/\/[^\s:/@"']{0,100}:)[^\s/@"']{1,200}(?=@)/g;
+const AUTHORIZATION =
+  /(authorization\\?["']?[:=] ?\\?["']?(?:bearer|basic|token) |\bbearer (?=[\w.~+/-]{20}))[\w.~+/=-]{6}[\w.~+/=-]*/gi;
+
+const SECRET_NAME = "(?:password|passwd|passphrase|secret|token|(?:api|access|secret|private)[_-]?key)";
+const QUOTED_VALUE = new RegExp(
+  String.raw`(${SECRET_NAME}(?:\\?["'])?[ \t]{0,3}[:=][ \t]{0,3}\\?["'])(?![$<{])[^"'\\\n]{4,500}(?=\\?["'])`,
+  "gi",
+);
+/** `password=hunter` and `password: hunter2` hold secrets. `password: string` and `token = next()` are code. */
+const BARE_VALUE = new RegExp(
+  String.raw`(${SECRET_NAME}(?:=|(?:: | = )(?=[^\s"'\\]{0,40}\d))|--${SECRET_NAME} (?!-))(?![$<{=[])[^\s"'\\&,;()[\]]{4,500}(?![^\s"'\\&,;)])`,
+  "gi",
+);
+const DATA_URL = /(data:[\w/+.-]{1,60};base64,)[A-Za-z\d+/=]{200}[A-Za-z\d+/=]*/g;
+
+/** A user's own pattern, which must be global, or a secret that is known word for word. */
+export type Secret = RegExp | string;
+
+/** The text without the keys, tokens and passwords that can be told by their shape or their name. */
+export function mask(text: string, secrets: readonly Secret[] = []): string {
+  let masked = text;
+  for (const secret of secrets) masked = masked.replaceAll(secret, (match) => match && MASK);
+  return masked
+    .replace(DATA_URL, (url, head: string) => `${head}[… ${url.length - head.length} characters cut …]`)
+    .replace(PRIVATE_KEY, MASK)
+    .replace(KEY, MASK)
+    .replace(URL_PASSWORD, `$1${MASK}`)
+    .replace(AUTHORIZATION, `$1${MASK}`)
+    .replace(QUOTED_VALUE, `$1${MASK}`)
+    .replace(BARE_VALUE, `$1${MASK}`);
+}
