@@ -1,0 +1,73 @@
+import { createHash } from "node:crypto";
+import type { Run } from "./run.ts";
+import type { Arm, MemorySettings, Overrides, Phase } from "./settings.ts";
+
+export type Provider = "anthropic" | "openai" | "recorded" | "rules";
+
+/** How one run is reviewed: the settings with nothing left open. */
+export interface Method {
+  memoryModel: string;
+  provider: Provider;
+  /** What follows the colon: a model's id or a file. */
+  model: string;
+  memoryUrl: string | undefined;
+  preset: "lean" | "paper";
+  arm: Arm;
+  trigger: "cue" | "interval";
+  every: number;
+  window: number;
+  contextTokens: number;
+  bankLimit: number;
+  reminderLimit: number;
+  prompts: Partial<Record<Phase, string>>;
+}
+
+/** On demand, this many steps at most pass between reviews. */
+const LONGEST_GAP = 8;
+
+/** Later layers win. */
+export function methodOf(...layers: Overrides[]): Method {
+  const last = <K extends keyof Overrides>(key: K): Overrides[K] | undefined =>
+    layers.findLast((layer) => layer[key] !== undefined)?.[key];
+  const memoryModel = last("memoryModel") ?? "rules";
+  const provider = memoryModel.split(":", 1)[0] as Provider;
+  const preset = last("preset") ?? (provider === "recorded" ? "paper" : "lean");
+  const trigger = last("trigger") ?? (preset === "paper" ? "interval" : "cue");
+  return {
+    memoryModel,
+    provider,
+    model: memoryModel.slice(provider.length + 1),
+    memoryUrl: last("memoryUrl"),
+    preset,
+    arm: last("arm") ?? "selective",
+    trigger,
+    // Rules cost nothing, so there is nothing to save by passing over a step.
+    every: last("every") ?? (trigger === "interval" || provider === "rules" ? 1 : LONGEST_GAP),
+    window: last("window") ?? 8,
+    contextTokens: last("contextTokens") ?? (provider === "openai" ? 8192 : 200_000),
+    bankLimit: last("bankLimit") ?? 40,
+    reminderLimit: last("reminderLimit") ?? 600,
+    prompts: Object.assign({}, ...layers.map((layer) => layer.prompts)),
+  };
+}
+
+/** The fleet's settings, then the split, then each label rule that matches, then a replay's own. */
+export function methodFor(settings: MemorySettings, run: Run, replay: Overrides = {}): Method {
+  const matching = (settings.byLabel ?? []).filter((rule) =>
+    Object.entries(rule.labels).every(([key, value]) => run.labels[key] === value),
+  );
+  const drawn = { arm: settings.split && drawArm(settings.split, run.id) };
+  return methodOf(settings, drawn, ...matching.map((rule) => rule.settings), replay);
+}
+
+/** Every coach draws the same arm for a run, in whatever order the weights were written. */
+function drawArm(weights: Partial<Record<Arm, number>>, runId: string): Arm | undefined {
+  const arms = (Object.entries(weights) as [Arm, number][]).sort(([a], [b]) => (a < b ? -1 : 1));
+  const total = arms.reduce((sum, [, weight]) => sum + weight, 0);
+  let point = (createHash("sha256").update(runId).digest().readUInt32BE() / 2 ** 32) * total;
+  for (const [arm, weight] of arms) {
+    point -= weight;
+    if (point < 0) return arm;
+  }
+  return undefined;
+}

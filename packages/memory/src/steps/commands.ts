@@ -1,0 +1,100 @@
+import type { ToolCall } from "@onbook/schemas";
+import type { Action } from "../run.ts";
+import { parseJson } from "./noise.ts";
+
+/** Something that an agent did, in one form for tool calls and for commands written in a reply's text. */
+export interface Command {
+  callId: string | null;
+  tool: string;
+  /** A shell's command line, or a tool's arguments. */
+  text: string;
+  shell: boolean;
+}
+
+const SHELL_TOOL = /bash|shell|terminal|exec|command|^(?:run|sh|cmd)$/i;
+const COMMAND_KEYS = ["command", "keystrokes", "cmd"];
+
+export function commandOf(call: ToolCall): Command {
+  const command = { callId: call.id, tool: call.name, text: call.arguments };
+  const given = parseJson(call.arguments);
+  const shell = SHELL_TOOL.test(call.name);
+  if (typeof given !== "object" || given === null) return { ...command, shell };
+  const fields = given as Record<string, unknown>;
+  const line = COMMAND_KEYS.map((key) => fields[key]).find((value) => value !== undefined);
+  const words = [line].flat();
+  // An editor's `command` is only a verb, and the other fields say what it acts on.
+  if ((shell || Object.keys(fields).length === 1) && words.every((word) => typeof word === "string")) {
+    return { ...command, text: words.join(" ").trim(), shell: true };
+  }
+  return { ...command, shell: false };
+}
+
+/** The pieces of text between an opening mark and the closing one after it, in one pass. */
+export function between(text: string, opening: RegExp, closing: string): string[] {
+  return text
+    .split(closing === "```" ? /^```[ \t]*$/m : closing)
+    .slice(0, -1)
+    .flatMap((piece) => {
+      const mark = opening.exec(piece);
+      return mark ? [piece.slice(mark.index + mark[0].length)] : [];
+    });
+}
+
+/** Terminal agents use no tool calls: their commands are in a fence, in XML or in JSON. */
+function written(text: string): string[] {
+  const keystrokes = text
+    .split(/"keystrokes"\s*:\s*/)
+    .slice(1)
+    .map((rest) => parseJson(/^"(?:[^"\\]|\\.){0,20000}"/.exec(rest)?.[0] ?? ""))
+    .filter((value) => typeof value === "string");
+  return [
+    ...between(text, /^```(?:bash|sh|shell|mswea_bash_command)[ \t]*\r?\n/m, "```"),
+    ...between(text, /<keystrokes[^<>]{0,100}>/, "</keystrokes>"),
+    ...keystrokes,
+  ];
+}
+
+export function commandsOf(action: Action | null): Command[] {
+  if (!action) return [];
+  if (action.toolCalls.length > 0) return action.toolCalls.map(commandOf);
+  return written(action.text).map((text) => ({
+    callId: null,
+    tool: "shell",
+    text: text.trim(),
+    shell: true,
+  }));
+}
+
+export function spelled(command: Command): string {
+  return command.shell ? command.text : `${command.tool} ${command.text}`;
+}
+
+const WAITING_TOOL = /wait|poll|sleep|(?:bash|task)_?output/i;
+const WAITING_LINE = /^(?:cd \S{1,200} && )?(?:sleep|watch|wait)\b|^$/;
+
+/** Waiting for something to finish fails until it has, and that is no mistake. */
+export function isPolling(command: Command): boolean {
+  if (!command.shell) return WAITING_TOOL.test(command.tool);
+  const { text } = command;
+  return WAITING_LINE.test(text) || (/^(?:while|until)\b/.test(text) && /\bsleep \d/.test(text));
+}
+
+const EDITING_TOOL = /edit|write|patch|replace|insert/i;
+const EDITING_LINE =
+  /\b(?:sed -i|tee|patch|mv|cp|rm|chmod|mkdir|touch|install|git (?:apply|checkout|stash|reset))\b|[^-=>&\d]>>? ?(?!\/dev\/)[\w./~"'$]/;
+const COMMITTING_TOOL =
+  /(?:^|[_.-])(?:book|cancel|update|modify|delete|remove|send|pay|refund|transfer|exchange|return|create|deploy|publish|submit|merge)(?:$|[_.A-Z-])/;
+const COMMITTING_LINE =
+  /(?:^|[;&|] ?)(?:sudo )?(?:rm -\w{0,3}r|git (?:push|reset --hard|clean)|kubectl (?:apply|delete)|terraform (?:apply|destroy)|(?:npm|cargo) publish)|\b(?:DROP|TRUNCATE) TABLE\b/m;
+
+/** Whether it changes something in a way that is hard to take back. */
+export function commits(command: Command): boolean {
+  return command.shell ? COMMITTING_LINE.test(command.text) : COMMITTING_TOOL.test(command.tool);
+}
+
+/** Whether it changes anything, a file included. */
+export function changes(command: Command): boolean {
+  return (
+    commits(command) || (command.shell ? EDITING_LINE.test(command.text) : EDITING_TOOL.test(command.tool))
+  );
+}

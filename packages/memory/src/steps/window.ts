@@ -1,0 +1,64 @@
+import type { ObservationPart } from "@onbook/schemas";
+import { cut, oneLine } from "@onbook/service";
+import type { View } from "../agent.ts";
+import type { Method } from "../method.ts";
+import type { Action, Step } from "../run.ts";
+import { commandsOf } from "./commands.ts";
+import { closingError, linesOf } from "./failure.ts";
+import { denoise } from "./noise.ts";
+
+const GIST = 120;
+const GIST_ITEMS = 4;
+
+export function lastStep(view: View): number {
+  return view.steps.at(-1)?.number ?? 0;
+}
+
+/**
+ * The first step that a review of step `last` shows in full. The paper's window slides, which changes the prompt's
+ * opening at every step. The lean one keeps its start until it has doubled, so that the provider's cache holds.
+ */
+export function windowStart(method: Method, last: number, read: number): number {
+  const needed = Math.max(1, Math.min(last - method.window + 1, read + 1));
+  return method.preset === "paper" ? needed : needed - ((needed - 1) % method.window);
+}
+
+const isBrief = (text: string): boolean => text.length <= GIST && !text.includes("\n");
+
+function partGist(part: ObservationPart): ObservationPart {
+  if (isBrief(part.text)) return part;
+  const error = closingError(linesOf(part.text));
+  const text = oneLine(error ?? denoise(cut(part.text, 20_000), ""), GIST);
+  return { ...part, text, failed: part.failed || error !== undefined };
+}
+
+function actionGist(action: Action): Action {
+  const { text, reasoning, toolCalls } = action;
+  const written = toolCalls.length === 0 && !isBrief(text);
+  const brief = toolCalls.length <= GIST_ITEMS && toolCalls.every((call) => isBrief(call.arguments));
+  if (brief && !written && isBrief(text) && reasoning === null) return action;
+  const calls = commandsOf(action)
+    .slice(0, GIST_ITEMS)
+    .map((command) => ({
+      id: command.callId ?? "",
+      name: command.tool,
+      arguments: oneLine(command.text, GIST),
+    }));
+  return { text: calls.length > 0 ? "" : oneLine(text, GIST), reasoning: null, toolCalls: calls };
+}
+
+/** The little that is kept of a step outside the window. The gist of a gist is itself. */
+export function gistOf(step: Step): Step {
+  return {
+    ...step,
+    observation: step.observation.slice(0, GIST_ITEMS).map(partGist),
+    action: step.action && actionGist(step.action),
+  };
+}
+
+export function shrink(method: Method, view: View): Step[] {
+  const next = Math.min(lastStep(view), view.covered + 1);
+  // The window opens with the action of the step before it.
+  const keptFrom = method.arm === "off" ? next : windowStart(method, next, view.read) - 1;
+  return view.steps.map((step) => (step.number < keptFrom ? gistOf(step) : step));
+}
