@@ -30,7 +30,7 @@ importers:
         specifier: 14.0.3
         version: 14.0.3
       eventsource-parser:
-        specifier: ^3.1.1
+        specifier: 3.1.1
         version: 3.1.1
       fastify:
         specifier: 5.12.10
