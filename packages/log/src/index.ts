@@ -1,1 +1,3 @@
+export { deadLetter } from "./dead-letter.ts";
+export { type EmbeddedLogOptions, openEmbeddedLog } from "./embedded/log.ts";
 export * from "./log.ts";

@@ -1,0 +1,92 @@
+import { DEFINITIONS, type Decoder, decoderFor, type EventType } from "@onbook/schemas";
+import { type Context, messageOf, OnbookError } from "@onbook/service";
+import type { Log } from "../log.ts";
+import { RecordCodec, type Schemas } from "../records.ts";
+import { Subscriptions } from "../subscriptions.ts";
+import { Bell } from "../waiting.ts";
+import { LogFile } from "./file.ts";
+import { consume, type Embedded, lease } from "./readers.ts";
+import { GroupCommitter } from "./writer.ts";
+
+/** How soon the writes of another process are noticed. */
+const POLL_MS = 25;
+
+export interface EmbeddedLogOptions {
+  /** A file, or ":memory:". */
+  path: string;
+  /** Used when the file is created. An existing file keeps its own count. */
+  partitions: number;
+}
+
+export async function openEmbeddedLog(options: EmbeddedLogOptions, { logger }: Context): Promise<Log> {
+  const { file, schemas } = open(options);
+  const codec = new RecordCodec(schemas, file.partitions);
+  const changed = new Bell();
+  const writer = new GroupCommitter(file, changed);
+  const embedded: Embedded = { file, codec, changed, writer, logger };
+  const subscriptions = new Subscriptions();
+
+  let version = file.version();
+  const poll = setInterval(() => {
+    try {
+      const seen = version;
+      version = file.version();
+      if (version !== seen) changed.ring();
+    } catch (error) {
+      logger.debug(`Cannot poll the log: ${messageOf(error)}`);
+    }
+  }, POLL_MS);
+
+  let closing: Promise<void> | undefined;
+  const close = async (): Promise<void> => {
+    clearInterval(poll);
+    await subscriptions.close();
+    await writer.write(() => {}).finally(() => file.close());
+  };
+
+  return {
+    partitions: file.partitions,
+    partitionOf: (runId) => codec.partitionOf(runId),
+    async publish(events) {
+      const records = codec.encode(events);
+      subscriptions.checkOpen();
+      await writer.write(() => {
+        for (const record of records) file.append(record);
+      });
+    },
+    consume: (options) => subscriptions.start((signal, begun) => consume(embedded, options, signal, begun)),
+    lease: (group, holder) =>
+      subscriptions.start((signal, begun) => lease(embedded, group, holder, signal, begun)),
+    async ends(topic) {
+      subscriptions.checkOpen();
+      return Array.from({ length: file.partitions }, (_, partition) => file.end(topic, partition));
+    },
+    close: () => (closing ??= close()),
+  };
+}
+
+function open({ path, partitions }: EmbeddedLogOptions): { file: LogFile; schemas: Schemas } {
+  try {
+    const file = new LogFile(path, partitions);
+    return { file, schemas: storedSchemas(file) };
+  } catch (error) {
+    throw new OnbookError(`Cannot open the log at ${path}: ${messageOf(error)}.`, { cause: error });
+  }
+}
+
+function storedSchemas(file: LogFile): Schemas {
+  const ids = new Map<EventType, number>(
+    file.transaction(() =>
+      DEFINITIONS.map(({ type, schema }) => [type, file.register(JSON.stringify(schema))]),
+    ),
+  );
+  const decoders = new Map<number, Decoder>();
+  return {
+    idOf: (type) => ids.get(type) as number,
+    async decoderOf(id) {
+      const schema = decoders.has(id) ? undefined : file.schema(id);
+      if (schema) decoders.set(id, decoderFor(schema));
+      return decoders.get(id) ?? null;
+    },
+  };
+}
