@@ -1,9 +1,16 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+
+const report = process.env.ONBOOK_TEST_REPORT;
 
 export default defineConfig({
   test: {
     testTimeout: 60_000,
     hookTimeout: 120_000,
+    // A system test mostly waits on the processes that it spawns, so two cores still take two workers, where the
+    // default would be one. More than four would only queue on the one broker that they share.
+    maxWorkers: Math.min(4, Math.max(2, availableParallelism() - 1)),
+    reporters: report ? ["default", ["json", { outputFile: report }]] : ["default"],
     projects: [
       { extends: true, test: { name: "unit", include: ["{schemas,packages,services,infra}/**/*.test.ts"] } },
       {
