@@ -1,5 +1,5 @@
 export * from "./api/index.ts";
-export * from "./files/read.ts";
+export { BadFile, type Recorded, readRecorded, readRuns } from "./files/read.ts";
 export * from "./fit.ts";
 export * from "./ids.ts";
 export * from "./mask.ts";

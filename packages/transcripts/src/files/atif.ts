@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isFields } from "../api/json.ts";
 import { hashOf } from "../ids.ts";
 import { message, toolResult } from "../observation.ts";
 import {
@@ -7,16 +8,15 @@ import {
   content,
   type DocumentFormat,
   detail,
+  flag,
   instant,
-  isObject,
   name,
   tokens,
   usageOf,
 } from "./format.ts";
-import { type Action, type Ending, type Head, idFrom, type Output, Recording } from "./recording.ts";
+import { type Action, type Head, idFrom, type Output, Recording, type Trial } from "./recording.ts";
 import { splitTerminusPrompt } from "./terminus.ts";
-
-const flag = detail(z.boolean());
+import { trialOf } from "./trial.ts";
 
 const Call = z
   .object({ tool_call_id: name, function_name: name, tool_name: name, arguments: callArguments })
@@ -32,7 +32,11 @@ const Step = z.object({
   observation: z
     .object({
       results: z.array(
-        z.object({ source_call_id: name, content, extra: detail(z.object({ is_error: flag })) }),
+        z.object({
+          source_call_id: name,
+          content,
+          extra: detail(z.object({ is_error: flag, tool_result_is_error: flag })),
+        }),
       ),
     })
     .nullish(),
@@ -63,45 +67,38 @@ const Trajectory = z.object({
 });
 type Trajectory = z.infer<typeof Trajectory>;
 
-const Trial = z.object({
-  trial_name: name,
-  task_name: name,
-  reward: amount,
-  started_at: instant,
-  ended_at: instant,
-  trajectory: Trajectory,
-});
-
 /** Ids that tools write when they have none, and that many different runs therefore share. */
 const PLACEHOLDER = /^(?:normalized.*|unknown|default|none|null|n\/a|session(?:.id)?|<.*>|[0-]*)$/i;
 
 /** Harbor's Agent Trajectory Interchange Format. */
 export const atif: DocumentFormat = {
-  matches: (document) => "steps" in document && ("schema_version" in document || "agent" in document),
-  read: (document, output) => readTrajectory(Trajectory.parse(document), output, {}, {}),
+  matches: (document) => "steps" in document && ("schema_version" in document || isFields(document.agent)),
+  read: (document, output) => readTrajectory(Trajectory.parse(document), output, output.trial),
 };
 
 /** The same inside the record of a trial, which adds its name and reward. */
 export const atifTrial: DocumentFormat = {
-  matches: ({ trajectory }) => isObject(trajectory) && "steps" in trajectory,
-  read(document, output) {
-    const trial = Trial.parse(document);
-    const head = {
-      id: trial.trial_name,
-      taskKey: trial.task_name ?? trial.trial_name?.split("__")[0],
-      at: trial.started_at,
-    };
-    readTrajectory(trial.trajectory, output, head, { reward: trial.reward, at: trial.ended_at });
-  },
+  matches: ({ trajectory }) => isFields(trajectory) && "steps" in trajectory,
+  read: (document, output) =>
+    readTrajectory(
+      z.object({ trajectory: Trajectory }).parse(document).trajectory,
+      output,
+      trialOf(document),
+    ),
 };
 
-function readTrajectory(trajectory: Trajectory, output: Output, known: Partial<Head>, ending: Ending): void {
+function readTrajectory(trajectory: Trajectory, output: Output, trial: Trial | null): void {
   const { agent, steps } = trajectory;
+  if (agent?.name?.startsWith("terminus-2-summarization")) {
+    output.notice("left out a summary of the agent's history, which is not work of its own");
+    return;
+  }
+  const continuation = agent?.extra?.continuation_index ?? 0;
   const run = new Recording(output, {
     name: agent?.name ?? "atif",
-    labels: { agent: agent?.name, model: agent?.model_name },
-    ...known,
-    ...(known.id ? {} : identify(trajectory)),
+    ...trial?.head,
+    ...identify(trial?.head.id ?? ownId(trajectory), continuation),
+    labels: { agent: agent?.name, model: agent?.model_name, ...trial?.head.labels },
   });
   for (const [index, step] of steps.entries()) {
     if (step.source === "agent" && step.is_copied_context) {
@@ -115,21 +112,24 @@ function readTrajectory(trajectory: Trajectory, output: Output, known: Partial<H
     if (step.extra?.context_management) run.compact();
     readResults(run, step);
   }
-  run.end(ending);
+  // A trial has one reward, however many files it fills.
+  run.end(continuation > 0 ? {} : trial?.ending);
   for (const [index, child] of (trajectory.subagent_trajectories ?? []).entries()) {
     const id = `${run.runId ?? run.head.id ?? run.head.name}.${child.trajectory_id ?? index + 1}`;
-    readTrajectory(child, output, { id, parentRunId: run.runId }, {});
+    readTrajectory(child, output, { head: { id, parentRunId: run.runId }, ending: {} });
   }
 }
 
+function ownId({ session_id, trajectory_id }: Trajectory): string | undefined {
+  return [session_id, trajectory_id].find((id): id is string => Boolean(id && !PLACEHOLDER.test(id)));
+}
+
 /** A file that continues another is a fork of it, so that it starts with that run's bank. */
-function identify({ session_id, trajectory_id, agent }: Trajectory): Partial<Head> {
-  const id = [session_id, trajectory_id].find((candidate) => candidate && !PLACEHOLDER.test(candidate));
-  const index = agent?.extra?.continuation_index;
-  if (!id || !index) return { id };
+function identify(id: string | undefined, continuation: number): Partial<Head> {
+  if (!id || continuation === 0) return { id };
   const first = id.replace(/-cont-\d+$/, "");
-  const previous = index === 1 ? first : `${first}-cont-${index - 1}`;
-  return { id: `${first}-cont-${index}`, forkedFrom: { runId: idFrom(previous) } };
+  const previous = continuation === 1 ? first : `${first}-cont-${continuation - 1}`;
+  return { id: `${first}-cont-${continuation}`, forkedFrom: { runId: idFrom(previous) } };
 }
 
 /** What comes before the first action: the policy, the task, and whatever the harness adds. */
@@ -161,7 +161,10 @@ function readResults(run: Recording, step: Step): void {
       continue;
     }
     const callId = result.source_call_id ?? (calls.length === results.length ? calls[index]?.id : null);
-    const flagged = result.extra?.is_error ?? (results.length === 1 && step.extra?.tool_result_is_error);
+    const flagged =
+      result.extra?.is_error ??
+      result.extra?.tool_result_is_error ??
+      (results.length === 1 && step.extra?.tool_result_is_error);
     run.observe(toolResult(result.content, callId ?? null, flagged === true));
   }
 }

@@ -1,39 +1,69 @@
 import { OnbookError } from "@onbook/service";
+import { isFields } from "../api/json.ts";
 import { atif, atifTrial } from "./atif.ts";
-import { type DocumentFormat, isObject, type RecordFormat, type RecordReader } from "./format.ts";
+import { claudeCode } from "./claude-code.ts";
+import { codex } from "./codex.ts";
+import { events } from "./events.ts";
+import type { DocumentFormat, RecordFormat, RecordReader } from "./format.ts";
+import { messageDocument, messageRecords } from "./messages.ts";
 import type { Output } from "./recording.ts";
+import { sweAgent } from "./swe-agent.ts";
+import { tau2Results, tau2Simulation, tauBench } from "./tau.ts";
 
-const DOCUMENT_FORMATS: DocumentFormat[] = [atif, atifTrial];
-const RECORD_FORMATS: RecordFormat[] = [];
+/** The first that matches reads the value, so the more particular come first. */
+const FORMATS: (DocumentFormat | RecordFormat)[] = [
+  atif,
+  atifTrial,
+  tau2Results,
+  tau2Simulation,
+  tauBench,
+  sweAgent,
+  events,
+  codex,
+  messageRecords,
+  messageDocument,
+  claudeCode,
+];
 
-/** The content is not a recording of a run. In a folder, such a file is passed over. */
-export class UnknownFormat extends OnbookError {
-  constructor() {
-    super(
-      "this is not a run in a format that Onbook reads (ATIF, Claude Code, Codex, SWE-agent, mini-swe-agent, tau-bench, tau2, OpenAI or Anthropic messages, Onbook's export).",
-    );
-  }
-}
+export const UNKNOWN_FORMAT =
+  "this is not a run in a format that Onbook reads (ATIF, Claude Code, Codex, SWE-agent, mini-swe-agent, tau-bench, tau2, OpenAI or Anthropic messages, Onbook's export).";
 
-/** Reads the JSON values of a file, or the items of a list, in the format that their content shows. */
+/** Reads the JSON values of a file, each in the format that its content shows. */
 export class Sequence {
+  /** Whether any value was in a known format. */
+  recognised = false;
   readonly #output: Output;
-  #reader: RecordReader | null = null;
+  #open: { format: RecordFormat; reader: RecordReader } | null = null;
 
   constructor(output: Output) {
     this.#output = output;
   }
 
   read(value: unknown): void {
-    if (!isObject(value)) throw new UnknownFormat();
-    this.#reader ??= RECORD_FORMATS.find((format) => format.matches(value))?.open(this.#output) ?? null;
-    if (this.#reader) return this.#reader.read(value);
-    const format = DOCUMENT_FORMATS.find((candidate) => candidate.matches(value));
-    if (!format) throw new UnknownFormat();
-    format.read(value, this.#output);
+    const format = isFields(value) ? FORMATS.find((candidate) => candidate.matches(value)) : undefined;
+    if (!format || !isFields(value)) {
+      // Claude Code and Codex add kinds of bookkeeping line with most releases.
+      const isLog = this.#open === null || this.#open.format === claudeCode || this.#open.format === codex;
+      if (isLog && isFields(value) && typeof value.type === "string" && !isSpeech(value)) return;
+      throw new OnbookError(this.recognised ? "this record is not like those before it." : UNKNOWN_FORMAT);
+    }
+    this.recognised = true;
+    if (this.#open?.format !== format) this.end();
+    if ("read" in format) format.read(value, this.#output);
+    else {
+      this.#open ??= { format, reader: format.open(this.#output) };
+      this.#open.reader.read(value);
+    }
   }
 
+  /** Ends the runs that are open. More values may follow. */
   end(): void {
-    this.#reader?.end();
+    const open = this.#open;
+    this.#open = null;
+    open?.reader.end();
   }
+}
+
+function isSpeech({ type, message }: Record<string, unknown>): boolean {
+  return type === "user" || type === "assistant" || (isFields(message) && "role" in message);
 }

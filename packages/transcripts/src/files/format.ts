@@ -1,28 +1,23 @@
 import type { Usage } from "@onbook/schemas";
 import { z } from "zod";
+import { argumentsOf, contentText, type Fields } from "../api/json.ts";
 import type { Output } from "./recording.ts";
-
-export type Json = Record<string, unknown>;
 
 /** A format in which one JSON object holds whole runs. */
 export interface DocumentFormat {
-  matches(document: Json): boolean;
-  read(document: Json, output: Output): void;
+  matches(document: Fields): boolean;
+  read(document: Fields, output: Output): void;
 }
 
 /** A format in which a run is spread over many records, usually one a line. */
 export interface RecordFormat {
-  matches(record: Json): boolean;
+  matches(record: Fields): boolean;
   open(output: Output): RecordReader;
 }
 
 export interface RecordReader {
-  read(record: Json): void;
+  read(record: Fields): void;
   end(): void;
-}
-
-export function isObject(value: unknown): value is Json {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** A field that only describes a run, such as a time or a cost. A strange value is no reason to refuse the steps. */
@@ -34,6 +29,7 @@ export function detail<T>(schema: z.ZodType<T>): z.ZodType<T | null> {
 }
 
 export const name = detail(z.union([z.string(), z.number().transform(String)]));
+export const flag = detail(z.boolean());
 export const amount = detail(z.number());
 export const tokens = detail(z.int32().nonnegative());
 
@@ -49,21 +45,16 @@ export const instant = detail(
     .pipe(z.number().min(0).max(LAST_YEAR)),
 );
 
-/** A string, or a list of parts in which anything but text becomes a mark such as `[image]`. */
+/** A string, or a list of parts in which anything but text becomes a mark. */
 export const content = z
   .union([z.string(), z.array(z.object({ type: z.string().nullish(), text: z.string().nullish() }))], {
     error: "expected text or a list of parts",
   })
   .nullish()
-  .transform((value) =>
-    Array.isArray(value) ? value.map(({ type, text }) => text ?? `[${type}]`).join("\n") : (value ?? ""),
-  );
+  .transform(contentText);
 
 /** A tool call's arguments as text. */
-export const callArguments = z
-  .unknown()
-  .optional()
-  .transform((value) => (typeof value === "string" ? value : JSON.stringify(value ?? {})));
+export const callArguments = z.unknown().optional().transform(argumentsOf);
 
 /** Usage from counts in which the prompt includes its cached part. */
 export function usageOf(

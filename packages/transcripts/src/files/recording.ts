@@ -10,9 +10,21 @@ import { hashOf } from "../ids.ts";
 
 /** Where a format's reader puts what it finds. */
 export interface Output {
-  emit(event: OnbookEvent): void;
+  /** `recording` tells apart the runs of one file, which may claim the same id. */
+  emit(event: OnbookEvent, recording: string): void;
+  /** Says what was left out on purpose. */
+  notice(text: string): void;
+  /** A name for a recording that no other in the file has. */
+  serial(): string;
   /** The time given to a run whose file has none. */
   now: number;
+  /** What the Harbor trial that the file belongs to says of it. */
+  trial: Trial | null;
+}
+
+export interface Trial {
+  head: Partial<Head>;
+  ending: Ending;
 }
 
 /** What a file says of a run as a whole. It may be filled in until the first action. */
@@ -34,8 +46,6 @@ export type Action = Omit<Drafts["StepActed"], "runId" | "at" | "stepId" | "acti
   text: string;
   toolCalls: Drafts["ToolCall"][];
   at?: number | null;
-  /** Only Onbook's own export has one. */
-  actionId?: string;
 };
 
 export interface Ending {
@@ -62,6 +72,7 @@ export class Recording {
   /** The newest action. It stays open to additions, as some formats spread one over many records. */
   action: Action | null = null;
   readonly #output: Output;
+  readonly #serial: string;
   #runId: string | null = null;
   #at: number | null = null;
   #stepId: string | null = null;
@@ -73,6 +84,7 @@ export class Recording {
 
   constructor(output: Output, head: Head) {
     this.#output = output;
+    this.#serial = output.serial();
     this.head = head;
   }
 
@@ -97,16 +109,27 @@ export class Recording {
   }
 
   act(action: Action): void {
-    this.step(action);
+    this.#step(action);
     this.action = action;
   }
 
-  /** Closes the observation as a step. Only Onbook's own export knows a step's id, or has one with no action. */
-  step(next: Action | null, stepId?: string): void {
+  /** Adds a later piece of the newest action. */
+  extend({ text, reasoning, toolCalls, usage, stopReason }: Action): void {
+    const { action } = this;
+    if (action === null) return;
+    if (text) action.text = action.text ? `${action.text}\n${text}` : text;
+    if (reasoning) action.reasoning = action.reasoning ? `${action.reasoning}\n${reasoning}` : reasoning;
+    for (const call of toolCalls) action.toolCalls.push(call);
+    action.usage = usage ?? action.usage ?? null;
+    action.stopReason = stopReason ?? action.stopReason ?? null;
+  }
+
+  /** Closes the observation as a step. */
+  #step(next: Action | null): void {
     const runId = this.#runId ?? this.#start(next);
     const previous = this.#closeAction(runId);
-    const id = stepId ?? hashOf(runId, this.#history, previous);
-    this.#output.emit(
+    const id = hashOf(runId, this.#history, previous);
+    this.#emit(
       makeEvent("StepObserved", {
         runId,
         at: this.#time(this.#observedAt),
@@ -125,16 +148,19 @@ export class Recording {
     this.#compaction = false;
   }
 
-  /** A run in which the agent never acted gives no event: it has no step, and its task may be incomplete. */
+  /** A run with neither an action nor a reward gives no event: it has no step, and its task may be incomplete. */
   end({ reason, reward, at }: Ending = {}): void {
-    const runId = this.#runId;
-    if (runId === null) return;
-    if (this.answered) this.step(null);
+    if (this.#runId === null && typeof reward !== "number") {
+      this.#output.notice(`left out ${this.head.id ?? "a run"}, in which the agent never acted`);
+      return;
+    }
+    const runId = this.#runId ?? this.#start(null);
+    if (this.answered) this.#step(null);
     else this.#closeAction(runId);
     const ended = { runId, at: this.#time(at) };
-    this.#output.emit(makeEvent("RunEnded", { ...ended, reason: reason || "finished" }));
+    this.#emit(makeEvent("RunEnded", { ...ended, reason: reason || "finished" }));
     if (typeof reward === "number") {
-      this.#output.emit(makeEvent("OutcomeReported", { ...ended, reward, source: "import" }));
+      this.#emit(makeEvent("OutcomeReported", { ...ended, reward, source: "import" }));
     }
   }
 
@@ -146,7 +172,7 @@ export class Recording {
     const beginning = hashOf(task, String(at ?? ""), first ? identityOf(first) : "");
     const runId = idFrom(head.id || `${head.name}-${beginning.slice(0, 8)}`);
     const labels = Object.entries(head.labels ?? {}).flatMap(([key, value]) => (value ? [[key, value]] : []));
-    this.#output.emit(
+    this.#emit(
       makeEvent("RunStarted", {
         runId,
         at: this.#time(at),
@@ -169,18 +195,22 @@ export class Recording {
     const { action } = this;
     if (action === null || this.#stepId === null) return "";
     this.action = null;
-    this.#output.emit(
+    this.#emit(
       makeEvent("StepActed", {
         ...action,
         runId,
         at: this.#time(action.at),
         stepId: this.#stepId,
         // An action that has grown since the last import gets a new id, and so replaces its shorter self.
-        actionId: action.actionId ?? hashOf(this.#stepId, JSON.stringify({ ...action, at: null })),
+        actionId: hashOf(this.#stepId, JSON.stringify({ ...action, at: null })),
         replyId: action.replyId ? idFrom(action.replyId) : null,
       }),
     );
     return identityOf(action);
+  }
+
+  #emit(event: OnbookEvent): void {
+    this.#output.emit(event, this.#serial);
   }
 
   #time(at: number | null | undefined): number {

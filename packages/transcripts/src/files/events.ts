@@ -1,0 +1,41 @@
+import { definitionOf, type OnbookEvent, parseEvent } from "@onbook/schemas";
+import { OnbookError } from "@onbook/service";
+import { stringOf } from "../api/json.ts";
+import type { RecordFormat } from "./format.ts";
+
+/** What the agent did, as a recording. Reviews are made afresh, and operators' commands are not obeyed again. */
+function asRecorded(event: OnbookEvent): OnbookEvent | null {
+  switch (event.type) {
+    case "RunStarted":
+      return { ...event, origin: "import", owner: null };
+    case "StepObserved":
+      return { ...event, imported: true };
+    case "StepActed":
+    case "RunEnded":
+    case "OutcomeReported":
+      return event;
+    default:
+      return null;
+  }
+}
+
+/** Onbook's own events, one a line. */
+export const events: RecordFormat = {
+  matches: (record) =>
+    definitionOf(stringOf(record.type)) !== undefined || ("runId" in record && "at" in record),
+  open(output) {
+    let others = 0;
+    return {
+      read(record): void {
+        const parsed = record.type === "RecordRefused" ? null : parseEvent(record);
+        if (parsed && "flaw" in parsed) throw new OnbookError(`${parsed.flaw}.`);
+        const event = parsed && asRecorded(parsed.event);
+        if (event) output.emit(event, `run ${event.runId}`);
+        else others += 1;
+      },
+      end(): void {
+        if (others > 0) output.notice(`left out ${others} events of reviews, deliveries and operators`);
+      },
+    };
+  },
+};
