@@ -2,8 +2,8 @@ import { z } from "zod";
 import { isFields } from "../api/json.ts";
 import { hashOf } from "../ids.ts";
 import { message, toolResult } from "../observation.ts";
+import { Metrics, spendingOf } from "./atif-metrics.ts";
 import {
-  amount,
   callArguments,
   content,
   type DocumentFormat,
@@ -12,7 +12,6 @@ import {
   instant,
   name,
   tokens,
-  usageOf,
 } from "./format.ts";
 import { type Action, type Head, idFrom, type Output, Recording, type Trial } from "./recording.ts";
 import { splitTerminusPrompt } from "./terminus.ts";
@@ -40,15 +39,7 @@ const Step = z.object({
       ),
     })
     .nullish(),
-  metrics: detail(
-    z.object({
-      prompt_tokens: tokens,
-      completion_tokens: tokens,
-      cached_tokens: tokens,
-      cost_usd: amount,
-      extra: detail(z.object({ cache_creation_input_tokens: tokens })),
-    }),
-  ),
+  metrics: Metrics,
   is_copied_context: flag,
   extra: detail(z.object({ context_management: detail(z.object({})), tool_result_is_error: flag })),
 });
@@ -170,7 +161,6 @@ function readResults(run: Recording, step: Step): void {
 }
 
 function actionOf(step: Step, index: number, model: string | null | undefined): Action {
-  const { metrics } = step;
   return {
     at: step.timestamp,
     text: step.message,
@@ -181,12 +171,6 @@ function actionOf(step: Step, index: number, model: string | null | undefined): 
       arguments: call.arguments,
     })),
     model: step.model_name ?? model ?? null,
-    usage: usageOf(
-      metrics?.prompt_tokens,
-      metrics?.completion_tokens,
-      metrics?.cached_tokens,
-      metrics?.extra?.cache_creation_input_tokens,
-    ),
-    costUsd: metrics?.cost_usd ?? null,
+    ...spendingOf(step.metrics),
   };
 }

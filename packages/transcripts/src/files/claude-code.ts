@@ -65,8 +65,8 @@ class Transcript implements RecordReader {
     const queued = fieldsOf(line.attachment);
     if (line.subtype === "compact_boundary") this.#runOf(line, agent, "")?.compact();
     else if (queued.type === "queued_command") {
-      const said = { role: "user", content: queued.prompt };
-      this.#add(line, agent, said);
+      const origin = fieldsOf(queued.origin).kind ?? "human";
+      this.#add(line, agent, { role: origin === "human" ? "user" : "system", content: queued.prompt });
     } else if (line.type === "user" || line.type === "assistant" || fieldsOf(line.message).role) {
       this.#add(line, agent, Spoken.parse(record).message);
     }

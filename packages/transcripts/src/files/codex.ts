@@ -19,6 +19,7 @@ const Counts = detail(
 );
 
 const LINE_TYPE = /^(?:session_meta|response_item|turn_context|event_msg|compacted|token_usage_record)$/;
+const HEADER = /^(?:id|timestamp|instructions|git|cwd|originator|cli_version)$/;
 /** What Codex writes in the user's role, beyond what all harnesses do. */
 const NOTICE = /^\s*<(?:recommended_plugins|subagent_notification|skill|user_shell_command)>/;
 
@@ -28,14 +29,27 @@ export const codex: RecordFormat = {
   open: (output) => new Rollout(output),
 };
 
+/** Until September 2025 a rollout was a bare list of items, under a header and between these marks. */
+export function isEarlyCodexMark(record: Fields): boolean {
+  const isHeader =
+    "id" in record && "timestamp" in record && Object.keys(record).every((key) => HEADER.test(key));
+  return isHeader || record.record_type === "state";
+}
+
+/**
+ * No line says "a model call starts" in every version. Some write a `turn_context` before each call, others one
+ * for each message of the user and a usage record after each call.
+ */
 class Rollout implements RecordReader {
   readonly #output: Output;
   #run: Recording | null = null;
   #model: string | null = null;
-  /** Whether the model call that gave the newest action may still give more items. */
+  /** Whether nothing has marked the end of the model call that gave the newest action. */
   #replying = false;
-  /** The calls of the newest action that have no result yet. */
-  readonly #waiting = new Set<string | null>();
+  /** The rollout's running total of tokens, which tells a new count from a repeat. */
+  #total: unknown = null;
+  /** A count that came before the items of its call. */
+  #early: Usage | null = null;
 
   constructor(output: Output) {
     this.#output = output;
@@ -46,19 +60,23 @@ class Rollout implements RecordReader {
     if (type === "session_meta") this.#begin(payload, at);
     this.#run ??= new Recording(this.#output, { name: "codex", labels: { agent: "codex" } });
     const run = this.#run;
+    if (type === "response_item") {
+      const isWork = payload.type !== "ghost_snapshot" && !fieldsOf(record.metadata).compaction_output;
+      if (isWork) this.#add(run, Item.parse(record).payload, at);
+      return;
+    }
     if (type === "turn_context") {
       this.#model = stringOf(payload.model) || this.#model;
       run.head.labels = { ...run.head.labels, model: this.#model };
-      this.#replying = false;
-    } else if (type === "compacted") {
+    }
+    if (type === "compacted") {
       run.compact();
       if (payload.message) run.observe(message("system", stringOf(payload.message)), at);
-    } else if (type === "token_usage_record") this.#count(run, payload.usage);
-    else if (payload.type === "token_count") this.#count(run, fieldsOf(payload.info).last_token_usage, false);
-    else if (payload.type === "task_complete") this.#replying = false;
-    else if (type === "response_item" && !fieldsOf(record.metadata).compaction_output) {
-      this.#add(run, Item.parse(record).payload, at);
     }
+    if (type === "token_usage_record" && this.#replying && run.action)
+      run.action.usage = usageIn(payload.usage);
+    if (payload.type === "token_count") this.#count(run, fieldsOf(payload.info));
+    if (type !== "event_msg" || payload.type === "task_complete") this.#replying = false;
   }
 
   end(): void {
@@ -66,46 +84,45 @@ class Rollout implements RecordReader {
   }
 
   #begin(meta: Fields, at: number | null): void {
-    const id = stringOf(meta.id);
-    const head = this.#run?.head;
+    const run = this.#run;
     // A fork or sub-agent copies its origin's lines, the first included, after its own first line.
-    if (head && (id === head.id || (this.#run?.runId === null && (head.forkedFrom || head.parentRunId))))
-      return;
+    const isCopy = run?.runId === null && (run.head.forkedFrom || run.head.parentRunId);
+    if (run && (meta.id === run.head.id || isCopy)) return;
     this.end();
     this.#run = new Recording(this.#output, { ...headOf(meta), at });
-    this.#replying = false;
   }
 
   #add(run: Recording, item: Fields, at: number | null): void {
-    if (item.type === "ghost_snapshot") return;
     const read = responses.readMessage(item);
     if (Array.isArray(read)) {
       for (const part of read) {
-        this.#waiting.delete(part.toolCallId);
         run.observe(
           part.speaker === "user" && NOTICE.test(part.text) ? message("system", part.text) : part,
           at,
         );
       }
-      if (this.#waiting.size === 0 || item.role) this.#replying = false;
+      if (item.role) this.#replying = false;
       return;
     }
     const { text, reasoning, toolCalls } = read;
     const action: Action = { at, text, reasoning, toolCalls: [...toolCalls], model: this.#model };
-    if (this.#replying) run.extend(action);
-    else {
-      this.#waiting.clear();
-      run.act(action);
-    }
-    for (const { id } of toolCalls) this.#waiting.add(id);
+    // Some versions write each of a reply's calls together with its result. Without counts, that cannot be told.
+    const isNextCall = toolCalls.length > 0 && this.#total !== null;
+    if (this.#replying && (!run.answered || isNextCall)) run.extend(action);
+    else run.act({ ...action, usage: this.#early });
+    this.#early = null;
     this.#replying = true;
   }
 
-  /** A usage record comes exactly at the end of a reply. Older versions have only counts, which repeat. */
-  #count(run: Recording, counts: unknown, endsReply = true): void {
-    const usage = usageIn(counts);
-    if (run.action && !run.action.usage && usage && (this.#replying || !endsReply)) run.action.usage = usage;
-    if (endsReply) this.#replying = false;
+  #count(run: Recording, info: Fields): void {
+    const total = fieldsOf(info.total_token_usage).total_tokens ?? this.#total;
+    if (total !== this.#total) {
+      const usage = usageIn(info.last_token_usage);
+      if (this.#replying && run.action) run.action.usage ??= usage;
+      else this.#early = usage;
+    }
+    this.#total = total;
+    this.#replying = false;
   }
 }
 

@@ -2,16 +2,18 @@ import { OnbookError } from "@onbook/service";
 import { isFields } from "../api/json.ts";
 import { atif, atifTrial } from "./atif.ts";
 import { claudeCode } from "./claude-code.ts";
-import { codex } from "./codex.ts";
+import { codex, isEarlyCodexMark } from "./codex.ts";
 import { events } from "./events.ts";
 import type { DocumentFormat, RecordFormat, RecordReader } from "./format.ts";
 import { messageDocument, messageRecords } from "./messages.ts";
+import { onbookAtif } from "./onbook-atif.ts";
 import type { Output } from "./recording.ts";
 import { sweAgent } from "./swe-agent.ts";
 import { tau2Results, tau2Simulation, tauBench } from "./tau.ts";
 
 /** The first that matches reads the value, so the more particular come first. */
 const FORMATS: (DocumentFormat | RecordFormat)[] = [
+  onbookAtif,
   atif,
   atifTrial,
   tau2Results,
@@ -40,6 +42,7 @@ export class Sequence {
   }
 
   read(value: unknown): void {
+    if (isFields(value) && isEarlyCodexMark(value)) return;
     const format = isFields(value) ? FORMATS.find((candidate) => candidate.matches(value)) : undefined;
     if (!format || !isFields(value)) {
       // Claude Code and Codex add kinds of bookkeeping line with most releases.

@@ -5,6 +5,7 @@ import {
   makeEvent,
   type ObservationPart,
   type OnbookEvent,
+  type Speaker,
 } from "@onbook/schemas";
 import { hashOf } from "../ids.ts";
 
@@ -32,7 +33,7 @@ export interface Head {
   /** The file's own id for the run. Without one, the id is `name` and a hash of how the run began. */
   id?: string | null;
   name: string;
-  /** By default, what the user says before the first action. */
+  /** By default, what the user, or else the harness, says before the first action. */
   task?: string | null;
   policy?: string | null;
   taskKey?: string | null;
@@ -166,8 +167,9 @@ export class Recording {
 
   #start(first: Action | null): string {
     const { head } = this;
-    const said = this.#parts.filter(({ speaker }) => speaker === "user").map(({ text }) => text);
-    const task = head.task ?? said.join("\n\n");
+    const saidBy = (who: Speaker): string =>
+      this.#parts.flatMap(({ speaker, text }) => (speaker === who ? text : [])).join("\n\n");
+    const task = head.task ?? (saidBy("user") || saidBy("system"));
     const at = head.at ?? this.#observedAt ?? first?.at;
     const beginning = hashOf(task, String(at ?? ""), first ? identityOf(first) : "");
     const runId = idFrom(head.id || `${head.name}-${beginning.slice(0, 8)}`);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { listOf } from "../api/json.ts";
 import { hashOf } from "../ids.ts";
 import { message, toolResult } from "../observation.ts";
 import { content, type DocumentFormat, detail, flag, name } from "./format.ts";
@@ -19,19 +20,27 @@ const configText = z.string().transform((text): unknown => {
   }
 });
 
+const Step = z.object({
+  action: z.string(),
+  observation: z.string().nullish(),
+  thought: content,
+  response: content,
+});
+const Turn = z.object({ role: z.string(), content, is_demo: flag, action: name, thought: name });
+
 const Trajectory = z.object({
-  trajectory: z.array(
-    z.object({ action: z.string(), observation: z.string().nullish(), thought: content, response: content }),
-  ),
-  history: z.array(z.object({ role: z.string(), content, is_demo: flag })).default([]),
+  trajectory: z.array(Step).optional(),
+  history: z.array(Turn).default([]),
   info: detail(z.object({ exit_status: name })),
   replay_config: detail(z.union([Config, configText.pipe(Config)])),
 });
 
-/** SWE-agent's `.traj`. Its `history` repeats the steps in shortened form, so only its opening is read. */
+/** SWE-agent's `.traj`. Its `history` repeats the steps in shortened form, so is read only for what is missing. */
 export const sweAgent: DocumentFormat = {
   matches: (document) =>
-    Array.isArray(document.trajectory) && ("history" in document || "environment" in document),
+    Array.isArray(document.trajectory)
+      ? "history" in document || "environment" in document
+      : listOf(document.history).some((turn) => "action" in turn && "role" in turn),
   read(document, output) {
     const { trajectory, history, info, replay_config: config } = Trajectory.parse(document);
     const own = history.filter(({ is_demo }) => !is_demo);
@@ -46,7 +55,7 @@ export const sweAgent: DocumentFormat = {
       labels: { agent: "swe-agent", model },
     });
     if (task) run.observe(message("user", task));
-    for (const [index, step] of trajectory.entries()) {
+    for (const [index, step] of (trajectory ?? stepsIn(own)).entries()) {
       const call = step.action.trim() ? shellCall(`call_${index + 1}`, step.action) : null;
       run.act({ text: step.thought || step.response, toolCalls: call ? [call] : [], model });
       if (call || step.observation) run.observe(toolResult(step.observation ?? "", call?.id ?? null));
@@ -54,3 +63,13 @@ export const sweAgent: DocumentFormat = {
     run.end({ reason: info?.exit_status });
   },
 };
+
+function stepsIn(history: z.infer<typeof Turn>[]): z.infer<typeof Step>[] {
+  return history.flatMap(({ role, action, thought, content: response }, index) => {
+    const next = history[index + 1];
+    const observation = next?.role === "assistant" ? null : next?.content;
+    return role === "assistant"
+      ? { action: action ?? "", thought: thought ?? "", response, observation }
+      : [];
+  });
+}
