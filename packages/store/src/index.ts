@@ -1,1 +1,14 @@
-export type * from "./database.ts";
+export * from "./coaches.ts";
+export { type Database, quoted, type Sql, schemaFor } from "./database.ts";
+export { migrate } from "./migrate.ts";
+export * from "./pglite.ts";
+export * from "./postgres.ts";
+export type { Measure } from "./project/activity.ts";
+export { forgottenAmong } from "./project/forget.ts";
+export * from "./project/project.ts";
+export { tokensSpent } from "./project/reviews.ts";
+export * from "./read/bank.ts";
+export * from "./read/coaching.ts";
+export * from "./read/offsets.ts";
+export * from "./read/steps.ts";
+export { insert, json, select } from "./values.ts";

@@ -1,0 +1,38 @@
+import type { Spending } from "@onbook/memory";
+import type { Sql } from "./database.ts";
+import { json } from "./values.ts";
+
+/** What a running coach says of itself. */
+export interface CoachReport {
+  /** The settings in force for a run without labels, as its reviews record them. */
+  memory: Record<string, string>;
+  /** Its start-up lines. */
+  description: string[];
+  budget: Spending;
+  partitions: number[];
+  inFlight: number;
+  waiting: number;
+}
+
+export const COACH_REPORTS_EVERY_MS = 5000;
+const RECENT = `seen_at > now() - interval '${COACH_REPORTS_EVERY_MS * 3} milliseconds'`;
+
+export async function reportCoach(sql: Sql, id: string, report: CoachReport): Promise<void> {
+  await sql.query(
+    `with gone as (delete from coaches where id <> $1 and not ${RECENT})
+     insert into coaches values ($1, now(), $2::json) on conflict (id) do update set seen_at = now(), report = $2::json`,
+    [id, json(report)],
+  );
+}
+
+export async function withdrawCoach(sql: Sql, id: string): Promise<void> {
+  await sql.query("delete from coaches where id = $1", [id]);
+}
+
+/** The coaches that are alive, the one heard from last first. */
+export async function readCoaches(sql: Sql): Promise<CoachReport[]> {
+  const rows = await sql.query<{ report: CoachReport }>(
+    `select report from coaches where ${RECENT} order by seen_at desc`,
+  );
+  return rows.map((row) => row.report);
+}

@@ -1,0 +1,89 @@
+import { Worker } from "node:worker_threads";
+import { wrap } from "comlink";
+import PQueue from "p-queue";
+import { type Database, quoted, type Sql, schemaFor, transact } from "./database.ts";
+import { migrate } from "./migrate.ts";
+import { createEngine, type Engine } from "./pglite-engine.ts";
+import { threadEndpoint } from "./thread-endpoint.ts";
+import { storable } from "./values.ts";
+
+export interface PgliteOptions {
+  /** Without one, the tables are kept in memory. */
+  folder?: string;
+  /** The built `pglite-worker`. Without it PGlite runs on the caller's thread, and blocks it. */
+  worker?: URL;
+}
+
+/** PGlite has no autovacuum, so this does its work, between queries. */
+const VACUUM_EVERY_MS = 60_000;
+const VACUUM = "vacuum (analyze) offsets, runs, banks, activity, coaches";
+
+/** Opens Postgres inside this process and brings the schema up to date. */
+export async function openPglite({ folder, worker }: PgliteOptions = {}): Promise<Database> {
+  const engine = worker ? onThread(worker) : createEngine();
+  const turns = new PQueue({ concurrency: 1 });
+  const connection: Sql = {
+    query: (text, parameters = []) => engine.query(text, parameters.map(storable)) as Promise<never[]>,
+    script: (text) => engine.script(text),
+  };
+
+  let searchPath = "";
+  const under = (schema: string, close: () => Promise<void>): Database => {
+    const inTurn = <T>(work: () => Promise<T>): Promise<T> =>
+      turns.add(async () => {
+        if (searchPath !== schema) await connection.script(`set search_path = ${quoted(schema)}`);
+        searchPath = schema;
+        return work();
+      });
+    return {
+      schema,
+      query: (text, parameters) => inTurn(() => connection.query(text, parameters)),
+      script: (text) => inTurn(() => connection.script(text)),
+      transaction: (work) => inTurn(() => transact(connection, work)),
+      beside: (other) => under(other, async () => {}),
+      close,
+    };
+  };
+
+  const vacuum = setInterval(() => database.script(VACUUM).catch(() => {}), VACUUM_EVERY_MS).unref();
+  const database = under(schemaFor(undefined), () => {
+    clearInterval(vacuum);
+    return turns.add(() => engine.close());
+  });
+  try {
+    await engine.open(folder);
+    await migrate(database);
+    return database;
+  } catch (error) {
+    await database.close().catch(() => {});
+    throw error;
+  }
+}
+
+/** Comlink would wait for ever on a thread that has died, so its end rejects every call. */
+function onThread(script: URL): Engine {
+  const thread = new Worker(script);
+  const remote = wrap<Engine>(threadEndpoint(thread));
+  const waiting = new Set<(error: Error) => void>();
+  let death: Error | undefined;
+  const die = (error: Error): void => {
+    death ??= error;
+    for (const reject of waiting) reject(death);
+  };
+  thread.on("error", die).on("exit", () => die(new Error("The embedded database has stopped.")));
+
+  const call = <T>(send: () => Promise<T>): Promise<T> =>
+    new Promise((resolve, reject) => {
+      if (death) return reject(death);
+      waiting.add(reject);
+      send()
+        .then(resolve, reject)
+        .finally(() => waiting.delete(reject));
+    });
+  return {
+    open: (folder) => call(() => remote.open(folder)),
+    query: (text, parameters) => call(() => remote.query(text, parameters)),
+    script: (text) => call(() => remote.script(text)),
+    close: () => call(() => remote.close()).finally(() => thread.terminate()),
+  };
+}

@@ -1,0 +1,72 @@
+import { type Context, messageOf, OnbookError, setting } from "@onbook/service";
+import pg from "pg";
+import { z } from "zod";
+import { type Database, NUMERIC_TYPES, quoted, type Sql, transact } from "./database.ts";
+import { migrate } from "./migrate.ts";
+import { storable } from "./values.ts";
+
+export const databaseSettings = z.object({
+  database: setting(z.url({ protocol: /^postgres(ql)?$/, error: "must be a postgres:// URL" }).optional(), {
+    value: "URL",
+    help: "Postgres, as postgres://USER:PASSWORD@HOST/NAME",
+  }),
+});
+
+const types = new pg.TypeOverrides();
+for (const id of Object.values(NUMERIC_TYPES)) types.setTypeParser(id, Number);
+
+/** Connects to Postgres and brings the schema up to date. */
+export async function openPostgres(url: string, schema: string, context: Context): Promise<Database> {
+  const database = connect(url, schema, context);
+  try {
+    await migrate(database);
+    return database;
+  } catch (error) {
+    await database.close();
+    if (error instanceof OnbookError) throw error;
+    const { host, pathname } = new URL(url);
+    throw new OnbookError(
+      `Cannot use Postgres at ${host}${pathname} (${messageOf(error)}). Check --database.`,
+    );
+  }
+}
+
+function connect(url: string, schema: string, context: Context): Database {
+  const pool = new pg.Pool({
+    connectionString: url,
+    application_name: "onbook",
+    connectionTimeoutMillis: 10_000,
+    keepAlive: true,
+    types,
+    async onConnect(client) {
+      // A connection that breaks while it is lent out rejects its query. Unheard, its event would end the process.
+      client.on("error", () => {});
+      // The timeout frees the locks of a process that froze. Compiling these short queries costs more than it saves.
+      await client.query(
+        `set search_path = ${quoted(schema)}; set idle_in_transaction_session_timeout = '30s'; set jit = off`,
+      );
+    },
+  });
+  pool.on("error", (error) => context.logger.warn(`Lost a connection to Postgres: ${messageOf(error)}`));
+  return {
+    schema,
+    ...sqlOn(pool),
+    async transaction(work) {
+      const client = await pool.connect();
+      try {
+        return await transact(sqlOn(client), work);
+      } finally {
+        client.release();
+      }
+    },
+    beside: (other) => connect(url, other, context),
+    close: () => pool.end(),
+  };
+}
+
+function sqlOn(client: pg.Pool | pg.PoolClient): Sql {
+  return {
+    query: async (text, parameters = []) => (await client.query(text, parameters.map(storable))).rows,
+    script: async (text) => void (await client.query(text)),
+  };
+}

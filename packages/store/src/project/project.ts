@@ -1,0 +1,86 @@
+import { TOPICS, type Topic, type TopicEvents } from "@onbook/schemas";
+import type { Database, Sql } from "../database.ts";
+import { insert } from "../values.ts";
+import { Tally } from "./activity.ts";
+import { projectDeadLetters } from "./dead-letters.ts";
+import { projectDeliveries } from "./deliveries.ts";
+import { forgottenAmong } from "./forget.ts";
+import { projectMutations } from "./mutations.ts";
+import { projectReviews, tallyReview } from "./reviews.ts";
+import { projectSteps } from "./steps.ts";
+import type { Logged, Target } from "./target.ts";
+
+/** The records of one topic's partition between two offsets. */
+export interface Stretch {
+  topic: Topic;
+  from: number;
+  next: number;
+  records: Logged<TopicEvents[Topic]>[];
+}
+
+/** The tables are behind the point that a projector has read from, as after a restore or a rebuild. */
+export class GapError extends Error {
+  override readonly name: string = "GapError";
+}
+
+/**
+ * Writes stretches of one partition, at most one a topic, with their offsets: all or nothing. Records that the tables
+ * already hold are passed over, so two projectors can do no harm by reading the same partition.
+ */
+export function project(database: Database, partition: number, stretches: Stretch[]): Promise<void> {
+  return database.transaction(async (sql) => {
+    const stored = await lock(sql, partition);
+    const unseen = stretches.flatMap((stretch) => {
+      const next = stored.get(stretch.topic) ?? 0;
+      if (next < stretch.from) {
+        throw new GapError(`The tables hold ${stretch.topic}/${partition} to ${next}, not ${stretch.from}.`);
+      }
+      const records = stretch.records.filter((record) => record.offset >= next);
+      return next < stretch.next ? [{ ...stretch, records }] : [];
+    });
+
+    const target = { sql, partition, tally: new Tally() };
+    await write(target, unseen);
+    await target.tally.write(sql, partition);
+    const offsets = unseen.map(({ topic, next }) => ({ topic, partition, next }));
+    await insert(sql, "offsets", offsets, "(partition, topic) do update set next = excluded.next");
+  });
+}
+
+/**
+ * Takes the partition in all topics at once, because a run's rows come from several of them.
+ * A commit that a crash of Postgres loses takes its offsets with it, so none waits for the disk.
+ */
+async function lock(sql: Sql, partition: number): Promise<Map<Topic, number>> {
+  const rows = await sql.query<{ topic: Topic; next: number }>(
+    `select topic, next, set_config('synchronous_commit', 'off', true) from offsets
+     where partition = $1 order by topic for update`,
+    [partition],
+  );
+  const stored = new Map(rows.map((row) => [row.topic, row.next]));
+  if (TOPICS.every((topic) => stored.has(topic))) return stored;
+  await insert(
+    sql,
+    "offsets",
+    TOPICS.map((topic) => ({ topic, partition })),
+  );
+  return lock(sql, partition);
+}
+
+async function write(target: Target, stretches: Stretch[]): Promise<void> {
+  const runIds = stretches.flatMap(({ records }) => records.map(({ event }) => event.runId));
+  const forgotten = await forgottenAmong(target.sql, runIds);
+  const all = <T extends Topic>(topic: T): Logged<TopicEvents[T]>[] =>
+    (stretches.find((stretch) => stretch.topic === topic)?.records ?? []) as Logged<TopicEvents[T]>[];
+  const kept = <T extends Topic>(topic: T): Logged<TopicEvents[T]>[] =>
+    all(topic).filter(({ event }) => event.type === "ModeSwitched" || !forgotten.has(event.runId));
+  const events = <T extends Topic>(topic: T): TopicEvents[T][] => kept(topic).map(({ event }) => event);
+
+  for (const { event } of all("memory.reviews")) tallyReview(target.tally, event);
+  await projectMutations(target, events("memory.mutations"));
+  await projectReviews(target, events("memory.reviews"));
+  await projectDeliveries(target, events("agent.deliveries"));
+  await projectDeadLetters(target, events("onbook.dead-letters"));
+  // Last, because it may forget a run that the others have just written.
+  await projectSteps(target, kept("agent.steps"));
+}

@@ -1,0 +1,112 @@
+import { LIVE, type ModelCall, type ReviewCompleted } from "@onbook/schemas";
+import { bounded, insert, instant, replacing } from "../values.ts";
+import type { Tally } from "./activity.ts";
+import { tokensOf } from "./run-row.ts";
+import { keyOf, type Target } from "./target.ts";
+
+/** The columns of `banks` that reviews write, before the first one. */
+const UNREVIEWED = {
+  covered: 0,
+  read_through: 0,
+  sequence: 0,
+  arm: null as string | null,
+  reminded: 0,
+  silent: 0,
+  suppressed: 0,
+  skipped: 0,
+  failed: 0,
+  last_verdict: null as string | null,
+  last_reason: null as string | null,
+  tokens: 0,
+  cost_usd: 0,
+  unpriced: 0,
+  latency_ms: 0,
+};
+const COLUMNS = Object.keys(UNREVIEWED);
+type BankRow = typeof UNREVIEWED & { run_id: string; generation: string; partition: number };
+
+/** What counts against a budget of tokens. */
+export function tokensSpent(calls: readonly ModelCall[]): number {
+  return calls.reduce((sum, call) => sum + tokensOf(call.usage), 0);
+}
+
+/** Adds a review to the fleet's figures. Those of forgotten runs count too: their cost was paid. */
+export function tallyReview(tally: Tally, review: ReviewCompleted): void {
+  tally.add("memoryTokens", review.at, tokensSpent(review.calls));
+  tally.add("memoryMicroUsd", review.at, bounded((review.costUsd ?? 0) * 1e6));
+  if (review.costUsd === null) tally.add("unpriced", review.at);
+  if (review.generation !== LIVE) return;
+  tally.add(review.verdict, review.at);
+  if (review.verdict === "skipped") return;
+  tally.add("calls", review.at);
+  tally.add("latencyMs", review.at, bounded(review.latencyMs));
+}
+
+/** Writes a batch of `memory.reviews`. */
+export async function projectReviews({ sql, partition }: Target, events: ReviewCompleted[]): Promise<void> {
+  if (events.length === 0) return;
+  const stored = await sql.query<BankRow>(
+    `select run_id, generation, partition, ${COLUMNS.join(", ")} from banks where run_id = any($1)`,
+    [[...new Set(events.map((event) => event.runId))]],
+  );
+  const banks = new Map(stored.map((bank) => [keyOf(bank.run_id, bank.generation), bank]));
+  const changed = new Set<BankRow>();
+  const rows: object[] = [];
+  for (const event of events) {
+    const key = keyOf(event.runId, event.generation);
+    const bank = banks.get(key) ?? {
+      run_id: event.runId,
+      generation: event.generation,
+      partition,
+      ...UNREVIEWED,
+    };
+    if (event.lastStep <= bank.covered) continue;
+    count(bank, event);
+    banks.set(key, bank);
+    changed.add(bank);
+    rows.push(rowOf(event));
+  }
+  await insert(sql, "reviews", rows);
+  await insert(sql, "banks", [...changed], `(run_id, generation) do update set ${replacing(COLUMNS)}`);
+}
+
+function count(bank: BankRow, review: ReviewCompleted): void {
+  bank.covered = review.lastStep;
+  bank.read_through = review.readThrough;
+  bank.sequence = review.sequence;
+  bank.arm = review.settings.arm ?? bank.arm;
+  bank[review.verdict] += 1;
+  bank.tokens += tokensSpent(review.calls);
+  bank.cost_usd += bounded(review.costUsd);
+  bank.latency_ms += bounded(review.latencyMs);
+  if (review.costUsd === null) bank.unpriced += 1;
+  // A step that called for no review says nothing about how memory is doing.
+  if (review.trigger === "none") return;
+  bank.last_verdict = review.verdict;
+  bank.last_reason = review.reason;
+}
+
+function rowOf(review: ReviewCompleted): object {
+  return {
+    run_id: review.runId,
+    generation: review.generation,
+    last_step: review.lastStep,
+    first_step: review.firstStep,
+    id: review.reviewId,
+    at: instant(review.at),
+    read_through: review.readThrough,
+    input_offset: review.inputOffset,
+    sequence: review.sequence,
+    trigger: review.trigger,
+    verdict: review.verdict,
+    reason: review.reason,
+    reminder: review.reminder,
+    cites: review.cites,
+    rejected_edits: review.rejectedEdits,
+    settings: review.settings,
+    calls: review.calls,
+    tokens: tokensSpent(review.calls),
+    cost_usd: review.costUsd,
+    latency_ms: review.latencyMs,
+  };
+}

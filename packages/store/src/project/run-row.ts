@@ -1,0 +1,148 @@
+import type { OutcomeReported, RunStarted, StepActed, StepObserved, Usage } from "@onbook/schemas";
+import { oneLine } from "@onbook/service";
+import { bounded } from "../values.ts";
+
+/** A row of `runs`. Its task and policy are null unless this batch brought them. */
+export interface RunRow {
+  id: string;
+  partition: number;
+  origin: string | null;
+  task: string | null;
+  policy: string | null;
+  title: string;
+  owner: string | null;
+  labels: Record<string, string>;
+  task_key: string | null;
+  parent_id: string | null;
+  forked_from_run: string | null;
+  forked_from_step: string | null;
+  started_at: Date;
+  last_at: Date;
+  ended_at: Date | null;
+  end_reason: string | null;
+  reward: number | null;
+  outcome_source: string | null;
+  muted: boolean;
+  imported: boolean;
+  model: string | null;
+  observed: number;
+  observed_at: Date | null;
+  steps: number;
+  failures: number;
+  failing: number;
+  missing: string[];
+  input_tokens: number;
+  output_tokens: number;
+  cost_usd: number | null;
+}
+
+const TITLE_LENGTH = 200;
+const MOST_MISSING = 64;
+
+export function newRun(id: string, partition: number, at: number): RunRow {
+  return {
+    id,
+    partition,
+    origin: null,
+    task: null,
+    policy: null,
+    title: "",
+    owner: null,
+    labels: {},
+    task_key: null,
+    parent_id: null,
+    forked_from_run: null,
+    forked_from_step: null,
+    started_at: new Date(at),
+    last_at: new Date(at),
+    ended_at: null,
+    end_reason: null,
+    reward: null,
+    outcome_source: null,
+    muted: false,
+    imported: false,
+    model: null,
+    observed: 0,
+    observed_at: null,
+    steps: 0,
+    failures: 0,
+    failing: 0,
+    missing: [],
+    input_tokens: 0,
+    output_tokens: 0,
+    cost_usd: null,
+  };
+}
+
+export function inputTokensOf(usage: Usage | null): number {
+  return usage ? bounded(usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens) : 0;
+}
+
+export function tokensOf(usage: Usage | null): number {
+  return inputTokensOf(usage) + bounded(usage?.outputTokens);
+}
+
+function touch(run: RunRow, at: number): void {
+  if (at > run.last_at.getTime()) run.last_at = new Date(at);
+  if (at < run.started_at.getTime()) run.started_at = new Date(at);
+}
+
+export function start(run: RunRow, event: RunStarted): void {
+  run.labels = { ...event.labels, ...run.labels };
+  if (run.origin !== null) return;
+  touch(run, event.at);
+  run.origin = event.origin;
+  run.task = event.task;
+  run.policy = event.policy;
+  run.title = oneLine(event.task.slice(0, TITLE_LENGTH * 10), TITLE_LENGTH);
+  run.owner = event.owner;
+  run.task_key = event.taskKey ?? run.task_key;
+  run.parent_id = event.parentRunId;
+  run.forked_from_run = event.forkedFrom?.runId ?? null;
+  run.forked_from_step = event.forkedFrom?.stepId ?? null;
+}
+
+/** Counts a step that is new to the run, and says what its row needs to know. */
+export function observe(
+  run: RunRow,
+  event: StepObserved,
+  followsKnownStep: boolean,
+): { number: number; late: boolean; failed: boolean } {
+  const older = run.observed_at !== null && event.at < run.observed_at.getTime();
+  const late = run.missing.includes(event.stepId) || (run.missing.length > 0 && older);
+  const failed = event.observation.some((part) => part.failed);
+
+  run.missing = run.missing.filter((id) => id !== event.stepId);
+  if (event.previousStepId !== null && !followsKnownStep) {
+    run.missing = [...run.missing, event.previousStepId].slice(-MOST_MISSING);
+  }
+  touch(run, event.at);
+  run.observed += 1;
+  run.imported = event.imported;
+  run.model = event.model ?? run.model;
+  if (failed) run.failures += 1;
+  if (!late) {
+    run.observed_at = new Date(event.at);
+    run.failing = failed ? run.failing + 1 : 0;
+    run.ended_at = null;
+    run.end_reason = null;
+  }
+  return { number: run.observed, late, failed };
+}
+
+/** Counts an attempt that is new to the run. */
+export function act(run: RunRow, event: StepActed, firstAnswer: boolean): void {
+  touch(run, event.at);
+  if (firstAnswer) run.steps += 1;
+  run.model = event.model ?? run.model;
+  run.input_tokens += inputTokensOf(event.usage);
+  run.output_tokens += bounded(event.usage?.outputTokens);
+  if (event.costUsd !== null) run.cost_usd = (run.cost_usd ?? 0) + bounded(event.costUsd);
+}
+
+export function judge(run: RunRow, event: OutcomeReported): void {
+  run.reward = event.reward;
+  run.outcome_source = event.source;
+  run.task_key ??= event.taskKey;
+  run.labels = { ...run.labels, ...event.labels };
+}

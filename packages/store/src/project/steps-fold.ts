@@ -1,0 +1,160 @@
+import {
+  type EntryAddRequested,
+  type EntryDeleteRequested,
+  LIVE,
+  type ModeSwitched,
+  type StepActed,
+  type StepObserved,
+  type TopicEvents,
+} from "@onbook/schemas";
+import { instant } from "../values.ts";
+import type { Tally } from "./activity.ts";
+import { act, judge, newRun, observe, type RunRow, start, tokensOf } from "./run-row.ts";
+import { keyOf, type Logged } from "./target.ts";
+
+export type StepsEvent = TopicEvents["agent.steps"];
+
+/** What the tables already hold of the runs in a batch. The sets hold `keyOf` the run and further ids. */
+export interface Known {
+  runs: Map<string, RunRow>;
+  steps: Set<string>;
+  attempts: Set<string>;
+  answered: Set<string>;
+}
+
+interface BacklogRow {
+  run_id: string;
+  generation: string;
+  partition: number;
+  target: number;
+  settings: string | null;
+  requested_at: string | null;
+}
+
+/** Turns a batch of `agent.steps` into rows, without I/O. It alone numbers steps, and it drops repeats. */
+export class StepsFold {
+  readonly steps: object[] = [];
+  readonly actions: object[] = [];
+  readonly commands: object[] = [];
+  readonly ratings = new Map<string, object>();
+  readonly backlog = new Map<string, BacklogRow>();
+  readonly switches = new Map<string, ModeSwitched>();
+  readonly forgotten = new Set<string>();
+
+  constructor(
+    readonly known: Known,
+    private readonly partition: number,
+    private readonly tally: Tally,
+  ) {}
+
+  apply({ offset, event }: Logged<StepsEvent>): void {
+    if (event.type === "ModeSwitched") return void this.switches.set(event.label ?? "", event);
+    if (event.type === "RunForgotten") this.forgotten.add(event.runId);
+    if (this.forgotten.has(event.runId)) return;
+
+    const run = this.known.runs.get(event.runId) ?? newRun(event.runId, this.partition, event.at);
+    this.known.runs.set(run.id, run);
+    switch (event.type) {
+      case "RunStarted":
+        start(run, event);
+        break;
+      case "StepObserved":
+        this.observed(run, event, offset);
+        break;
+      case "StepActed":
+        this.acted(run, event, offset);
+        break;
+      case "RunEnded":
+        run.ended_at = new Date(event.at);
+        run.end_reason = event.reason;
+        break;
+      case "OutcomeReported":
+        judge(run, event);
+        break;
+      case "RunMuted":
+        run.muted = event.muted;
+        break;
+      case "EntryAddRequested":
+      case "EntryDeleteRequested":
+        this.commands.push(commandRow(event, offset));
+        break;
+      case "ReminderRated": {
+        const { reviewId, helpful, comment } = event;
+        const row = { run_id: run.id, review_id: reviewId, at: instant(event.at), helpful, comment };
+        this.ratings.set(keyOf(run.id, reviewId), row);
+        break;
+      }
+      case "ReplayRequested":
+        if (event.generation !== LIVE)
+          this.extendBacklog(run, event.generation, event.settings, instant(event.at));
+        break;
+    }
+  }
+
+  private observed(run: RunRow, event: StepObserved, offset: number): void {
+    const { steps } = this.known;
+    if (steps.has(keyOf(run.id, event.stepId))) return;
+    steps.add(keyOf(run.id, event.stepId));
+    this.steps.push({
+      run_id: run.id,
+      id: event.stepId,
+      previous_id: event.previousStepId,
+      at: instant(event.at),
+      log_offset: offset,
+      model: event.model,
+      compaction: event.compaction,
+      imported: event.imported,
+      observation: event.observation,
+      ...observe(run, event, steps.has(keyOf(run.id, event.previousStepId ?? ""))),
+    });
+    this.tally.add("steps", event.at);
+    if (event.imported) this.extendBacklog(run, LIVE, null, null);
+  }
+
+  private acted(run: RunRow, event: StepActed, offset: number): void {
+    const { attempts, answered } = this.known;
+    const step = keyOf(run.id, event.stepId);
+    if (attempts.has(keyOf(step, event.actionId))) return;
+    attempts.add(keyOf(step, event.actionId));
+    act(run, event, event.error === null && !answered.has(step));
+    if (event.error === null) answered.add(step);
+    this.actions.push({
+      run_id: run.id,
+      step_id: event.stepId,
+      id: event.actionId,
+      at: instant(event.at),
+      log_offset: offset,
+      text: event.text,
+      reasoning: event.reasoning,
+      tool_calls: event.toolCalls,
+      model: event.model,
+      reply_id: event.replyId,
+      usage: event.usage,
+      cost_usd: event.costUsd,
+      latency_ms: event.latencyMs,
+      stop_reason: event.stopReason,
+      error: event.error,
+    });
+    this.tally.add("agentTokens", event.at, tokensOf(event.usage));
+  }
+
+  /** A generation keeps the settings of the first request for it. */
+  private extendBacklog(run: RunRow, generation: string, settings: string | null, at: string | null): void {
+    const key = keyOf(run.id, generation);
+    const first = { run_id: run.id, generation, partition: this.partition, settings, requested_at: at };
+    this.backlog.set(key, { ...(this.backlog.get(key) ?? first), target: run.observed });
+  }
+}
+
+function commandRow(event: EntryAddRequested | EntryDeleteRequested, offset: number): object {
+  const adds = event.type === "EntryAddRequested";
+  return {
+    run_id: event.runId,
+    id: event.commandId,
+    at: instant(event.at),
+    log_offset: offset,
+    kind: adds ? event.kind : null,
+    content: adds ? event.content : null,
+    entry_id: adds ? null : event.entryId,
+  };
+}

@@ -1,0 +1,36 @@
+import type { Bank, Entry } from "@onbook/memory";
+import type { Actor } from "@onbook/schemas";
+import type { Sql } from "../database.ts";
+
+export interface StoredEntry extends Entry {
+  /** The step at which it was saved. */
+  step: number;
+  actor: Actor;
+}
+
+export interface StoredBank extends Bank {
+  knowledge: StoredEntry[];
+  procedural: StoredEntry[];
+}
+
+/** A bank as it stands, or as it stood after the review of a step. */
+export async function readBank(
+  sql: Sql,
+  runId: string,
+  generation: string,
+  at?: number,
+): Promise<StoredBank> {
+  const inForce =
+    at === undefined ? "replaced_step is null" : "step <= $3 and (replaced_step > $3) is not false";
+  const rows = await sql.query<StoredEntry & { kind: "status" | "knowledge" | "procedural" }>(
+    `select kind, entry_id as id, content, cites, basis, step, actor from mutations
+     where run_id = $1 and generation = $2 and ${inForce} order by sequence`,
+    at === undefined ? [runId, generation] : [runId, generation, at],
+  );
+  const bank: StoredBank = { status: "", knowledge: [], procedural: [] };
+  for (const { kind, ...entry } of rows) {
+    if (kind === "status") bank.status = entry.content;
+    else bank[kind].push(entry);
+  }
+  return bank;
+}

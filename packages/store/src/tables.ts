@@ -1,0 +1,22 @@
+/** The projected tables that hold a run's rows, each with the column that names the run. */
+export const RUN_TABLES: Readonly<Record<string, string>> = {
+  runs: "id",
+  steps: "run_id",
+  actions: "run_id",
+  banks: "run_id",
+  mutations: "run_id",
+  reviews: "run_id",
+  deliveries: "run_id",
+  commands: "run_id",
+  ratings: "run_id",
+  dead_letters: "run_id",
+};
+
+/** Every table that is a function of the log, each with a column by which differences are reported. */
+export const PROJECTED_TABLES: Readonly<Record<string, string>> = {
+  offsets: "topic",
+  ...RUN_TABLES,
+  modes: "label",
+  forgotten: "hash",
+  activity: "measure",
+};
