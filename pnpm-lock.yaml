@@ -4,6 +4,11 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
+patchedDependencies:
+  kafkajs@2.2.4:
+    hash: 74b8384288c9c130e2684fc1d9ca511635206a3f1617d8d8c15b1fff0b1b6fa4
+    path: infra/patches/kafkajs@2.2.4.patch
+
 importers:
 
   .:
@@ -122,7 +127,7 @@ importers:
         version: 4.11.1
       kafkajs:
         specifier: 2.2.4
-        version: 2.2.4
+        version: 2.2.4(patch_hash=74b8384288c9c130e2684fc1d9ca511635206a3f1617d8d8c15b1fff0b1b6fa4)
       openai:
         specifier: ^6.49.0
         version: 6.49.0(zod@4.6.7)
@@ -3421,7 +3426,7 @@ snapshots:
     dependencies:
       snappyjs: 0.6.1
 
-  kafkajs@2.2.4: {}
+  kafkajs@2.2.4(patch_hash=74b8384288c9c130e2684fc1d9ca511635206a3f1617d8d8c15b1fff0b1b6fa4): {}
 
   lazystream@1.0.1:
     dependencies:

@@ -5,11 +5,13 @@ packages:
   - infra
   - test
 
-verifyDepsBeforeRun: install
-
 allowBuilds:
   cpu-features: false
   esbuild: false
   protobufjs: false
   ssh2: false
+patchedDependencies:
+  kafkajs@2.2.4: infra/patches/kafkajs@2.2.4.patch
 saveExact: true
+
+verifyDepsBeforeRun: install

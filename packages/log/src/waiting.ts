@@ -32,3 +32,21 @@ export class Bell {
     });
   }
 }
+
+/** The result of the work, or a rejection once the time is up. The caller must then end the work. */
+export async function within<R>(ms: number, work: Promise<R>): Promise<R> {
+  const settled = new AbortController();
+  const late = async (): Promise<never> => {
+    await setTimeout(ms, undefined, { signal: settled.signal });
+    throw new Error(`no answer within ${ms / 1000} s`);
+  };
+  try {
+    return await Promise.race([work, late()]);
+  } finally {
+    settled.abort(null);
+  }
+}
+
+export function aborted(signal: AbortSignal): Promise<void> {
+  return new Bell().next(signal);
+}

@@ -1,11 +1,14 @@
-import { DEFINITIONS, type Decoder, decoderFor, type EventType } from "@onbook/schemas";
+import { DEFINITIONS, type Decoder, decoderFor, type EventType, type Topic } from "@onbook/schemas";
 import { type Context, messageOf, OnbookError } from "@onbook/service";
-import type { Log } from "../log.ts";
+import { consume, type Membership, type Share } from "../consume.ts";
+import { holdLeases } from "../lease.ts";
+import type { ConsumeOptions, Log } from "../log.ts";
 import { RecordCodec, type Schemas } from "../records.ts";
 import { Subscriptions } from "../subscriptions.ts";
 import { Bell } from "../waiting.ts";
 import { LogFile } from "./file.ts";
-import { consume, type Embedded, lease } from "./readers.ts";
+import { asMember, type Embedded } from "./membership.ts";
+import { embeddedSource } from "./source.ts";
 import { GroupCommitter } from "./writer.ts";
 
 /** How soon the writes of another process are noticed. */
@@ -23,7 +26,8 @@ export async function openEmbeddedLog(options: EmbeddedLogOptions, { logger }: C
   const codec = new RecordCodec(schemas, file.partitions);
   const changed = new Bell();
   const writer = new GroupCommitter(file, changed);
-  const embedded: Embedded = { file, codec, changed, writer, logger };
+  const embedded: Embedded = { file, changed, writer, logger };
+  const source = embeddedSource(embedded, codec);
   const subscriptions = new Subscriptions();
 
   let version = file.version();
@@ -54,12 +58,23 @@ export async function openEmbeddedLog(options: EmbeddedLogOptions, { logger }: C
         for (const record of records) file.append(record);
       });
     },
-    consume: (options) => subscriptions.start((signal, begun) => consume(embedded, options, signal, begun)),
+    consume: <T extends Topic>(reading: ConsumeOptions<T>) =>
+      subscriptions.start((stopped, begun) => {
+        const { group, topics } = reading;
+        const membership: Membership<Share<T>> | null =
+          group === undefined ? null : (term) => asMember(embedded, group, topics, stopped, term);
+        return consume(source, membership, reading, stopped, begun);
+      }),
     lease: (group, holder) =>
-      subscriptions.start((signal, begun) => lease(embedded, group, holder, signal, begun)),
+      subscriptions.start((stopped, begun) =>
+        asMember(embedded, group, ["agent.steps"], stopped, (share) => {
+          begun();
+          return holdLeases(source, codec, share, holder);
+        }),
+      ),
     async ends(topic) {
       subscriptions.checkOpen();
-      return Array.from({ length: file.partitions }, (_, partition) => file.end(topic, partition));
+      return source.ends(topic);
     },
     close: () => (closing ??= close()),
   };

@@ -1,27 +1,61 @@
-import { messageOf } from "@onbook/service";
+import type { Topic } from "@onbook/schemas";
+import { type Logger, messageOf } from "@onbook/service";
+import { placesOf, type Share } from "../consume.ts";
+import type { Transact } from "../lease.ts";
 import { childOf } from "../subscriptions.ts";
-import { sleep } from "../waiting.ts";
-import type { Embedded } from "./readers.ts";
+import { type Bell, sleep } from "../waiting.ts";
+import type { LogFile } from "./file.ts";
+import type { GroupCommitter } from "./writer.ts";
 
 const STANDBY_POLL_MS = 100;
 
-/** Reads for as long as the signal lasts. `isOwner` is exact when it is asked inside a write. */
-type Term = (signal: AbortSignal, isOwner: () => boolean) => Promise<unknown>;
+export interface Embedded {
+  file: LogFile;
+  writer: GroupCommitter;
+  /** Rings after every write, from this process or another. */
+  changed: Bell;
+  logger: Logger;
+}
+
+interface EmbeddedShare<T extends Topic> extends Share<T> {
+  fence(partition: number): Promise<Transact>;
+}
 
 /** The newest member of a group has every partition. Older ones stand by until it leaves or its process dies. */
-export async function asMember(
+export async function asMember<T extends Topic>(
   { file, writer, changed, logger }: Embedded,
   group: string,
+  topics: readonly T[],
   stopped: AbortSignal,
-  term: Term,
+  term: (share: EmbeddedShare<T>) => Promise<unknown>,
 ): Promise<void> {
   const me = await writer.write(() => file.join(group));
   const isOwner = (): boolean => file.newestMember(group)?.id === me;
   const warn = (error: unknown): void => logger.warn({ group }, `Cannot use the log: ${messageOf(error)}`);
 
+  /** Joining is the fence: each write checks, inside its transaction, that nobody has joined since. */
+  const transactOn =
+    (partition: number): Transact =>
+    async (records, resumeAt) => {
+      const ends = await writer.write(() => {
+        if (!isOwner()) return null;
+        file.setPosition(group, "agent.steps", partition, resumeAt);
+        return Object.fromEntries(records.map((record) => [record.topic, file.append(record)]));
+      });
+      if (!ends) throw new Error(`The lease on partition ${partition} is lost.`);
+      return ends;
+    };
+
   const serve = async (): Promise<void> => {
     const owning = childOf(stopped);
-    const reading = term(owning.signal, isOwner);
+    const reading = term({
+      places: placesOf(topics, file.partitions),
+      signal: owning.signal,
+      position: async ({ topic, partition }) => file.position(group, topic, partition),
+      remember: ({ topic, partition }, next) =>
+        writer.write(() => file.setPosition(group, topic, partition, next)),
+      fence: async (partition) => transactOn(partition),
+    });
     try {
       while (!stopped.aborted && isOwner()) await changed.next(stopped);
     } finally {

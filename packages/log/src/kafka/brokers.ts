@@ -1,0 +1,50 @@
+import { TOPICS, type Topic } from "@onbook/schemas";
+import type { Logger } from "@onbook/service";
+import type { Cluster } from "kafkajs";
+import { codeOf, type KafkaClient } from "./client.ts";
+import { Link } from "./link.ts";
+import { prefixed } from "./settings.ts";
+
+/** The answers that tell a member to join its group again. */
+export function isRebalance(error: unknown): boolean {
+  return ["REBALANCE_IN_PROGRESS", "ILLEGAL_GENERATION", "UNKNOWN_MEMBER_ID"].includes(codeOf(error));
+}
+
+/** One log's topics on a Kafka cluster. */
+export class Brokers {
+  /** Shared by all requests that are answered at once. */
+  readonly control: Link<Cluster>;
+
+  constructor(
+    readonly client: KafkaClient,
+    private readonly prefix: string | undefined,
+    readonly logger: Logger,
+    closed: AbortSignal,
+  ) {
+    this.control = new Link((signal) => this.connect(signal), closed, isRebalance);
+  }
+
+  named(name: string): string {
+    return prefixed(this.prefix, name);
+  }
+
+  connect(signal: AbortSignal, topics: readonly Topic[] = TOPICS): Promise<Cluster> {
+    const names = topics.map((topic) => this.named(topic));
+    return this.client.cluster(names, signal);
+  }
+
+  /** An end counts open transactions too, so that it never falls short of a commit that has just returned. */
+  offsets(topic: Topic, edge: "start" | "end"): Promise<number[]> {
+    const name = this.named(topic);
+    return this.control.use(async (cluster) => {
+      const partitions = cluster.findTopicPartitionMetadata(name).map((_, partition) => ({ partition }));
+      const found = await cluster.fetchTopicsOffset([
+        { topic: name, partitions, fromBeginning: edge === "start" },
+      ]);
+      return found
+        .flatMap((one) => one.partitions)
+        .sort((a, b) => a.partition - b.partition)
+        .map(({ offset }) => Number(offset));
+    });
+  }
+}

@@ -1,0 +1,99 @@
+import { readFileSync } from "node:fs";
+import net from "node:net";
+import tls from "node:tls";
+import { messageOf, OnbookError } from "@onbook/service";
+import kafkajs, { type Cluster, type Kafka, type KafkaConfig, type Producer } from "kafkajs";
+import { brokersOf, type KafkaLogOptions } from "./settings.ts";
+
+/** Every field is given, because kafkajs changes its defaults when NODE_ENV is "test". About 0.5 s in all. */
+const RETRY = { initialRetryTime: 2, multiplier: 2, factor: 0.2, maxRetryTime: 250, retries: 8 };
+const CONNECT_MS = 3000;
+/** The longest that a request or a transaction may take. */
+export const DEADLINE_MS = 15_000;
+
+/**
+ * Makes kafkajs clients whose sockets end with a signal. After a failure kafkajs can be left with stale brokers or a
+ * stuck transaction, so nothing is ever repaired: the signal is aborted, and a new client is made.
+ */
+export class KafkaClient {
+  private readonly config: KafkaConfig;
+
+  constructor(options: KafkaLogOptions) {
+    if (!options.kafka) throw new OnbookError("No Kafka broker is set. Pass --kafka HOST:PORT.");
+    this.config = {
+      clientId: "onbook",
+      brokers: brokersOf(options.kafka),
+      connectionTimeout: CONNECT_MS,
+      requestTimeout: DEADLINE_MS,
+      retry: RETRY,
+      logLevel: kafkajs.logLevel.NOTHING,
+      ...tlsOf(options),
+      ...saslOf(options),
+    };
+  }
+
+  open(signal: AbortSignal): Kafka {
+    return new kafkajs.Kafka({
+      ...this.config,
+      socketFactory({ host, port, ssl, onConnect }) {
+        signal.throwIfAborted();
+        const socket = ssl
+          ? tls.connect({ host, port, ...(net.isIP(host) ? {} : { servername: host }), ...ssl }, onConnect)
+          : net.connect({ host, port }, onConnect);
+        const destroy = (): unknown => socket.destroy(new Error("the connection was given up"));
+        signal.addEventListener("abort", destroy);
+        socket.once("close", () => signal.removeEventListener("abort", destroy));
+        return socket.setNoDelay(true).setKeepAlive(true, 60_000);
+      },
+    });
+  }
+
+  /** Connections of its own, since a broker answers each connection in order and a long poll would block the rest. */
+  async cluster(topics: string[], signal: AbortSignal): Promise<Cluster> {
+    const cluster = this.open(signal).cluster();
+    await cluster.connect();
+    await cluster.addMultipleTargetTopics(topics);
+    return cluster;
+  }
+
+  async producer(signal: AbortSignal, transactionalId?: string): Promise<Producer> {
+    const producer = this.open(signal).producer({
+      idempotent: true,
+      allowAutoTopicCreation: false,
+      createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
+      ...(transactionalId && { transactionalId, transactionTimeout: DEADLINE_MS }),
+    });
+    await producer.connect();
+    return producer;
+  }
+}
+
+/** The protocol's name for an error, such as REBALANCE_IN_PROGRESS. */
+export function codeOf(error: unknown): string {
+  const { type, cause } = (error ?? {}) as { type?: string; cause?: unknown };
+  return type ?? (cause ? codeOf(cause) : "");
+}
+
+function tlsOf({ kafkaTls, kafkaCa, kafkaCert, kafkaKey }: KafkaLogOptions): Pick<KafkaConfig, "ssl"> {
+  if (!kafkaCert !== !kafkaKey) throw new OnbookError("Pass --kafka-cert and --kafka-key together.");
+  if (!kafkaTls && !kafkaCa && !kafkaCert) return {};
+  const read = (path: string | undefined): Buffer | undefined => (path ? readFileSync(path) : undefined);
+  try {
+    const secureContext = tls.createSecureContext({
+      ca: read(kafkaCa),
+      cert: read(kafkaCert),
+      key: read(kafkaKey),
+    });
+    return { ssl: { secureContext } };
+  } catch (error) {
+    throw new OnbookError(`Cannot use --kafka-ca, --kafka-cert or --kafka-key: ${messageOf(error)}.`);
+  }
+}
+
+function saslOf(options: KafkaLogOptions): Pick<KafkaConfig, "sasl"> {
+  const { kafkaSasl: mechanism, kafkaUsername: username, kafkaPassword: password } = options;
+  if (!mechanism && !username && !password) return {};
+  if (mechanism && username && password)
+    return { sasl: { mechanism: mechanism as "plain", username, password } };
+  throw new OnbookError("SASL needs all of --kafka-sasl, --kafka-username and --kafka-password.");
+}

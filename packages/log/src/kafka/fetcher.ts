@@ -1,0 +1,158 @@
+import type { Topic } from "@onbook/schemas";
+import kafkajs, { type Broker, type Cluster } from "kafkajs";
+import type { Place } from "../consume.ts";
+import { persist } from "../persist.ts";
+import type { Stored, StoredBatch } from "../records.ts";
+import { Bell } from "../waiting.ts";
+import type { Brokers } from "./brokers.ts";
+import { codeOf } from "./client.ts";
+
+const READ_COMMITTED = 1;
+/** Records end a poll at once. This only bounds how long a partition waits to be let into the next one. */
+const POLL_MS = 100;
+/** A partition is fetched ahead of its handler until this much is waiting. */
+const AHEAD_BYTES = 4_000_000;
+const RESPONSE_BYTES = 16_000_000;
+/** Roughly what a record costs in memory besides its bytes. */
+const RECORD_BYTES = 100;
+
+interface Cursor extends Place {
+  name: string;
+  /** The offset after all that has been fetched. */
+  next: number;
+  waiting: Stored[];
+  bytes: number;
+  failure?: Error;
+  moved: Bell;
+}
+
+interface Fetched {
+  partition: number;
+  abortedTransactions: { producerId: string; firstOffset: string }[];
+  messages: { offset: string; key: Buffer | null; value: Buffer | null; isControlRecord: boolean }[];
+}
+
+/**
+ * Reads committed records, with one long poll to each broker for all the partitions of a subscription.
+ * kafkajs's own consumer needs a group, hides transaction markers, and stops fetching while any handler is busy.
+ */
+export class Fetcher {
+  private readonly cursors = new Set<Cursor>();
+  private readonly hungry = new Bell();
+
+  constructor(
+    private readonly brokers: Brokers,
+    topics: readonly Topic[],
+    stopped: AbortSignal,
+  ) {
+    void persist(brokers.logger, "Cannot read from Kafka", stopped, async (signal, progressed) => {
+      const cluster = await brokers.connect(signal, topics);
+      await Promise.all(
+        cluster.getNodeIds().map((node) => this.poll(cluster, `${node}`, signal, progressed)),
+      );
+    });
+  }
+
+  /** Each batch holds all that has arrived since the last, so batches grow when the reader falls behind. */
+  async *read<T extends Topic>(
+    place: Place<T>,
+    from: number,
+    signal: AbortSignal,
+  ): AsyncGenerator<StoredBatch<T>> {
+    const name = this.brokers.named(place.topic);
+    const cursor: Cursor = { ...place, name, next: from, waiting: [], bytes: 0, moved: new Bell() };
+    this.cursors.add(cursor);
+    this.hungry.ring();
+    try {
+      for (let next = from; !signal.aborted; ) {
+        if (cursor.next > next) {
+          next = cursor.next;
+          cursor.bytes = 0;
+          this.hungry.ring();
+          yield { ...place, records: cursor.waiting.splice(0), next };
+        } else if (cursor.failure) throw cursor.failure;
+        else await cursor.moved.next(signal);
+      }
+    } finally {
+      this.cursors.delete(cursor);
+    }
+  }
+
+  private async poll(
+    cluster: Cluster,
+    nodeId: string,
+    signal: AbortSignal,
+    progressed: () => void,
+  ): Promise<void> {
+    while (!signal.aborted) {
+      const cursors = [...this.cursors].filter(
+        (cursor) => cursor.bytes < AHEAD_BYTES && !cursor.failure && leaderOf(cluster, cursor) === nodeId,
+      );
+      if (cursors.length > 0) {
+        await this.fetch(await cluster.findBroker({ nodeId }), cursors);
+        progressed();
+      } else {
+        await this.hungry.next(signal);
+        // Partitions tend to start together; let them share the first poll.
+        await new Promise(setImmediate);
+      }
+    }
+  }
+
+  private async fetch(broker: Broker, cursors: Cursor[]): Promise<void> {
+    const find = (name: string, partition: number): Cursor | undefined =>
+      cursors.find((cursor) => cursor.name === name && cursor.partition === partition);
+    try {
+      const { responses } = await broker.fetch({
+        isolationLevel: READ_COMMITTED,
+        maxWaitTime: POLL_MS,
+        maxBytes: RESPONSE_BYTES,
+        topics: cursors.map(({ name, partition, next }) => ({
+          topic: name,
+          partitions: [{ partition, fetchOffset: `${next}`, maxBytes: AHEAD_BYTES }],
+        })),
+      });
+      for (const { topicName, partitions } of responses as { topicName: string; partitions: Fetched[] }[]) {
+        for (const fetched of partitions) advance(find(topicName, fetched.partition) as Cursor, fetched);
+      }
+    } catch (error) {
+      const { topic, partition } = error as { topic: string; partition: number };
+      const lost = codeOf(error) === "OFFSET_OUT_OF_RANGE" && find(topic, partition);
+      if (!lost) throw error;
+      await this.relocate(lost);
+    }
+  }
+
+  private async relocate(cursor: Cursor): Promise<void> {
+    const { name, topic, partition, next } = cursor;
+    const start = (await this.brokers.offsets(topic, "start"))[partition] ?? 0;
+    if (next < start) {
+      this.brokers.logger.warn(
+        `Kafka has deleted offsets ${next} to ${start - 1} of ${name}, partition ${partition}.`,
+      );
+      cursor.next = start;
+    } else {
+      cursor.failure = new Error(`offset ${next} is past the end of ${name}. Was the topic made anew?`);
+    }
+    cursor.moved.ring();
+  }
+}
+
+function leaderOf(cluster: Cluster, { name, partition }: Cursor): string {
+  const [leader = ""] = Object.keys(cluster.findLeaderForPartitions(name, [partition]));
+  if (cluster.getNodeIds().map(String).includes(leader)) return leader;
+  throw new Error(`partition ${partition} of ${name} has no leader`);
+}
+
+function advance(cursor: Cursor, fetched: Fetched): void {
+  const last = fetched.messages.at(-1);
+  if (!last) return;
+  for (const { offset, key, value, isControlRecord } of kafkajs.filterAbortedMessages(fetched)) {
+    // The broker sends whole record batches, which may begin before the offset that was asked for.
+    if (isControlRecord || Number(offset) < cursor.next) continue;
+    cursor.waiting.push({ offset: Number(offset), key, value });
+    cursor.bytes += RECORD_BYTES + (key?.length ?? 0) + (value?.length ?? 0);
+  }
+  cursor.next = Math.max(cursor.next, Number(last.offset) + 1);
+  cursor.moved.ring();
+}

@@ -1,0 +1,97 @@
+import type { OnbookEvent, Topic } from "@onbook/schemas";
+import { type Context, OnbookError } from "@onbook/service";
+import { consume, type Membership, type Share, type Source } from "../consume.ts";
+import { holdLeases } from "../lease.ts";
+import type { ConsumeOptions, Log } from "../log.ts";
+import { RecordCodec } from "../records.ts";
+import { childOf, Subscriptions } from "../subscriptions.ts";
+import { Brokers } from "./brokers.ts";
+import { KafkaClient } from "./client.ts";
+import { registerCompression } from "./compression.ts";
+import { Fetcher } from "./fetcher.ts";
+import { faultsIn } from "./findings.ts";
+import { Member } from "./group.ts";
+import { Publisher } from "./publisher.ts";
+import { Registry } from "./registry.ts";
+import type { KafkaLogOptions } from "./settings.ts";
+import { administer, ensureTopics, roomIn, settled, type TopicState } from "./topics.ts";
+import { fence } from "./transactions.ts";
+
+/** What a dead letter takes besides the refused value: its key, its reason and the rest. */
+const DEAD_LETTER_OVERHEAD_BYTES = 20_000;
+
+/** Creates the topics and registers the schemas. It rejects with an `OnbookError` if either cannot be done. */
+export async function openKafkaLog(options: KafkaLogOptions, { logger }: Context): Promise<Log> {
+  registerCompression();
+  const client = new KafkaClient(options);
+  const registry = new Registry(options);
+  const closed = childOf();
+  const brokers = new Brokers(client, options.prefix, logger, closed.signal);
+  const ends = (topic: Topic): Promise<number[]> => settled(() => brokers.offsets(topic, "end"));
+
+  const topics = await administer(client, options, (admin) => ensureTopics(admin, options));
+  for (const { level, message } of faultsIn(topics, options)) {
+    if (level === "error") throw new OnbookError(message);
+    logger.warn(message);
+  }
+  const schemas = await registry.open(logger).catch((error) => Promise.reject(registry.explain(error)));
+
+  const letters = topics.find(({ topic }) => topic === "onbook.dead-letters") as TopicState;
+  const { partitions } = letters;
+  const codec = new RecordCodec(schemas, partitions);
+  const publisher = new Publisher(brokers, closed.signal);
+  const subscriptions = new Subscriptions();
+
+  const sourceOf = (read: readonly Topic[], stopped: AbortSignal): Source => {
+    const fetcher = new Fetcher(brokers, read, stopped);
+    return {
+      logger,
+      partitions,
+      ends,
+      async *batches(place, from, signal) {
+        for await (const stored of fetcher.read(place, from, signal)) {
+          const batch = await codec.decode(stored);
+          if (!signal.aborted) yield batch;
+        }
+      },
+    };
+  };
+
+  const close = async (): Promise<void> => {
+    await Promise.all([subscriptions.close(), publisher.drain()]);
+    closed.abort();
+  };
+
+  return {
+    partitions,
+    partitionOf: (runId) => codec.partitionOf(runId),
+    async publish(events) {
+      const records = codec.encode(events.map((event) => fitted(event, letters)));
+      subscriptions.checkOpen();
+      await publisher.publish(records);
+    },
+    consume: <T extends Topic>(reading: ConsumeOptions<T>) =>
+      subscriptions.start((stopped, begun) => {
+        const { group, topics: read } = reading;
+        const membership: Membership<Share<T>> | null =
+          group === undefined ? null : (term) => new Member(brokers, group, read).serve(stopped, term);
+        return consume(sourceOf(read, stopped), membership, reading, stopped, begun);
+      }),
+    lease: (group, holder) =>
+      subscriptions.start((stopped, begun) => {
+        const source = sourceOf(["agent.steps"], stopped);
+        return new Member(brokers, group, ["agent.steps"]).serve(stopped, (share) => {
+          begun();
+          return holdLeases(source, codec, { ...share, fence: fence.bind(null, brokers, share) }, holder);
+        });
+      }),
+    ends,
+    close,
+  };
+}
+
+/** A dead-letter topic that an operator made may be smaller than ours, and a letter that never fits would stall its consumer. */
+function fitted(event: OnbookEvent, letters: TopicState): OnbookEvent {
+  if (event.type !== "RecordRefused" || !event.value) return event;
+  return { ...event, value: event.value.subarray(0, roomIn(letters) - DEAD_LETTER_OVERHEAD_BYTES) };
+}

@@ -1,0 +1,56 @@
+import { duration, httpUrl, setting, toggle, wholeNumber } from "@onbook/service";
+import { z } from "zod";
+
+const isBroker = (address: string): boolean =>
+  /^[\w.-]+:\d{1,5}$/.test(address) && URL.canParse(`kafka://${address}`);
+
+export const brokersOf = (list: string): string[] => list.split(",").map((address) => address.trim());
+
+const brokers = z.string().refine((list) => brokersOf(list).every(isBroker), "must be HOST:PORT[,HOST:PORT]");
+const text = z.string().min(1, "must not be empty").optional();
+
+export const kafkaSettings = z.object({
+  kafka: setting(brokers.optional(), { help: "Kafka brokers, separated by commas", value: "HOST:PORT" }),
+  kafkaTls: setting(toggle.prefault(false), { help: "connect to Kafka over TLS" }),
+  kafkaCa: setting(text, { help: "PEM certificates to trust for Kafka; turns TLS on", value: "FILE" }),
+  kafkaCert: setting(text, { help: "PEM client certificate for Kafka; turns TLS on", value: "FILE" }),
+  kafkaKey: setting(text, { help: "PEM key of the client certificate", value: "FILE" }),
+  kafkaSasl: setting(z.enum(["plain", "scram-sha-256", "scram-sha-512"]).optional(), {
+    help: "SASL mechanism: plain, scram-sha-256 or scram-sha-512",
+    value: "MECHANISM",
+  }),
+  kafkaUsername: setting(text, { help: "SASL user name", value: "NAME" }),
+  kafkaPassword: setting(text, { help: "SASL password; prefer the variable to the flag", value: "SECRET" }),
+  registry: setting(httpUrl.optional(), { help: "Confluent-compatible schema registry", value: "URL" }),
+  registryUsername: setting(text, { help: "user name for the registry's basic auth", value: "NAME" }),
+  registryPassword: setting(text, { help: "its password; prefer the variable to the flag", value: "SECRET" }),
+  partitions: setting(wholeNumber(1, 1000).prefault(4), { help: "partitions of a new log", value: "N" }),
+  replication: setting(wholeNumber(1, 100).optional(), {
+    help: "replicas of new topics; 3 if not given, or all brokers if there are fewer",
+    value: "N",
+  }),
+  retention: setting(duration.refine((ms) => ms >= 1000, "must be at least 1s").optional(), {
+    help: "how long new topics keep events; for ever if not given",
+    value: "DURATION",
+  }),
+});
+
+/** With no dot, hyphen or capital, it is safe in a topic's name and an unquoted SQL name alike. */
+const prefix = z
+  .string()
+  .regex(/^([a-z][a-z0-9_]{0,39})?$/, "must be up to 40 of a-z, 0-9 and _, starting with a letter");
+
+export const prefixSettings = z.object({
+  prefix: setting(prefix.optional(), {
+    help: "keeps these topics, groups and tables apart from another Onbook's",
+    value: "NAME",
+  }),
+});
+
+export type KafkaSettings = z.output<typeof kafkaSettings>;
+export type KafkaLogOptions = Partial<KafkaSettings> & { partitions: number; prefix?: string | undefined };
+
+/** What the broker calls a topic, a group or a transactional id. */
+export function prefixed(prefix: string | undefined, name: string): string {
+  return prefix ? `${prefix}.${name}` : name;
+}

@@ -1,0 +1,116 @@
+import { MAX_DEAD_LETTER_BYTES, MAX_RECORD_BYTES, TOPICS, type Topic } from "@onbook/schemas";
+import { messageOf, OnbookError, oneLine } from "@onbook/service";
+import kafkajs, { type Admin } from "kafkajs";
+import pRetry from "p-retry";
+import { childOf } from "../subscriptions.ts";
+import { within } from "../waiting.ts";
+import { codeOf, type KafkaClient } from "./client.ts";
+import { type KafkaLogOptions, prefixed } from "./settings.ts";
+
+const FIRST_ANSWER_MS = 6000;
+/** Room for a key and the framing of a batch, beyond the value. */
+const HEADROOM_BYTES = 48_588;
+
+export interface TopicState {
+  topic: Topic;
+  name: string;
+  partitions: number;
+  config: Record<string, string>;
+}
+
+/** Runs the work as the cluster's administrator. Any failure becomes one line. */
+export async function administer<R>(
+  client: KafkaClient,
+  { kafka }: KafkaLogOptions,
+  work: (admin: Admin) => Promise<R>,
+): Promise<R> {
+  const life = childOf();
+  try {
+    const admin = client.open(life.signal).admin();
+    await within(FIRST_ANSWER_MS, admin.connect());
+    return await work(admin);
+  } catch (error) {
+    const first = (error as { errors?: unknown[] }).errors?.[0] ?? error;
+    const reason = oneLine(messageOf(first), 200).replace(/[.:]$/, "");
+    const advice =
+      codeOf(first) === "INVALID_REPLICATION_FACTOR"
+        ? "--replication"
+        : "--kafka, and its TLS and SASL flags";
+    throw new OnbookError(`Cannot use Kafka at ${kafka}: ${reason}. Check ${advice}.`, { cause: error });
+  } finally {
+    life.abort();
+  }
+}
+
+/** Those of our topics that exist. */
+export async function existingTopics(admin: Admin, options: KafkaLogOptions): Promise<TopicState[]> {
+  const names = new Set(await admin.listTopics());
+  const existing = TOPICS.filter((topic) => names.has(prefixed(options.prefix, topic)));
+  return existing.length > 0 ? describe(admin, existing, options) : [];
+}
+
+/** Creates the topics that are missing, with as many partitions as those that are not. */
+export async function ensureTopics(admin: Admin, options: KafkaLogOptions): Promise<TopicState[]> {
+  const existing = await existingTopics(admin, options);
+  const missing = TOPICS.filter((topic) => !existing.some((state) => state.topic === topic));
+  if (missing.length === 0) return existing;
+  const replicationFactor =
+    options.replication ?? Math.min(3, (await admin.describeCluster()).brokers.length);
+  await admin.createTopics({
+    waitForLeaders: false,
+    timeout: 10_000,
+    topics: missing.map((topic) => ({
+      topic: prefixed(options.prefix, topic),
+      numPartitions: existing[0]?.partitions ?? options.partitions,
+      replicationFactor,
+      configEntries: Object.entries({
+        "cleanup.policy": "delete",
+        "retention.ms": Math.round(options.retention ?? -1),
+        "retention.bytes": -1,
+        "max.message.bytes":
+          HEADROOM_BYTES + (topic === "onbook.dead-letters" ? MAX_DEAD_LETTER_BYTES : MAX_RECORD_BYTES),
+      }).map(([name, value]) => ({ name, value: `${value}` })),
+    })),
+  });
+  return settled(() => describe(admin, TOPICS, options));
+}
+
+/** Brokers hear of a new topic, and begin to lead its partitions, a moment after it is created. */
+export function settled<R>(work: () => Promise<R>): Promise<R> {
+  const early = ["UNKNOWN_TOPIC_OR_PARTITION", "LEADER_NOT_AVAILABLE", "NOT_LEADER_FOR_PARTITION"];
+  return pRetry(work, {
+    retries: 30,
+    minTimeout: 20,
+    maxTimeout: 500,
+    shouldRetry: ({ error }) => early.includes(codeOf(error)),
+  });
+}
+
+async function describe(
+  admin: Admin,
+  topics: readonly Topic[],
+  options: KafkaLogOptions,
+): Promise<TopicState[]> {
+  const names = topics.map((topic) => prefixed(options.prefix, topic));
+  const metadata = await admin.fetchTopicMetadata({ topics: names });
+  const configNames = ["cleanup.policy", "retention.ms", "retention.bytes", "max.message.bytes"];
+  const { resources } = await admin.describeConfigs({
+    includeSynonyms: false,
+    resources: names.map((name) => ({ type: kafkajs.ConfigResourceTypes.TOPIC, name, configNames })),
+  });
+  return topics.map((topic) => {
+    const name = prefixed(options.prefix, topic);
+    const entries = resources.find(({ resourceName }) => resourceName === name)?.configEntries ?? [];
+    return {
+      topic,
+      name,
+      partitions: metadata.topics.find((found) => found.name === name)?.partitions.length ?? 0,
+      config: Object.fromEntries(entries.map(({ configName, configValue }) => [configName, configValue])),
+    };
+  });
+}
+
+/** The largest value that the topic takes, whatever its key. */
+export function roomIn({ config }: TopicState): number {
+  return Number(config["max.message.bytes"] ?? Number.POSITIVE_INFINITY) - 1000;
+}

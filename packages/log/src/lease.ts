@@ -1,0 +1,89 @@
+import type { Topic } from "@onbook/schemas";
+import type { Share, Source } from "./consume.ts";
+import type { Lease, LeaseHolder } from "./log.ts";
+import { persist } from "./persist.ts";
+import type { Outgoing, RecordCodec } from "./records.ts";
+import { childOf } from "./subscriptions.ts";
+import { Bell } from "./waiting.ts";
+
+/** Writes the records and the input offset, all or nothing. Resolves to the end of what it wrote in each topic. */
+export type Transact = (records: Outgoing[], resumeAt: number) => Promise<Partial<Record<Topic, number>>>;
+
+export interface LeasedShare extends Share<"agent.steps"> {
+  /** Shuts out earlier holders of the partition. What it opens lasts until `released` is aborted. */
+  fence(partition: number, released: AbortSignal): Promise<Transact>;
+}
+
+/** Keeps one lease going for each partition of the share, and replaces any that ends before the share does. */
+export async function holdLeases(
+  source: Source,
+  codec: RecordCodec,
+  share: LeasedShare,
+  holder: LeaseHolder,
+): Promise<void> {
+  const hold = async (partition: number, owning: AbortSignal, progressed: () => void): Promise<void> => {
+    const place = { topic: "agent.steps", partition } as const;
+    const held = childOf(owning);
+    const { signal } = held;
+    const released = childOf();
+    const resumed = new Bell();
+    let paused = false;
+    let committing: Promise<unknown> | undefined;
+    let failure: unknown;
+
+    const leaseWith = (transact: Transact): Lease => ({
+      partition,
+      signal,
+      async commit(events, resumeAt) {
+        try {
+          if (signal.aborted) throw new Error(`The lease on partition ${partition} is lost.`);
+          const written = transact(codec.encode(events, partition), resumeAt);
+          committing = written.catch(() => {});
+          const ends = await written;
+          progressed();
+          return ends;
+        } catch (error) {
+          failure ??= error;
+          held.abort();
+          throw error;
+        }
+      },
+      pause() {
+        paused = true;
+      },
+      resume() {
+        paused = false;
+        resumed.ring();
+      },
+    });
+
+    try {
+      const transact = await share.fence(partition, released.signal);
+      // Only now is the last holder's transaction settled, and with it the offset.
+      const from = (await share.position(place)) ?? 0;
+      if (signal.aborted) return;
+      const onBatch = holder(leaseWith(transact));
+      for await (const batch of source.batches(place, from, signal)) {
+        while (paused && !signal.aborted) await resumed.next(signal);
+        if (!signal.aborted) onBatch(batch);
+      }
+      if (failure) throw failure;
+    } finally {
+      held.abort();
+      // A transaction that is cut off would block every reader of its topics until it timed out.
+      await committing;
+      released.abort();
+    }
+  };
+
+  await Promise.all(
+    share.places.map(({ partition }) =>
+      persist(
+        source.logger,
+        `The lease on partition ${partition} failed`,
+        share.signal,
+        (signal, progressed) => hold(partition, signal, progressed),
+      ),
+    ),
+  );
+}
