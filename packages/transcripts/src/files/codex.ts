@@ -105,7 +105,7 @@ class Rollout implements RecordReader {
       return;
     }
     const { text, reasoning, toolCalls } = read;
-    const action: Action = { at, text, reasoning, toolCalls: [...toolCalls], model: this.#model };
+    const action: Action = { at, text, reasoning, toolCalls, model: this.#model };
     // Some versions write each of a reply's calls together with its result. Without counts, that cannot be told.
     const isNextCall = toolCalls.length > 0 && this.#total !== null;
     if (this.#replying && (!run.answered || isNextCall)) run.extend(action);

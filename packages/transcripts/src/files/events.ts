@@ -1,5 +1,6 @@
 import { definitionOf, type OnbookEvent, parseEvent } from "@onbook/schemas";
 import { OnbookError } from "@onbook/service";
+import { LRUCache } from "lru-cache";
 import { stringOf } from "../api/json.ts";
 import type { RecordFormat } from "./format.ts";
 
@@ -25,13 +26,23 @@ export const events: RecordFormat = {
     definitionOf(stringOf(record.type)) !== undefined || ("runId" in record && "at" in record),
   open(output) {
     let others = 0;
+    // A log holds an event twice where a writer had to retry.
+    const recent = new LRUCache<string, true>({ max: 20_000 });
     return {
       read(record): void {
         const parsed = record.type === "RecordRefused" ? null : parseEvent(record);
         if (parsed && "flaw" in parsed) throw new OnbookError(`${parsed.flaw}.`);
         const event = parsed && asRecorded(parsed.event);
-        if (event) output.emit(event, `run ${event.runId}`);
-        else others += 1;
+        if (!event) {
+          others += 1;
+          return;
+        }
+        if ("stepId" in event) {
+          const key = JSON.stringify([event.runId, event.stepId, "actionId" in event && event.actionId]);
+          if (recent.has(key)) return;
+          recent.set(key, true);
+        }
+        output.emit(event, `run ${event.runId}`);
       },
       end(): void {
         if (others > 0) output.notice(`left out ${others} events of reviews, deliveries and operators`);

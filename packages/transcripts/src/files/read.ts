@@ -17,6 +17,8 @@ export interface Recorded {
 export interface ReadOptions {
   /** What to call the file in messages. */
   name?: string;
+  /** How many bytes to read, so that a file that is still being written reads the same twice. */
+  size?: number;
   /** Hears of whatever is left out on purpose. */
   onNotice?: (text: string) => void;
   /** Called with the size of each piece of the file as it is read. */
@@ -44,7 +46,7 @@ export async function* readRuns(path: string): AsyncGenerator<OnbookEvent> {
 
 /** Streams a file. At a fault it ends the runs that the records before it hold, then throws `BadFile`. */
 export async function* readRecorded(path: string, options: ReadOptions = {}): AsyncGenerator<Recorded> {
-  const { name = path, onNotice, onBytes } = options;
+  const { name = path, onNotice } = options;
   const found: Recorded[] = [];
   let sequence: Sequence | null = null;
   let serial = 0;
@@ -58,7 +60,7 @@ export async function* readRecorded(path: string, options: ReadOptions = {}): As
       now: Date.now(),
       trial: await trialAround(path),
     });
-    for await (const { value, line } of valuesIn(path, onBytes)) {
+    for await (const { value, line } of valuesIn(path, options)) {
       const isList = Array.isArray(value);
       for (const [index, record] of (isList ? value : [value]).entries()) {
         place = isList ? `, line ${line}, item ${index + 1}` : `, line ${line}`;
@@ -85,11 +87,11 @@ export async function* readRecorded(path: string, options: ReadOptions = {}): As
   yield* found;
 }
 
-async function* valuesIn(path: string, onBytes?: (bytes: number) => void): AsyncGenerator<Value> {
+async function* valuesIn(path: string, { size, onBytes }: ReadOptions): AsyncGenerator<Value> {
   const file = await open(path);
   try {
     const { buffer } = await file.read(Buffer.alloc(2), 0, 2, 0);
-    const raw = file.createReadStream({ start: 0, autoClose: false });
+    const raw = file.createReadStream({ start: 0, end: size ? size - 1 : undefined, autoClose: false });
     // A fault in either stream reaches the loop below through the last.
     const bytes: Readable = buffer.readUInt16BE() === 0x1f8b ? pipeline(raw, createGunzip(), () => {}) : raw;
     const splitter = new Splitter();

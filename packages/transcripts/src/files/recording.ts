@@ -111,7 +111,7 @@ export class Recording {
 
   act(action: Action): void {
     this.#step(action);
-    this.action = action;
+    this.action = { ...action, toolCalls: [...action.toolCalls] };
   }
 
   /** Adds a later piece of the newest action. */
