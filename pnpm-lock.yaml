@@ -258,6 +258,9 @@ importers:
       '@onbook/store':
         specifier: workspace:*
         version: link:../../packages/store
+      '@onbook/transcripts':
+        specifier: workspace:*
+        version: link:../../packages/transcripts
 
   services/console:
     dependencies:

@@ -1,5 +1,6 @@
 export * from "./coaches.ts";
 export { type Database, quoted, type Sql, schemaFor } from "./database.ts";
+export * from "./digest.ts";
 export { migrate } from "./migrate.ts";
 export * from "./pglite.ts";
 export * from "./postgres.ts";
@@ -11,4 +12,5 @@ export * from "./read/bank.ts";
 export * from "./read/coaching.ts";
 export * from "./read/offsets.ts";
 export * from "./read/steps.ts";
+export * from "./replace.ts";
 export { insert, json, select } from "./values.ts";

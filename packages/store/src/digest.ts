@@ -1,0 +1,43 @@
+import type { Database } from "./database.ts";
+import { type Offsets, readOffsets } from "./read/offsets.ts";
+import { PROJECTED_TABLES } from "./tables.ts";
+
+/** The projected tables at one moment: for each table and key, such as a run, a count of rows and their hash. */
+export interface Digest {
+  offsets: Offsets;
+  tables: Record<string, Map<string, { rows: number; hash: string }>>;
+}
+
+export interface Difference {
+  table: string;
+  /** The run, or in a table without runs, the label or measure. */
+  key: string;
+  liveRows: number;
+  rebuiltRows: number;
+}
+
+export function readDigest(database: Database): Promise<Digest> {
+  return database.transaction(async (sql) => {
+    await sql.script("set transaction isolation level repeatable read; set local timezone = 'UTC'");
+    const digest: Digest = { offsets: await readOffsets(sql), tables: {} };
+    for (const [table, key] of Object.entries(PROJECTED_TABLES)) {
+      if (table === "offsets") continue;
+      const rows = await sql.query<{ key: string; rows: number; hash: string }>(
+        `select ${key} as key, count(*) as rows, sum(hashtextextended(t::text, 0))::text as hash
+         from ${table} t group by 1`,
+      );
+      digest.tables[table] = new Map(rows.map((row) => [row.key, row]));
+    }
+    return digest;
+  });
+}
+
+export function differences(live: Digest, rebuilt: Digest): Difference[] {
+  return Object.entries(live.tables).flatMap(([table, ours]) => {
+    const theirs = rebuilt.tables[table];
+    return [...new Set([...ours.keys(), ...(theirs?.keys() ?? [])])].sort().flatMap((key) => {
+      const [a, b] = [ours.get(key), theirs?.get(key)];
+      return a?.hash === b?.hash ? [] : [{ table, key, liveRows: a?.rows ?? 0, rebuiltRows: b?.rows ?? 0 }];
+    });
+  });
+}

@@ -1,0 +1,2 @@
+export * from "./coach.ts";
+export * from "./settings.ts";

@@ -1,0 +1,42 @@
+import type { ReviewCompleted } from "@onbook/schemas";
+import { tokensSpent } from "@onbook/store";
+import { Counter, Gauge, Histogram, type Registry } from "prom-client";
+
+/** Registers the gauges, and returns the function that counts a committed review. */
+export function coachMetrics(
+  registry: Registry,
+  gauges: Record<string, [help: string, read: () => number]>,
+): (review: ReviewCompleted, backlog: boolean) => void {
+  const registers = [registry];
+  for (const [name, [help, read]] of Object.entries(gauges)) {
+    const gauge: Gauge = new Gauge({ name, help, registers, collect: () => gauge.set(read()) });
+  }
+  const verdicts = new Counter({
+    name: "onbook_verdicts_total",
+    help: "Verdicts, on live steps and on the backlog of imports and replays",
+    labelNames: ["verdict", "work"],
+    registers,
+  });
+  const seconds = new Histogram({
+    name: "onbook_review_seconds",
+    help: "How long reviews took, without those that were skipped",
+    buckets: [0.01, 0.1, 0.5, 1, 2, 5, 10, 20, 40, 90],
+    registers,
+  });
+  const tokens = new Counter({
+    name: "onbook_memory_tokens_total",
+    help: "Tokens of the memory model",
+    registers,
+  });
+  const usd = new Counter({
+    name: "onbook_memory_usd_total",
+    help: "Their cost, where the price is known",
+    registers,
+  });
+  return (review, backlog) => {
+    verdicts.inc({ verdict: review.verdict, work: backlog ? "backlog" : "live" });
+    if (review.verdict !== "skipped") seconds.observe(review.latencyMs / 1000);
+    tokens.inc(tokensSpent(review.calls));
+    usd.inc(Math.max(0, review.costUsd ?? 0));
+  };
+}

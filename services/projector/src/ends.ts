@@ -1,0 +1,13 @@
+import type { Log } from "@onbook/log";
+import { TOPICS } from "@onbook/schemas";
+import { type Offsets, readOffsets, type Sql, shortfall } from "@onbook/store";
+
+export async function endsOf(log: Log): Promise<Offsets> {
+  return Object.fromEntries(await Promise.all(TOPICS.map(async (topic) => [topic, await log.ends(topic)])));
+}
+
+/** Whether the tables claim records that the log lacks, and so were made from another log. */
+export async function isAheadOfLog(sql: Sql, log: Log): Promise<boolean> {
+  const stored = await readOffsets(sql);
+  return shortfall(await endsOf(log), stored) > 0;
+}
