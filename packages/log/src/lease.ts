@@ -7,7 +7,10 @@ import { childOf } from "./subscriptions.ts";
 import { Bell } from "./waiting.ts";
 
 /** Writes the records and the input offset, all or nothing. Resolves to the end of what it wrote in each topic. */
-export type Transact = (records: Outgoing[], resumeAt: number) => Promise<Partial<Record<Topic, number>>>;
+export type Transact = (
+  records: Outgoing[],
+  resumeAt: number | undefined,
+) => Promise<Partial<Record<Topic, number>>>;
 
 export interface LeasedShare extends Share<"agent.steps"> {
   /** Shuts out earlier holders of the partition. What it opens lasts until `released` is aborted. */

@@ -48,10 +48,14 @@ export interface Lease {
   signal: AbortSignal;
   /**
    * Writes the events to this partition of their topics, and the input offset to resume from, all or nothing.
+   * Without an offset the committed one stands.
    * One commit at a time. Resolves to the offset after the last record written, for each topic written.
    * A rejection leaves the outcome unknown and ends the lease; a new one follows if the partition is still ours.
    */
-  commit(events: readonly OnbookEvent[], resumeAt: number): Promise<Partial<Record<Topic, number>>>;
+  commit(
+    events: readonly OnbookEvent[],
+    resumeAt: number | undefined,
+  ): Promise<Partial<Record<Topic, number>>>;
   /** Back-pressure: no batch arrives between `pause` and `resume`. */
   pause(): void;
   resume(): void;

@@ -39,7 +39,7 @@ export async function asMember<T extends Topic>(
     async (records, resumeAt) => {
       const ends = await writer.write(() => {
         if (!isOwner()) return null;
-        file.setPosition(group, "agent.steps", partition, resumeAt);
+        if (resumeAt !== undefined) file.setPosition(group, "agent.steps", partition, resumeAt);
         return Object.fromEntries(records.map((record) => [record.topic, file.append(record)]));
       });
       if (!ends) throw new Error(`The lease on partition ${partition} is lost.`);

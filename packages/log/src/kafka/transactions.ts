@@ -40,7 +40,7 @@ export async function fence(
   const transact: Transact = async (records, resumeAt) => {
     const transaction = await producer.transaction();
     // The offset goes first, so that the wait for the last transaction's markers is ours and not kafkajs's.
-    await sendOffset(transaction, resumeAt);
+    if (resumeAt !== undefined) await sendOffset(transaction, resumeAt);
     const ends: Partial<Record<Topic, number>> = {};
     for (const request of requestsOf(records)) Object.assign(ends, await send(brokers, transaction, request));
     await transaction.commit();
