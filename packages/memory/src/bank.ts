@@ -39,3 +39,7 @@ export function evolve(bank: Bank, edit: Edit): Bank {
   const entry = { id: edit.entryId, content: edit.content, cites: edit.cites, basis: edit.basis };
   return { ...rest, [kind]: [...rest[kind], entry] };
 }
+
+export function entriesOf(bank: Bank): Entry[] {
+  return [...bank.knowledge, ...bank.procedural];
+}

@@ -1,31 +1,100 @@
-import { OnbookError } from "@onbook/service";
+import { messageOf, OnbookError, oneLine } from "@onbook/service";
 import { z } from "zod";
-import type { MemoryAgent, Surroundings } from "./agent.ts";
-import { methodFor } from "./method.ts";
+import type { MemoryAgent, Review, Surroundings, View } from "./agent.ts";
+import { conclude } from "./arms.ts";
+import type { Entry } from "./bank.ts";
+import { describe } from "./describe.ts";
+import { configuredMethods, endpointOf, withDefaultModel } from "./fleet.ts";
+import { Meter, type Priced } from "./limits/meter.ts";
+import { type Method, methodFor, methodOf, recordOf } from "./method.ts";
+import { faultOf, within } from "./models/call.ts";
+import { nearestBy } from "./models/embeddings.ts";
+import type { Endpoint } from "./models/model.ts";
+import { readRecording, reviewByRecording } from "./models/recorded.ts";
+import { promptVersion } from "./prompt/instructions.ts";
+import { unread } from "./proposal.ts";
 import { reviewByRules } from "./rules/rules.ts";
 import { type MemorySettings, type Overrides, overrides } from "./settings.ts";
 import { plan } from "./steps/cues.ts";
 import { shrink } from "./steps/window.ts";
 
-export function createMemoryAgent(settings: MemorySettings, _surroundings: Surroundings): MemoryAgent {
-  if ((settings.memoryModel ?? "rules") !== "rules") throw new OnbookError("--memory-model must be rules.");
+const EMBEDDING_DEADLINE_MS = 10_000;
+
+function parseOverrides(given: unknown): Overrides {
+  const parsed = overrides.safeParse(given);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map((issue) =>
+    `${z.core.toDotPath(issue.path)} ${issue.message}`.trim(),
+  );
+  throw new OnbookError(`The replay's settings cannot be used: ${oneLine(faults.join("; "), 400)}`);
+}
+
+/** Reads any recordings, and throws if a model lacks its key. */
+export function createMemoryAgent(given: MemorySettings, surroundings: Surroundings): MemoryAgent {
+  const { env } = surroundings;
+  const settings = withDefaultModel(given, env);
+  const configured = configuredMethods(settings);
+  for (const method of configured) endpointOf(method, configured, env);
+  const recordings = new Map(
+    configured
+      .filter(({ provider }) => provider === "recorded")
+      .map(({ model }) => [model, readRecording(model)]),
+  );
+  const meter = new Meter(settings, surroundings);
+  const embeddings: Endpoint = {
+    provider: "openai",
+    model: settings.embeddingsModel,
+    url: settings.embeddingsUrl,
+    key: env.OPENAI_API_KEY?.trim() || undefined,
+  };
+  const nearest = nearestBy(embeddings);
+
+  async function propose(method: Method, view: View, signal: AbortSignal): Promise<Priced> {
+    if (method.arm === "off") return { ...unread("skipped", "the arm is off"), costUsd: 0 };
+    const endpoint = endpointOf(method, [...configured, methodFor(settings, view.run)], env);
+    if (endpoint) return meter.review(method, view, endpoint, signal);
+    const recording = method.provider === "recorded" && recordings.get(method.model);
+    return {
+      ...(recording ? reviewByRecording(method, view, recording) : reviewByRules(method, view)),
+      costUsd: 0,
+    };
+  }
+
+  async function review(method: Method, view: View, stopping: AbortSignal): Promise<Review> {
+    const byMeaning = (entries: Entry[], query: string): Promise<Entry[]> =>
+      within(Math.min(EMBEDDING_DEADLINE_MS, settings.reviewDeadline), stopping, (signal) =>
+        nearest(entries, query, signal).catch((error: unknown) => {
+          throw new Error(faultOf(error, embeddings, signal));
+        }),
+      );
+    const proposal = await propose(method, view, stopping).catch(
+      (error: unknown): Priced => ({ ...unread("failed", oneLine(messageOf(error), 400)), costUsd: 0 }),
+    );
+    const { decision: _, ...work } = proposal;
+    return { ...work, ...(await conclude(method, view, proposal, embeddings.url ? byMeaning : undefined)) };
+  }
+
   const agent = (replay: Overrides): MemoryAgent => ({
     plan: (view) => plan(methodFor(settings, view.run, replay), view),
     shrink: (view) => shrink(methodFor(settings, view.run, replay), view),
-    async review(view) {
-      const { decision, ...rest } = reviewByRules(methodFor(settings, view.run, replay), view);
-      return { reason: null, reminder: null, cites: [], costUsd: 0, ...rest, ...decision };
-    },
+    review: (view, signal) => review(methodFor(settings, view.run, replay), view, signal),
     settingsFor(run) {
-      const { arm, preset, memoryModel } = methodFor(settings, run, replay);
-      return { arm, preset, memoryModel, promptVersion: "none" };
+      const method = methodFor(settings, run, replay);
+      const prompted = method.provider === "anthropic" || method.provider === "openai";
+      return { ...recordOf(method), promptVersion: prompted ? promptVersion(method) : "none" };
     },
-    with(given) {
-      const parsed = overrides.safeParse(given);
-      if (!parsed.success) throw new OnbookError(z.prettifyError(parsed.error));
-      return agent({ ...replay, ...parsed.data });
+    with(changes) {
+      const next = { ...replay, ...parseOverrides(changes) };
+      const method = methodOf(settings, next);
+      // The settings come from the log, so they may open no file.
+      if (method.provider === "recorded" && !recordings.has(method.model)) {
+        throw new OnbookError("A replay can only play back a recording that the coach was started with.");
+      }
+      endpointOf(method, configured, env);
+      return agent(next);
     },
-    describe: () => ["memory model: rules"],
+    describe: () =>
+      describe(settings, methodOf(settings, replay), Boolean(given.memoryModel ?? replay.memoryModel)),
   });
   return agent({});
 }

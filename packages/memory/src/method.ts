@@ -32,14 +32,16 @@ export function methodOf(...layers: Overrides[]): Method {
   const memoryModel = last("memoryModel") ?? "rules";
   const provider = memoryModel.split(":", 1)[0] as Provider;
   const preset = last("preset") ?? (provider === "recorded" ? "paper" : "lean");
-  const trigger = last("trigger") ?? (preset === "paper" ? "interval" : "cue");
+  const arm = last("arm") ?? "selective";
+  const everyStep = preset === "paper" || ["always", "full-bank", "retrieval"].includes(arm);
+  const trigger = last("trigger") ?? (everyStep ? "interval" : "cue");
   return {
     memoryModel,
     provider,
     model: memoryModel.slice(provider.length + 1),
     memoryUrl: last("memoryUrl"),
     preset,
-    arm: last("arm") ?? "selective",
+    arm,
     trigger,
     // Rules cost nothing, so there is nothing to save by passing over a step.
     every: last("every") ?? (trigger === "interval" || provider === "rules" ? 1 : LONGEST_GAP),
@@ -58,6 +60,12 @@ export function methodFor(settings: MemorySettings, run: Run, replay: Overrides 
   );
   const drawn = { arm: settings.split && drawArm(settings.split, run.id) };
   return methodOf(settings, drawn, ...matching.map((rule) => rule.settings), replay);
+}
+
+/** What a review records of its method. The address is left out, as it may hold a secret. */
+export function recordOf(method: Method): Record<string, string> {
+  const { provider: _provider, model: _model, memoryUrl: _url, prompts: _prompts, ...rest } = method;
+  return Object.fromEntries(Object.entries(rest).map(([key, value]) => [key, String(value)]));
 }
 
 /** Every coach draws the same arm for a run, in whatever order the weights were written. */

@@ -1,14 +1,14 @@
 import { createHash } from "node:crypto";
 import { oneLine } from "@onbook/service";
 import type { View } from "../agent.ts";
-import { type Bank, type Edit, type Entry, evolve } from "../bank.ts";
+import { type Bank, type Edit, EMPTY_BANK, type Entry, entriesOf, evolve } from "../bank.ts";
 import type { Method } from "../method.ts";
 import type { Decision, Proposal } from "../proposal.ts";
 import { changes, commandsOf, isPolling, spelled } from "../steps/commands.ts";
 import { type Failure, failureOf } from "../steps/failure.ts";
 import { parseJson } from "../steps/noise.ts";
 import { type Attempt, attemptsOf, messagesOf, type Turn, turnsOf } from "../steps/turn.ts";
-import { gistOf } from "../steps/window.ts";
+import { gistOf, lastStep } from "../steps/window.ts";
 import { requirementsIn } from "./requirements.ts";
 
 const MOST_COUNTED = 64;
@@ -136,8 +136,19 @@ function readTurn(draft: Draft, method: Method, view: View, turn: Turn): void {
   }
 }
 
+/** With no bank, all that can be known is what the window shows. */
+function advise(method: Method, view: View): Proposal {
+  const draft: Draft = { bank: EMPTY_BANK, edits: [], decision: { verdict: "silent" } };
+  for (const turn of turnsOf(view.steps, Math.min(view.read, lastStep(view) - method.window) + 1)) {
+    readTurn(draft, method, view, turn);
+    if (turn.step.number <= view.read) draft.decision = { verdict: "silent" };
+  }
+  return { edits: [], rejectedEdits: [], decision: draft.decision, read: true, calls: [] };
+}
+
 /** A memory agent with no model: it keeps requirements, failures and fixes, and speaks when a failure comes back. */
 export function reviewByRules(method: Method, view: View): Proposal {
+  if (method.arm === "advisor") return advise(method, view);
   const draft: Draft = { bank: view.bank, edits: [], decision: { verdict: "silent" } };
   if (view.read === 0) keepRequirements(draft, 1, [view.run.task], method.bankLimit / 2);
   for (const turn of turnsOf(view.steps, view.read + 1)) readTurn(draft, method, view, turn);
@@ -154,7 +165,7 @@ export function reviewByRules(method: Method, view: View): Proposal {
   if (status !== draft.bank.status) apply(draft, { type: "StatusUpdated", content: status });
 
   // A later step of the same batch may have put the failure right.
-  const live = new Set([...draft.bank.knowledge, ...draft.bank.procedural].map((entry) => entry.id));
+  const live = new Set(entriesOf(draft.bank).map((entry) => entry.id));
   const stale = draft.decision.verdict === "reminded" && !draft.decision.cites.every((id) => live.has(id));
   const decision: Decision = stale ? { verdict: "silent" } : draft.decision;
   return { edits: draft.edits, rejectedEdits: [], decision, read: true, calls: [] };

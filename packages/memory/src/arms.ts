@@ -1,0 +1,81 @@
+import { cut, messageOf, oneLine } from "@onbook/service";
+import type { Review, View } from "./agent.ts";
+import { type Bank, type Entry, entriesOf, evolve } from "./bank.ts";
+import { objection } from "./guards.ts";
+import type { Method } from "./method.ts";
+import { passageOf } from "./prompt/steps.ts";
+import type { Decision, Proposal } from "./proposal.ts";
+import { fused, matching, ranked } from "./search.ts";
+import { turnsOf } from "./steps/turn.ts";
+import { lastStep } from "./steps/window.ts";
+
+const RETRIEVED = 10;
+/** Keeps a verdict inside one log record, whatever the arm and the preset. */
+const LONGEST_REMINDER = 100_000;
+
+type Nearest = (entries: Entry[], query: string) => Promise<Entry[]>;
+type Outcome = Pick<Review, "verdict" | "reason" | "reminder" | "cites">;
+
+/** The text of the last `count` steps. */
+function queryOf(method: Method, view: View, count: number): string {
+  const pieces = turnsOf(view.steps, lastStep(view) - count + 1).flatMap(
+    (turn) => passageOf(method, view.run, turn).pieces,
+  );
+  return pieces.map((piece) => cut(piece.text, 10_000)).join("\n") || view.run.task;
+}
+
+function handOver(entries: Entry[]): Decision {
+  if (entries.length === 0) return { verdict: "silent" };
+  const reminder = entries.map((entry) => `- ${entry.content}`).join("\n");
+  return { verdict: "reminded", reminder, cites: entries.map((entry) => entry.id) };
+}
+
+/** What the arm gives the agent, with a note if it had to make do. */
+async function offer(
+  method: Method,
+  view: View,
+  bank: Bank,
+  decision: Decision,
+  nearest: Nearest | undefined,
+): Promise<[Decision, note?: string]> {
+  const entries = entriesOf(bank);
+  if (method.arm === "full-bank") return [handOver(entries)];
+  if (method.arm === "always" && decision.verdict === "silent" && entries.length > 0) {
+    const [best] = ranked(entries, queryOf(method, view, method.window)) as [Entry];
+    const reminder = cut(best.content, method.reminderLimit);
+    return [
+      { verdict: "reminded", reminder, cites: [best.id] },
+      "no reminder was written, so the best entry went",
+    ];
+  }
+  if (method.arm !== "retrieval") return [decision];
+  const query = queryOf(method, view, method.window);
+  const byWords = handOver(ranked(entries, query).slice(0, RETRIEVED));
+  if (!nearest || entries.length === 0) return [byWords];
+  try {
+    const byMeaning = await nearest(entries, queryOf(method, view, 1));
+    return [handOver(fused(matching(entries, query), byMeaning).slice(0, RETRIEVED))];
+  } catch (error) {
+    return [byWords, `ranked by BM25 alone, as embedding failed: ${oneLine(messageOf(error), 200)}`];
+  }
+}
+
+/** The verdict on a proposal, once the arm and the guards have had their say. */
+export async function conclude(
+  method: Method,
+  view: View,
+  proposal: Proposal,
+  nearest: Nearest | undefined,
+): Promise<Outcome> {
+  const nothing = { reason: null, reminder: null, cites: [] };
+  if ("reason" in proposal.decision) return { ...nothing, ...proposal.decision };
+  const bank = proposal.edits.reduce(evolve, view.bank);
+  const [decision, note = null] = await offer(method, view, bank, proposal.decision, nearest);
+  if (decision.verdict !== "reminded") return { ...nothing, ...decision };
+
+  const live = entriesOf(bank).map((entry) => entry.id);
+  const cites = live.filter((id) => decision.cites.includes(id) || decision.reminder.includes(`[${id}]`));
+  const reminder = cut(decision.reminder, LONGEST_REMINDER);
+  const reason = objection(method, view, bank, reminder, cites);
+  return { verdict: reason ? "suppressed" : "reminded", reason: reason ?? note, reminder, cites };
+}

@@ -1,0 +1,75 @@
+import type { ModelCall } from "@onbook/schemas";
+import type { View } from "./agent.ts";
+import { evolve } from "./bank.ts";
+import type { Method } from "./method.ts";
+import type { Call, Reply } from "./models/model.ts";
+import { type Prompt, promptFor, userText } from "./prompt/prompt.ts";
+import { type Decision, type Proposal, unread } from "./proposal.ts";
+import { editsOf, editTypeOf } from "./reply/edits.ts";
+import { isCopied, plainVerdict, verdictIn } from "./reply/verdict.ts";
+import { withoutThinking, writtenCalls } from "./reply/written.ts";
+
+/** One call to the model and its record. The reply is null if none came, and the record then says why. */
+export type Ask = (prompt: Prompt) => Promise<{ reply: Reply | null; record: ModelCall }>;
+
+type Heard = { text: string; calls: Call[] } | { failure: string };
+
+const NO_EDITS = /<no_edits ?\/?>/;
+const NO_VERDICT = "the reply holds no verdict";
+
+/** Whether text without a marker is taken at its word. Only the published method has no guard to fall back on. */
+const isTrusted = (method: Method): boolean => method.provider === "anthropic" && method.preset === "paper";
+
+async function hear(ask: Ask, prompt: Prompt, records: ModelCall[]): Promise<Heard> {
+  const { reply, record } = await ask(prompt);
+  records.push(record);
+  if (!reply) return { failure: record.error ?? "no reply came" };
+  if (!reply.whole) return { failure: `the reply was cut off (${reply.stopReason ?? "at its limit"})` };
+  const text = withoutThinking(reply.text);
+  const written = reply.calls.length === 0 && prompt.tools.length > 0;
+  return { text, calls: written ? writtenCalls(text, userText(prompt)) : reply.calls };
+}
+
+async function decide(method: Method, ask: Ask, prompt: Prompt, records: ModelCall[]): Promise<Decision> {
+  const heard = await hear(ask, prompt, records);
+  if ("failure" in heard) return { verdict: "failed", reason: heard.failure };
+  const verdict =
+    verdictIn(heard.text, prompt.system.text) ?? (isTrusted(method) ? plainVerdict(heard.text) : null);
+  return verdict ?? { verdict: "failed", reason: NO_VERDICT };
+}
+
+/** A review by a model, from its first prompt on. */
+export async function reviewByModel(method: Method, view: View, first: Prompt, ask: Ask): Promise<Proposal> {
+  const calls: ModelCall[] = [];
+  if (first.phase === "advise") {
+    const decision = await decide(method, ask, first, calls);
+    return { edits: [], rejectedEdits: [], decision, read: decision.verdict !== "failed", calls };
+  }
+
+  const heard = await hear(ask, first, calls);
+  if ("failure" in heard) return unread("failed", heard.failure, calls);
+  const changes = editsOf(method, view, heard.calls);
+  const usedTools = heard.calls.some(editTypeOf);
+  const understood =
+    usedTools ||
+    (heard.calls.length === 0 && method.provider === "anthropic") ||
+    (NO_EDITS.test(heard.text) && !isCopied(heard.text, NO_EDITS, first.system.text));
+  const done = (decision: Decision): Proposal => {
+    const read = changes.edits.length > 0 || decision.verdict !== "failed";
+    return { ...changes, decision, read, calls };
+  };
+
+  if (method.arm === "full-bank" || method.arm === "retrieval") {
+    return done(
+      understood ? { verdict: "silent" } : { verdict: "failed", reason: "the reply holds no edits" },
+    );
+  }
+  if (first.phase === "review") {
+    const verdict = verdictIn(heard.text, first.system.text);
+    if (verdict) return done(verdict);
+    // Many models write no text beside their tool calls. Those are asked again, as in the paper.
+    if (!usedTools) return done({ verdict: "failed", reason: NO_VERDICT });
+  }
+  const updated = { ...view, bank: changes.edits.reduce(evolve, view.bank) };
+  return done(await decide(method, ask, promptFor(method, updated, "decide"), calls));
+}

@@ -1,0 +1,47 @@
+import { configuredMethods } from "./fleet.ts";
+import { priceOf } from "./limits/prices.ts";
+import type { Method } from "./method.ts";
+import type { MemorySettings } from "./settings.ts";
+
+const grouped = (count: number): string => count.toLocaleString("en-US");
+
+function modelOf({ memoryModel, memoryUrl, provider }: Method): string {
+  const served = provider === "anthropic" || provider === "openai";
+  // The rest of an address may hold a secret.
+  return served && memoryUrl ? `${memoryModel} at ${new URL(memoryUrl).origin}` : memoryModel;
+}
+
+function scheduleOf({ trigger, every }: Method): string {
+  if (every === 1) return "every step";
+  return trigger === "cue" ? `on cues and at least every ${every} steps` : `every ${every} steps`;
+}
+
+/** The start-up lines. */
+export function describe(settings: MemorySettings, method: Method, chosen: boolean): string[] {
+  const { dailyTokens, dailyUsd, runTokens, runUsd, tokensPerMinute, split, byLabel = [] } = settings;
+  const why = method.provider === "rules" ? "ANTHROPIC_API_KEY is not set" : "ANTHROPIC_API_KEY is set";
+  const weights = Object.entries(split ?? {}).map(([arm, weight]) => `${arm} ${weight}`);
+  const perRun = [
+    runTokens !== undefined && `${grouped(runTokens)} tokens`,
+    runUsd !== undefined && `$${runUsd}`,
+  ]
+    .filter(Boolean)
+    .join(" and ");
+  const [, ...labelled] = configuredMethods(settings);
+  const unpriced = [method, ...labelled]
+    .filter(({ provider, model }) => ["anthropic", "openai"].includes(provider) && !priceOf(settings, model))
+    .map(({ model }) => model);
+  return [
+    `memory model: ${modelOf(method)}${chosen ? "" : ` (the default, as ${why}; see --memory-model)`}`,
+    `preset: ${method.preset}, ${split ? `arms split ${weights.join(", ")}` : `arm ${method.arm}`}, reviewing ${scheduleOf(method)}`,
+    ...labelled.map((own, index) => {
+      const labels = Object.entries(byLabel[index]?.labels ?? {}).map((pair) => pair.join("="));
+      return `runs labelled ${labels.join(" ")}: ${modelOf(own)}, preset ${own.preset}, arm ${own.arm}`;
+    }),
+    `budget: ${grouped(dailyTokens)} tokens and $${dailyUsd} a day${perRun && `, ${perRun} a run`}`,
+    `rate limit: ${grouped(tokensPerMinute)} tokens a minute`,
+    ...[...new Set(unpriced)].map(
+      (model) => `price of ${model}: unknown, so only the budgets in tokens bind it (see --prices)`,
+    ),
+  ];
+}

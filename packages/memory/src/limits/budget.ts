@@ -1,0 +1,55 @@
+import type { Spending, Surroundings } from "../agent.ts";
+import type { MemorySettings } from "../settings.ts";
+
+const DAY_MS = 86_400_000;
+
+export const NOTHING: Spending = { tokens: 0, usd: 0 };
+
+export function sum(...amounts: Spending[]): Spending {
+  return amounts.reduce((a, b) => ({ tokens: a.tokens + b.tokens, usd: a.usd + b.usd }), NOTHING);
+}
+
+/** The budgets of a run and of the fleet's day, as far as one coach can know them. */
+export class Budget {
+  readonly #settings: MemorySettings;
+  readonly #surroundings: Surroundings;
+  readonly #held = new Set<Spending>();
+  #unreported = { day: 0, amount: NOTHING };
+
+  constructor(settings: MemorySettings, surroundings: Surroundings) {
+    this.#settings = settings;
+    this.#surroundings = surroundings;
+  }
+
+  /** Which budget has no room for `need`, or null. */
+  refusal(runSpent: Spending, need: Spending): string | null {
+    const { runTokens = Infinity, runUsd = Infinity, dailyTokens, dailyUsd } = this.#settings;
+    const run = sum(runSpent, need);
+    const day = sum(this.#surroundings.spentToday(), this.#unreportedToday(), need, ...this.#held);
+    if (run.tokens > runTokens) return `the run's budget of ${runTokens} tokens is spent (--run-tokens)`;
+    if (run.usd > runUsd) return `the run's budget of $${runUsd} is spent (--run-usd)`;
+    if (day.tokens > dailyTokens)
+      return `the daily budget of ${dailyTokens} tokens is spent (--daily-tokens)`;
+    return day.usd > dailyUsd ? `the daily budget of $${dailyUsd} is spent (--daily-usd)` : null;
+  }
+
+  /** Counts a review in flight until the returned function is called, so that many at once cannot overshoot. */
+  hold(amount: Spending): () => void {
+    const own = { ...amount };
+    this.#held.add(own);
+    return () => this.#held.delete(own);
+  }
+
+  /** Counts a call that may have been billed but reported no usage, and so is in no review's record. */
+  charge(amount: Spending): void {
+    this.#unreported = { day: this.#today(), amount: sum(this.#unreportedToday(), amount) };
+  }
+
+  #today(): number {
+    return Math.floor(this.#surroundings.now() / DAY_MS);
+  }
+
+  #unreportedToday(): Spending {
+    return this.#unreported.day === this.#today() ? this.#unreported.amount : NOTHING;
+  }
+}

@@ -1,0 +1,110 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { LRUCache } from "lru-cache";
+import type { Spending, Surroundings, View } from "../agent.ts";
+import { type Ask, reviewByModel } from "../converse.ts";
+import type { Method } from "../method.ts";
+import { callModel, within } from "../models/call.ts";
+import type { Endpoint } from "../models/model.ts";
+import { phasesOf } from "../prompt/instructions.ts";
+import { type Prompt, promptFor } from "../prompt/prompt.ts";
+import { tokensIn } from "../prompt/tokens.ts";
+import { type Proposal, unread } from "../proposal.ts";
+import type { MemorySettings, Phase, Price } from "../settings.ts";
+import { Breaker } from "./breaker.ts";
+import { Budget } from "./budget.ts";
+import { dollarsFor, priceOf } from "./prices.ts";
+import { RateLimit } from "./rate.ts";
+
+/** These say that one request was wrong, not that the provider is failing. */
+const OWN_FAULT = [400, 413, 422];
+
+export type Priced = Proposal & { costUsd: number | null };
+
+function spending(price: Price | undefined, input: number, output: number): Spending {
+  return { tokens: input + output, usd: price ? (input * price.input + output * price.output) / 1e6 : 0 };
+}
+
+/** Every review by a model passes through here: the budgets, the rate limit, the breaker and the deadline. */
+export class Meter {
+  readonly #settings: MemorySettings;
+  readonly #now: () => number;
+  readonly #budget: Budget;
+  readonly #rate: RateLimit;
+  readonly #breakers = new LRUCache<string, Breaker>({ max: 256, memoMethod: () => new Breaker() });
+
+  constructor(settings: MemorySettings, surroundings: Surroundings) {
+    this.#settings = settings;
+    this.#now = () => surroundings.now();
+    this.#budget = new Budget(settings, surroundings);
+    this.#rate = new RateLimit(settings.tokensPerMinute);
+  }
+
+  async review(method: Method, view: View, endpoint: Endpoint, signal: AbortSignal): Promise<Priced> {
+    const skip = (reason: string): Priced => ({ ...unread("skipped", reason), costUsd: 0 });
+    const phases = phasesOf(method);
+    const price = priceOf(this.#settings, endpoint.model);
+    const breaker = this.#breakers.memo(`${endpoint.provider} ${endpoint.model} ${endpoint.url}`);
+    const refusal = (input: number): string | null =>
+      this.#budget.refusal(view.spent, spending(price, input, 0)) ?? breaker.refusal(this.#now());
+
+    // A spent budget can last all day, so it is checked before the work of writing a prompt.
+    const early = refusal(1);
+    if (early) return skip(early);
+    const prompt = promptFor(method, view, phases[0] as Phase);
+    if (prompt.tokens + prompt.replyTokens > method.contextTokens) {
+      const reason = `the prompt does not fit in ${method.contextTokens} tokens (--context-tokens)`;
+      return { ...unread("failed", reason), costUsd: 0 };
+    }
+    const input = prompt.tokens * phases.length;
+    for (;;) {
+      const reason = refusal(input);
+      if (reason) return skip(reason);
+      const delay = this.#rate.delay(input, view.backlog, this.#now());
+      if (delay === 0) break;
+      if (!view.backlog) {
+        return skip(
+          `the rate limit of ${this.#settings.tokensPerMinute} tokens a minute is reached (--tokens-per-minute)`,
+        );
+      }
+      await sleep(Math.min(delay, 60_000), undefined, { signal });
+    }
+
+    this.#rate.take(input);
+    breaker.admit(this.#now());
+    const release = this.#budget.hold(spending(price, input, prompt.replyTokens * phases.length));
+    try {
+      return await this.#converse(method, view, prompt, { endpoint, breaker, price }, signal);
+    } finally {
+      release();
+    }
+  }
+
+  async #converse(
+    method: Method,
+    view: View,
+    first: Prompt,
+    { endpoint, breaker, price }: { endpoint: Endpoint; breaker: Breaker; price: Price | undefined },
+    stopping: AbortSignal,
+  ): Promise<Priced> {
+    let costUsd: number | null = price ? 0 : null;
+    const proposal = await within(this.#settings.reviewDeadline, stopping, (signal) => {
+      const ask: Ask = async (prompt) => {
+        if (!phasesOf(method).includes(prompt.phase)) this.#rate.take(prompt.tokens);
+        const { reply, record, status = 0 } = await callModel(endpoint, prompt, signal, this.#now);
+        if (reply) breaker.succeeded();
+        else if (!stopping.aborted && !OWN_FAULT.includes(status))
+          breaker.failed(record.error ?? "", this.#now());
+
+        if (record.usage && price && costUsd !== null) costUsd += dollarsFor(record.usage, price);
+        // A call that was answered or abandoned may have been billed, and nobody said for how much.
+        if (!record.usage && (reply || signal.aborted)) {
+          this.#budget.charge(spending(price, prompt.tokens, tokensIn(record.reply)));
+          if (costUsd === 0) costUsd = null;
+        }
+        return { reply, record };
+      };
+      return reviewByModel(method, view, first, ask);
+    });
+    return { ...proposal, costUsd };
+  }
+}

@@ -1,0 +1,75 @@
+import type { ModelCall } from "@onbook/schemas";
+import { cut, messageOf, oneLine } from "@onbook/service";
+import type { Prompt } from "../prompt/prompt.ts";
+import { anthropic } from "./anthropic.ts";
+import { type Endpoint, Refusal, type Reply } from "./model.ts";
+import { openai } from "./openai.ts";
+
+const RECORDED_REPLY = 60_000;
+
+export interface Exchange {
+  reply: Reply | null;
+  record: ModelCall;
+  /** The status that the server refused the call with. */
+  status?: number;
+}
+
+/** Fetch and the SDK say only that a connection failed. Why is at the end of the chain of causes. */
+function rootCause(error: unknown): string {
+  return error instanceof Error && error.cause instanceof Error ? rootCause(error.cause) : messageOf(error);
+}
+
+/** Why a request failed. A server may quote the key that it refused. */
+export function faultOf(error: unknown, endpoint: Endpoint, signal: AbortSignal): string {
+  const cause = rootCause(signal.aborted ? signal.reason : error);
+  return oneLine(endpoint.key ? cause.replaceAll(endpoint.key, "[key]") : cause, 400);
+}
+
+/** Runs `work` with a signal that also ends at the deadline. */
+export async function within<T>(
+  deadlineMs: number,
+  outer: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const controller = new AbortController();
+  const stop = (): void => controller.abort(new Error("the review was stopped"));
+  const late = new Error(`no answer within the deadline of ${deadlineMs / 1000} s (--review-deadline)`);
+  const timer = setTimeout(() => controller.abort(late), deadlineMs);
+  if (outer?.aborted) stop();
+  // AbortSignal.any would leave a reference on the coach's long-lived signal for every review.
+  outer?.addEventListener("abort", stop);
+  try {
+    return await work(controller.signal);
+  } finally {
+    clearTimeout(timer);
+    outer?.removeEventListener("abort", stop);
+  }
+}
+
+/** One call, retries included. It never rejects. */
+export async function callModel(
+  endpoint: Endpoint,
+  prompt: Prompt,
+  signal: AbortSignal,
+  now: () => number,
+): Promise<Exchange> {
+  const started = now();
+  const record = (rest: Partial<ModelCall>): ModelCall => ({
+    phase: prompt.phase,
+    model: endpoint.model,
+    reply: "",
+    stopReason: null,
+    usage: null,
+    latencyMs: Math.max(0, Math.round(now() - started)),
+    error: null,
+    ...rest,
+  });
+  try {
+    const reply = await (endpoint.provider === "anthropic" ? anthropic : openai)(endpoint, prompt, signal);
+    const { raw, stopReason, usage } = reply;
+    return { reply, record: record({ reply: cut(raw, RECORDED_REPLY), stopReason, usage }) };
+  } catch (error) {
+    const status = error instanceof Refusal ? { status: error.status } : {};
+    return { reply: null, record: record({ error: faultOf(error, endpoint, signal) }), ...status };
+  }
+}
