@@ -93,7 +93,8 @@ export function receive(
     };
   }
   if (path !== "/v1/messages") throw new Error(`there is no ${path}`);
-  if (!headers["x-api-key"] || !headers["anthropic-version"]) throw new Error("a required header is missing");
+  if (!(headers.authorization ?? headers["x-api-key"]) || !headers["anthropic-version"])
+    throw new Error("a required header is missing");
   const body = messages.parse(given);
   const { model, system, tools = [] } = body;
   const [{ content }] = body.messages;

@@ -6,7 +6,7 @@ import type { Entry } from "./bank.ts";
 import { describe } from "./describe.ts";
 import { configuredMethods, endpointOf, withDefaultModel } from "./fleet.ts";
 import { Meter, type Priced } from "./limits/meter.ts";
-import { type Method, methodFor, methodOf, recordOf } from "./method.ts";
+import { isServed, type Method, methodFor, methodOf, recordOf } from "./method.ts";
 import { faultOf, within } from "./models/call.ts";
 import { nearestBy } from "./models/embeddings.ts";
 import type { Endpoint } from "./models/model.ts";
@@ -80,8 +80,7 @@ export function createMemoryAgent(given: MemorySettings, surroundings: Surroundi
     review: (view, signal) => review(methodFor(settings, view.run, replay), view, signal),
     settingsFor(run) {
       const method = methodFor(settings, run, replay);
-      const prompted = method.provider === "anthropic" || method.provider === "openai";
-      return { ...recordOf(method), promptVersion: prompted ? promptVersion(method) : "none" };
+      return { ...recordOf(method), promptVersion: isServed(method) ? promptVersion(method) : "none" };
     },
     with(changes) {
       const next = { ...replay, ...parseOverrides(changes) };

@@ -1,14 +1,14 @@
 import { configuredMethods } from "./fleet.ts";
 import { priceOf } from "./limits/prices.ts";
-import type { Method } from "./method.ts";
+import { isServed, type Method } from "./method.ts";
 import type { MemorySettings } from "./settings.ts";
 
 const grouped = (count: number): string => count.toLocaleString("en-US");
 
-function modelOf({ memoryModel, memoryUrl, provider }: Method): string {
-  const served = provider === "anthropic" || provider === "openai";
+function modelOf(method: Method): string {
+  const { memoryModel, memoryUrl } = method;
   // The rest of an address may hold a secret.
-  return served && memoryUrl ? `${memoryModel} at ${new URL(memoryUrl).origin}` : memoryModel;
+  return isServed(method) && memoryUrl ? `${memoryModel} at ${new URL(memoryUrl).origin}` : memoryModel;
 }
 
 function scheduleOf({ trigger, every }: Method): string {
@@ -29,7 +29,7 @@ export function describe(settings: MemorySettings, method: Method, chosen: boole
     .join(" and ");
   const [, ...labelled] = configuredMethods(settings);
   const unpriced = [method, ...labelled]
-    .filter(({ provider, model }) => ["anthropic", "openai"].includes(provider) && !priceOf(settings, model))
+    .filter((own) => isServed(own) && !priceOf(settings, own.model))
     .map(({ model }) => model);
   return [
     `memory model: ${modelOf(method)}${chosen ? "" : ` (the default, as ${why}; see --memory-model)`}`,

@@ -62,6 +62,9 @@ export function methodFor(settings: MemorySettings, run: Run, replay: Overrides 
   return methodOf(settings, drawn, ...matching.map((rule) => rule.settings), replay);
 }
 
+/** Whether its reviews call a model. */
+export const isServed = ({ provider }: Method): boolean => provider === "anthropic" || provider === "openai";
+
 /** What a review records of its method. The address is left out, as it may hold a secret. */
 export function recordOf(method: Method): Record<string, string> {
   const { provider: _provider, model: _model, memoryUrl: _url, prompts: _prompts, ...rest } = method;

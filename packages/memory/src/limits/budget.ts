@@ -1,11 +1,16 @@
 import type { Spending, Surroundings } from "../agent.ts";
-import type { MemorySettings } from "../settings.ts";
+import type { MemorySettings, Price } from "../settings.ts";
 
 const DAY_MS = 86_400_000;
 
 export const NOTHING: Spending = { tokens: 0, usd: 0 };
 
-export function sum(...amounts: Spending[]): Spending {
+/** Tokens at their plain prices. Without a price, only the tokens count. */
+export function spending(price: Price | undefined, input: number, output: number): Spending {
+  return { tokens: input + output, usd: price ? (input * price.input + output * price.output) / 1e6 : 0 };
+}
+
+function sum(...amounts: Spending[]): Spending {
   return amounts.reduce((a, b) => ({ tokens: a.tokens + b.tokens, usd: a.usd + b.usd }), NOTHING);
 }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
-import type { Spending, Surroundings, View } from "../agent.ts";
+import type { Surroundings, View } from "../agent.ts";
 import { type Ask, reviewByModel } from "../converse.ts";
 import type { Method } from "../method.ts";
 import { callModel, within } from "../models/call.ts";
@@ -11,7 +11,7 @@ import { tokensIn } from "../prompt/tokens.ts";
 import { type Proposal, unread } from "../proposal.ts";
 import type { MemorySettings, Phase, Price } from "../settings.ts";
 import { Breaker } from "./breaker.ts";
-import { Budget } from "./budget.ts";
+import { Budget, spending } from "./budget.ts";
 import { dollarsFor, priceOf } from "./prices.ts";
 import { RateLimit } from "./rate.ts";
 
@@ -19,10 +19,6 @@ import { RateLimit } from "./rate.ts";
 const OWN_FAULT = [400, 413, 422];
 
 export type Priced = Proposal & { costUsd: number | null };
-
-function spending(price: Price | undefined, input: number, output: number): Spending {
-  return { tokens: input + output, usd: price ? (input * price.input + output * price.output) / 1e6 : 0 };
-}
 
 /** Every review by a model passes through here: the budgets, the rate limit, the breaker and the deadline. */
 export class Meter {

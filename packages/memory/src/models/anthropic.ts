@@ -27,17 +27,16 @@ const message = z.object({
 });
 
 const FINISHED = ["end_turn", "tool_use", "stop_sequence"];
-const SDK_HEADER = /^(?:accept|content-type|user-agent|anthropic-version|x-api-key|x-stainless-.*)$/;
+const SDK_HEADER = /^(?:accept|content-type|user-agent|anthropic-version|x-stainless-.*)$/;
 
 /** The SDK adds whatever ANTHROPIC_CUSTOM_HEADERS holds, and a redirect would take the key to another host. */
-const guardedFetch: typeof fetch = (url, init) => {
-  const headers = [...new Headers(init?.headers)].filter(([name]) => SDK_HEADER.test(name));
-  return fetch(url, {
-    ...init,
-    headers: { ...Object.fromEntries(headers), ...OWN_CALL },
-    redirect: "manual",
-  });
-};
+function guardedFetch(key: string): typeof fetch {
+  return (url, init) => {
+    const own = [...new Headers(init?.headers)].filter(([name]) => SDK_HEADER.test(name));
+    const headers = { ...Object.fromEntries(own), authorization: `Bearer ${key}`, ...OWN_CALL };
+    return fetch(url, { ...init, headers, redirect: "manual" });
+  };
+}
 
 function textBlock({ text, breakpoint }: Block): TextBlockParam {
   return { type: "text", text, ...(breakpoint ? { cache_control: { type: "ephemeral" } } : {}) };
@@ -45,12 +44,13 @@ function textBlock({ text, breakpoint }: Block): TextBlockParam {
 
 export const anthropic: Model = async (endpoint, prompt, signal) => {
   const { Anthropic, APIError } = await import("@anthropic-ai/sdk");
+  const apiKey = endpoint.key ?? "none";
   const client = new Anthropic({
     // Left open, these two would come from the environment, where the address may be the gateway's.
     baseURL: originOf(endpoint.url ?? "https://api.anthropic.com"),
-    apiKey: endpoint.key ?? "none",
+    apiKey,
     maxRetries: RETRIES,
-    fetch: guardedFetch,
+    fetch: guardedFetch(apiKey),
     logLevel: "off",
   });
   const tools = prompt.tools.map(({ parameters, ...tool }) => ({ ...tool, input_schema: parameters }));
