@@ -4,7 +4,7 @@ import type { Lease, LeaseHolder } from "./log.ts";
 import { persist } from "./persist.ts";
 import type { Outgoing, RecordCodec } from "./records.ts";
 import { childOf } from "./subscriptions.ts";
-import { Bell } from "./waiting.ts";
+import { aborted, Bell } from "./waiting.ts";
 
 /** Writes the records and the input offset, all or nothing. Resolves to the end of what it wrote in each topic. */
 export type Transact = (
@@ -33,6 +33,11 @@ export async function holdLeases(
     let paused = false;
     let committing: Promise<unknown> | undefined;
     let failure: unknown;
+    // A transaction that is cut off would block every reader of its topics until it timed out.
+    const release = aborted(signal).then(async () => {
+      await committing;
+      released.abort();
+    });
 
     const leaseWith = (transact: Transact): Lease => ({
       partition,
@@ -73,9 +78,7 @@ export async function holdLeases(
       if (failure) throw failure;
     } finally {
       held.abort();
-      // A transaction that is cut off would block every reader of its topics until it timed out.
-      await committing;
-      released.abort();
+      await release;
     }
   };
 

@@ -12,6 +12,8 @@ const ANSWER_MS = 20_000;
 const FIRST = DEFINITIONS[0] as Definition;
 
 const statusOf = (error: unknown): number | undefined => (error as { status?: number }).status;
+const otherLevelIn = (error: unknown): COMPATIBILITY | undefined =>
+  /^Compatibility does not match.* != (\w+)\)/.exec(messageOf(error))?.[1] as COMPATIBILITY | undefined;
 
 /** The schema registry. Subjects are named by topic and record, as Confluent's TopicRecordNameStrategy has it. */
 export class Registry {
@@ -113,15 +115,19 @@ export class Registry {
     const [subject, schema] = this.entryOf(definition);
     const attempt = async (compatibility: COMPATIBILITY): Promise<number> =>
       (await this.client().register(schema, { subject, compatibility })).id;
-    const once = async (): Promise<number> => {
+    const once = async (attemptNumber: number): Promise<number> => {
       try {
         return await attempt(COMPATIBILITY.FULL_TRANSITIVE);
       } catch (error) {
-        // The client refuses a subject that has another level. That is the operator's choice, so it stays.
-        const level = /^Compatibility does not match.* != (\w+)\)/.exec(messageOf(error))?.[1];
+        // The client refuses a subject that has another level. A service that is starting may be about to set ours;
+        // otherwise it is the operator's choice, and stays.
+        const level = otherLevelIn(error);
         if (!level) throw error;
+        const id = await this.idOf(definition);
+        if (id !== null) return id;
+        if (attemptNumber < 3) throw error;
         logger.warn(`The subject ${subject} has compatibility ${level}, not FULL_TRANSITIVE.`);
-        return attempt(level as COMPATIBILITY);
+        return attempt(level);
       }
     };
     // When services start together, all but one can lose the race for a new subject.
@@ -129,7 +135,8 @@ export class Registry {
       retries: 6,
       minTimeout: 30,
       randomize: true,
-      shouldRetry: ({ error }) => statusOf(error) === 409 || (statusOf(error) ?? 0) >= 500,
+      shouldRetry: ({ error }) =>
+        !!otherLevelIn(error) || statusOf(error) === 409 || (statusOf(error) ?? 0) >= 500,
     });
   }
 
