@@ -1,6 +1,7 @@
 export * from "./coaches.ts";
 export { type Database, quoted, type Sql, schemaFor } from "./database.ts";
 export * from "./digest.ts";
+export * from "./ledger.ts";
 export { migrate } from "./migrate.ts";
 export * from "./pglite.ts";
 export * from "./postgres.ts";

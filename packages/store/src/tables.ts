@@ -7,6 +7,8 @@ export const RUN_TABLES: Readonly<Record<string, string>> = {
   mutations: "run_id",
   reviews: "run_id",
   deliveries: "run_id",
+  claims: "run_id",
+  ledger: "run_id",
   commands: "run_id",
   ratings: "run_id",
   dead_letters: "run_id",

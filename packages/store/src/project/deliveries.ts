@@ -1,4 +1,6 @@
 import type { TopicEvents } from "@onbook/schemas";
+import type { Sql } from "../database.ts";
+import { saveLedgerEntries } from "../ledger.ts";
 import { insert, instant, json, replacing } from "../values.ts";
 import { keyOf, type Target } from "./target.ts";
 
@@ -23,6 +25,7 @@ export async function projectDeliveries(
     [...expired.values()],
     `(run_id, review_id) do update set ${replacing(["expired_at", "reason"])} where deliveries.expired_at is null`,
   );
+  await projectLedger(sql, events);
   if (delivered.size === 0) return;
   const firsts = await sql.query<{ delivered_at: Date }>(
     `insert into deliveries select * from json_populate_recordset(null::deliveries, $1::json)
@@ -32,4 +35,29 @@ export async function projectDeliveries(
     [json([...delivered.values()])],
   );
   for (const first of firsts) tally.add("delivered", first.delivered_at.getTime());
+}
+
+/** Gateways have written most of these rows already. A claim that came to nothing goes, as a rebuild would lack it. */
+async function projectLedger(sql: Sql, events: TopicEvents["agent.deliveries"][]): Promise<void> {
+  const delivered = events.filter((event) => event.type === "ReminderDelivered");
+  const claims = delivered.map(({ reviewId, runId, stepId }) => ({
+    review_id: reviewId,
+    run_id: runId,
+    step_id: stepId,
+  }));
+  await insert(sql, "claims", claims);
+  const entries = delivered.flatMap(({ replyHash, ...event }) =>
+    replyHash ? [{ ...event, replyHash }] : [],
+  );
+  if (entries.length > 0) await saveLedgerEntries(sql, entries);
+
+  const expired = events.filter((event) => event.type === "ReminderExpired").map((event) => event.reviewId);
+  if (expired.length === 0) return;
+  const kept = new Set(delivered.map((event) => event.reviewId));
+  await sql.query(
+    `delete from claims using deliveries d
+     where claims.review_id = any($1) and (d.run_id, d.review_id) = (claims.run_id, claims.review_id)
+       and d.delivered_at is null`,
+    [expired.filter((id) => !kept.has(id))],
+  );
 }

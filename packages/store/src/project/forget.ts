@@ -33,7 +33,7 @@ export async function forget({ sql, tally }: Target, runIds: string[]): Promise<
     [runIds],
   );
   for (const row of delivered) tally.add("delivered", row.delivered_at.getTime(), -1);
-  for (const [table, column] of Object.entries(RUN_TABLES)) {
+  for (const [table, column] of Object.entries({ ...RUN_TABLES, replies: "run_id" })) {
     await sql.query(`delete from ${table} where ${column} = any($1)`, [runIds]);
   }
 }

@@ -1,0 +1,173 @@
+import type { Mode } from "@onbook/schemas";
+import type { Sql } from "./database.ts";
+
+/** A reminder that stands before one reply, in every history that holds the reply. */
+export interface LedgerEntry {
+  /** 32 characters for the history and the reply, then the hash of the reply's signature if it has one. */
+  replyHash: string;
+  reviewId: string;
+  runId: string;
+  text: string;
+  placement: string;
+}
+
+export interface RelayedReply {
+  handle: string;
+  runId: string;
+  stepId: string;
+  previousStepId: string | null;
+  /** The number of steps in the request's history. */
+  depth: number;
+  /** Whether the request went out while the ledger could not be read. */
+  blind: boolean;
+  at: number;
+}
+
+export interface GatewayHealth {
+  id: string;
+  spoolEvents: number;
+  spoolBytes: number;
+  /** Since the last report, so that the total outlives the process. */
+  newlyDropped: number;
+}
+
+/** What a gateway that meets a run must know of its past. */
+export interface Standing {
+  owner: string | null;
+  /** The newest step that has its verdict. */
+  judgedStepId: string | null;
+  /** The newest reminder that was meant for the agent, unless it has expired. */
+  reminder: { reviewId: string; text: string; stepId: string; deliveredStepId: string | null } | null;
+}
+
+/** Undefined for a run that has not been projected. */
+export async function readStanding(sql: Sql, runId: string): Promise<Standing | undefined> {
+  const [standing] = await sql.query<Standing>(
+    `select owner,
+       (select s.id from banks b join steps s on (s.run_id, s.number) = (b.run_id, b.covered)
+        where b.run_id = $1 and b.generation = 'live') as "judgedStepId",
+       (select json_build_object('reviewId', v.id, 'text', v.reminder, 'stepId', s.id, 'deliveredStepId', d.step_id)
+        from (select id, reminder, last_step from reviews
+              where run_id = $1 and generation = 'live' and verdict = 'reminded' order by last_step desc limit 1) v
+        join steps s on s.run_id = $1 and s.number = v.last_step
+        left join deliveries d on d.run_id = $1 and d.review_id = v.id
+        where not (s.imported or s.late or runs.muted) and d.expired_at is null) as reminder
+     from runs where id = $1 and origin is not null`,
+    [runId],
+  );
+  return standing;
+}
+
+/** Live runs that are still open, and whose last event is older than `before`. */
+export function findIdleRuns(sql: Sql, before: number): Promise<{ id: string; owner: string | null }[]> {
+  return sql.query(
+    `select id, owner from runs
+     where ended_at is null and not imported and origin <> 'import' and last_at < $1 order by last_at limit 5000`,
+    [new Date(before)],
+  );
+}
+
+/**
+ * Claims a reminder for a step, and says whether the step now holds it.
+ * `failedStepId` is a step that the caller claimed it for before, and whose call got no reply.
+ */
+export async function claimReminder(
+  sql: Sql,
+  claim: { reviewId: string; runId: string; stepId: string; failedStepId: string | null },
+): Promise<boolean> {
+  const rows = await sql.query(
+    `insert into claims (review_id, run_id, step_id) values ($1, $2, $3)
+     on conflict (review_id) do update set step_id = $3
+       where claims.step_id = $3
+          or claims.step_id = $4 and not exists (select from ledger where run_id = $2 and review_id = $1)
+     returning 1`,
+    [claim.reviewId, claim.runId, claim.stepId, claim.failedStepId],
+  );
+  return rows.length > 0;
+}
+
+export async function saveLedgerEntries(sql: Sql, entries: readonly LedgerEntry[]): Promise<void> {
+  await sql.query(
+    `insert into ledger select * from unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[])
+     on conflict do nothing`,
+    columns(entries, ["replyHash", "reviewId", "runId", "text", "placement"]),
+  );
+}
+
+export function findLedgerEntries(sql: Sql, replyKeys: readonly string[]): Promise<LedgerEntry[]> {
+  return sql.query(
+    `select reply_hash as "replyHash", review_id as "reviewId", run_id as "runId", text, placement
+     from ledger where left(reply_hash, 32) = any($1::text[]) order by review_id`,
+    [replyKeys],
+  );
+}
+
+export async function saveReplies(sql: Sql, replies: readonly RelayedReply[]): Promise<void> {
+  await sql.query(
+    `insert into replies
+     select handle, run_id, step_id, previous_step_id, depth, blind, to_timestamp(at / 1000)
+     from unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::integer[], $6::boolean[], $7::float8[])
+       as reply (handle, run_id, step_id, previous_step_id, depth, blind, at)
+     on conflict do nothing`,
+    columns(replies, ["handle", "runId", "stepId", "previousStepId", "depth", "blind", "at"]),
+  );
+}
+
+const REPLY = `handle, run_id as "runId", step_id as "stepId", previous_step_id as "previousStepId", depth, blind,
+  (extract(epoch from at) * 1000)::float8 as at`;
+
+/** The run's own replies among these, and its newest ones. */
+export function findRepliesOfRun(
+  sql: Sql,
+  runId: string,
+  handles: readonly string[],
+): Promise<RelayedReply[]> {
+  return sql.query(
+    `select ${REPLY} from replies where handle = any($2::text[]) and run_id = $1
+     union select ${REPLY} from replies where run_id = $1 and at = (select max(at) from replies where run_id = $1)`,
+    [runId, handles],
+  );
+}
+
+/**
+ * The runs that were given the first of these replies that any run was given, newest first, with the steps that
+ * each took next.
+ */
+export function findRunsOfReply(
+  sql: Sql,
+  handles: readonly string[],
+): Promise<(RelayedReply & { nextStepIds: string[] })[]> {
+  return sql.query(
+    `select ${REPLY},
+       array(select step_id from replies next where next.previous_step_id = replies.step_id) as "nextStepIds"
+     from replies
+     where handle = (
+       select wanted from unnest($1::text[]) with ordinality as given (wanted, place)
+       where exists (select from replies where handle = wanted) order by place limit 1)
+     order by replies.at desc limit 1000`,
+    [handles],
+  );
+}
+
+export async function pruneReplies(sql: Sql, before: number): Promise<void> {
+  await sql.query("delete from replies where at < $1", [new Date(before)]);
+}
+
+/** The switches, by label. The fleet's own has the empty label. */
+export async function readModes(sql: Sql): Promise<Map<string, Mode>> {
+  const rows = await sql.query<{ label: string; mode: Mode }>("select label, mode from modes");
+  return new Map(rows.map(({ label, mode }) => [label, mode]));
+}
+
+export async function reportGateway(sql: Sql, health: GatewayHealth): Promise<void> {
+  await sql.query(
+    `insert into gateways values ($1, $2, $3, $4, now())
+     on conflict (id) do update set
+       spool_events = $2, spool_bytes = $3, dropped_events = gateways.dropped_events + $4, seen_at = now()`,
+    [health.id, health.spoolEvents, health.spoolBytes, health.newlyDropped],
+  );
+}
+
+function columns<Row>(rows: readonly Row[], fields: readonly (keyof Row)[]): unknown[][] {
+  return fields.map((field) => rows.map((row) => row[field]));
+}

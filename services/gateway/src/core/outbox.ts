@@ -1,0 +1,146 @@
+import { join } from "node:path";
+import { type Log, UnfitEventError } from "@onbook/log";
+import type { OnbookEvent } from "@onbook/schemas";
+import { type Context, messageOf } from "@onbook/service";
+import type { Metrics } from "../metrics.ts";
+import { MB } from "../settings.ts";
+import { Spool } from "./spool.ts";
+import { pause, within } from "./time.ts";
+
+/** Under load, events gather for this long, because the log charges by the batch. A lone event leaves at once. */
+const GATHER_MS = 20;
+const RETRY_MS = 500;
+/** A client of the log retries for a long time before it reports an outage. */
+const STALL_MS = 5000;
+const LAST_FLUSH_MS = 3000;
+const COMPLAINT_MS = 10_000;
+
+/** Publishes through the spool, one batch at a time, and outlasts any outage of the log. */
+export class Outbox {
+  readonly spool: Spool;
+  dropped = 0;
+  private readonly stopping = new AbortController();
+  private readonly complaints = new Map<string, number>();
+  private draining: Promise<void> | null = null;
+  private gathering: AbortController | null = null;
+  private urgent = false;
+  private batchStarted = 0;
+  private failing = false;
+
+  constructor(
+    settings: { data: string; maxSpoolMb: number },
+    private readonly log: Promise<Log>,
+    private readonly metrics: Metrics,
+    private readonly context: Context,
+  ) {
+    this.spool = new Spool(join(settings.data, "spool"), settings.maxSpoolMb * MB, {
+      dropped: (count, reason, detail) => this.drop(count, reason, detail),
+      unsaved: (detail) =>
+        this.complain(
+          "unsaved",
+          `${detail}. Events wait in memory until the log takes them. Free some space.`,
+        ),
+    });
+    metrics.gauge("spool_events", "Events that wait for the log.", () => this.spool.count);
+    metrics.gauge("spool_bytes", "The size of the events that wait for the log.", () => this.spool.bytes);
+    this.drain();
+  }
+
+  /** Whether events are not getting through, so that waiting for an answer to one is pointless. */
+  get stalled(): boolean {
+    return this.failing || (this.draining !== null && this.context.now() - this.batchStarted > STALL_MS);
+  }
+
+  send(event: OnbookEvent): void {
+    if (this.stopping.signal.aborted) {
+      this.drop(1, "disk", "the gateway had stopped");
+      return;
+    }
+    this.spool.append(event);
+    this.drain();
+  }
+
+  /** Sends what has gathered without waiting for more. */
+  hurry(): void {
+    this.urgent = true;
+    this.gathering?.abort();
+  }
+
+  adopt(): void {
+    try {
+      this.spool.adopt();
+    } catch (error) {
+      this.complain("adopt", `Cannot take over another gateway's spool (${messageOf(error)}).`);
+    }
+    this.drain();
+  }
+
+  /** Publishes what it can in a short time. The rest stays on disk for the next start. */
+  async stop(): Promise<void> {
+    this.hurry();
+    if (this.draining && !this.stalled) await within(LAST_FLUSH_MS, this.draining);
+    this.stopping.abort();
+    this.spool.close();
+  }
+
+  private drain(): void {
+    if (this.draining || this.spool.bytes === 0) return;
+    this.batchStarted = this.context.now();
+    this.draining = this.publishAll();
+  }
+
+  private async publishAll(): Promise<void> {
+    const { signal } = this.stopping;
+    // The call that caused these events goes upstream first.
+    await new Promise(setImmediate);
+    while (!signal.aborted) {
+      try {
+        const log = await this.log;
+        const events = signal.aborted ? null : this.spool.peek();
+        if (!events) break;
+        this.urgent = false;
+        this.batchStarted = this.context.now();
+        await this.publish(log, events);
+        if (!signal.aborted) this.spool.shift();
+        if (this.failing) this.context.logger.info("The log takes events again.");
+        this.failing = false;
+        await this.gather();
+      } catch (error) {
+        this.failing = true;
+        this.complain("outage", `Cannot publish (${messageOf(error)}). Events wait in the spool.`);
+        await pause(RETRY_MS, signal);
+      }
+    }
+    this.draining = null;
+  }
+
+  private async gather(): Promise<void> {
+    if (this.urgent || this.spool.bytes >= MB) return;
+    this.gathering = new AbortController();
+    await pause(GATHER_MS, this.gathering.signal);
+    this.gathering = null;
+  }
+
+  private async publish(log: Log, events: OnbookEvent[]): Promise<void> {
+    try {
+      if (events.length > 0) await log.publish(events);
+    } catch (error) {
+      if (!(error instanceof UnfitEventError)) throw error;
+      if (events.length === 1) return this.drop(1, "unfit", error.message);
+      for (const event of events) await this.publish(log, [event]);
+    }
+  }
+
+  private drop(count: number, reason: string, detail: string): void {
+    this.dropped += count;
+    this.metrics.dropped.inc({ reason }, count);
+    this.complain(reason, `Events were dropped (${this.dropped} so far): ${detail}.`);
+  }
+
+  private complain(subject: string, message: string): void {
+    const now = this.context.now();
+    if (now < (this.complaints.get(subject) ?? 0)) return;
+    this.complaints.set(subject, now + COMPLAINT_MS);
+    this.context.logger.error(message);
+  }
+}

@@ -1,0 +1,49 @@
+import { type Context, messageOf } from "@onbook/service";
+import type { Database, Sql } from "@onbook/store";
+import type { Metrics } from "../metrics.ts";
+import { within } from "./time.ts";
+
+/** The database as a call may use it: within a deadline, and not at all while it is known to be out of reach. */
+export class Tables {
+  private reachable = true;
+  private sql: Sql | undefined;
+
+  constructor(
+    private readonly database: Promise<Database>,
+    private readonly deadline: number,
+    private readonly metrics: Metrics,
+    private readonly context: Context,
+  ) {}
+
+  /** The result, or null if there is none in time. */
+  async ask<T>(work: (sql: Sql) => Promise<T>): Promise<{ value: T } | null> {
+    return this.reachable ? this.probe(work) : null;
+  }
+
+  /** Like `ask`, but tries even during an outage, and so finds its end. No call waits for this. */
+  async probe<T>(work: (sql: Sql) => Promise<T>): Promise<{ value: T } | null> {
+    try {
+      const result = await within(this.deadline, this.run(work));
+      if (!result) throw new Error(`no answer in ${this.deadline} ms`);
+      if (!this.reachable) this.context.logger.info("The gateway reaches the database again.");
+      this.reachable = true;
+      return result;
+    } catch (error) {
+      if (this.reachable) {
+        const cause = messageOf(error);
+        this.context.logger.warn(
+          `The gateway cannot use the database (${cause}). New reminders are held back.`,
+        );
+      }
+      this.reachable = false;
+      this.metrics.ledgerFailures.inc();
+      return null;
+    }
+  }
+
+  /** Work that outwaits the deadline for the database to open is not run late, and does not pile up. */
+  private async run<T>(work: (sql: Sql) => Promise<T>): Promise<{ value: T } | undefined> {
+    this.sql ??= await within(this.deadline, this.database);
+    return this.sql && { value: await work(this.sql) };
+  }
+}

@@ -1,0 +1,146 @@
+import type { Mode } from "@onbook/schemas";
+import { messageOf } from "@onbook/service";
+import type { Core } from "../core/core.ts";
+import type { Run } from "../core/runs.ts";
+import type { Call } from "./call.ts";
+import { stepIdOf } from "./history.ts";
+import { Identifier, type Identity } from "./identify.ts";
+import { type Insert, type Rewrite, rewrite } from "./insert.ts";
+import type { ReplyReader } from "./reply.ts";
+import { Thread } from "./thread.ts";
+import { Trail } from "./trail.ts";
+import { type Seat, Turn } from "./turn.ts";
+
+/** One call on its way to the provider. */
+export interface Attempt {
+  /** Null if the request goes as it came. */
+  rewrite: Rewrite | null;
+  readsReply: boolean;
+  /** Records the outcome, the first time that it is called. It never rejects. */
+  finish(reader: ReplyReader | null, interruption: string | null): Promise<void>;
+}
+
+/** Finds each call's run, and decides what goes into the call and what is recorded of it. */
+export class Observer {
+  readonly trail: Trail;
+  readonly identifier: Identifier;
+  private readonly threads = new WeakMap<Run, Thread>();
+
+  constructor(readonly core: Core) {
+    this.trail = new Trail(core);
+    this.identifier = new Identifier(core, this.trail, (runId) => this.calling(runId));
+  }
+
+  /** Never rejects: after a fault of the gateway's own, the call goes as it came. */
+  async begin(call: Call, signal: AbortSignal): Promise<Attempt | null> {
+    const seat = await this.guard(() => this.seat(call));
+    if (seat === null) return null;
+    let left = false;
+    const leave = (): void => {
+      left = true;
+      if (seat.run) seat.run.calls--;
+      if (seat.run && seat.thread.calling === stepIdOf(seat.run.id, call.last.before))
+        seat.thread.calling = null;
+    };
+    const plan = await this.guard(() => this.plan(call, seat, signal));
+    return {
+      rewrite: plan?.rewrite ?? null,
+      readsReply: Boolean(plan?.record),
+      finish: async (reader, interruption) => {
+        if (left) return;
+        leave();
+        await this.guard(async () => plan?.record?.(reader, interruption));
+      },
+    };
+  }
+
+  threadOf(run: Run): Thread {
+    const thread = this.threads.get(run) ?? new Thread();
+    this.threads.set(run, thread);
+    return thread;
+  }
+
+  stop(): Promise<void> {
+    return this.trail.flush();
+  }
+
+  private async seat(call: Call): Promise<Seat> {
+    const { runId, owner } = call;
+    const candidates = runId ? [{ runId, forkedFrom: null }] : await this.identifier.candidates(call);
+    // Nothing is awaited between choosing a run and marking it as taken, so two like calls get two runs.
+    const identity = this.choose(call, candidates);
+    const known = identity && this.core.runs.get(identity.runId);
+    const run = known ?? (identity && (await this.core.open(identity.runId, owner)));
+    if (!identity || run?.owner !== owner) {
+      return { run: null, thread: new Thread(), forkedFrom: null, isForeign: identity !== undefined };
+    }
+    if (!known && !runId && this.choose(call, candidates) !== identity) return this.seat(call);
+    const thread = this.threadOf(run);
+    run.calls++;
+    run.seenAt = this.core.context.now();
+    if (call.kind === "turn") thread.calling = stepIdOf(run.id, call.last.before);
+    return { run, thread, forkedFrom: identity.forkedFrom, isForeign: false };
+  }
+
+  private choose(call: Call, candidates: Identity[]): Identity | undefined {
+    const [runs, fork] = [candidates.filter((it) => !it.forkedFrom), candidates.find((it) => it.forkedFrom)];
+    return (
+      runs.find(({ runId }) => !this.calling(runId)) ??
+      runs.find(({ runId }) => this.calling(runId) === stepIdOf(runId, call.last.before)) ??
+      fork ??
+      runs[0]
+    );
+  }
+
+  private calling(runId: string): string | null {
+    const run = this.core.runs.get(runId);
+    return run ? this.threadOf(run).calling : null;
+  }
+
+  private async plan(
+    call: Call,
+    seat: Seat,
+    signal: AbortSignal,
+  ): Promise<{ rewrite: Rewrite | null; record: Attempt["finish"] | null }> {
+    const { run, thread } = seat;
+    const mode = await this.core.mode({ ...run?.labels, ...call.labels });
+    const isComplete = await thread.learn(this.core.tables, run?.id ?? null, call);
+    const putBacks = thread.putBacks(run?.id ?? null, call);
+    const kind = kindOf(call, seat, mode);
+    this.core.metrics.calls.inc({ api: call.api.name, kind });
+
+    const turn = kind === "turn" ? new Turn(this, call, seat) : null;
+    const offer = await turn?.open(mode, putBacks, signal);
+    const inserts: Insert[] = offer ? [...putBacks, offer] : putBacks;
+    const result = rewrite(call, inserts, !isComplete || (thread.blind && putBacks.length > 0));
+    if (result.dropsThinking) this.core.metrics.thinkingDrops.inc();
+    thread.blind ||= result.dropsThinking;
+    thread.compacting ||= kind === "compaction";
+
+    const noteSummary: Attempt["finish"] = async (reader) => {
+      if (run && reader) this.identifier.noteSummary(run.id, run.owner, reader.reply(null).text);
+    };
+    return {
+      rewrite: result.body === call.bytes ? null : result,
+      record: turn?.close.bind(turn) ?? (kind === "compaction" && !call.runId ? noteSummary : null),
+    };
+  }
+
+  private async guard<T>(work: () => Promise<T>): Promise<T | null> {
+    try {
+      return await work();
+    } catch (error) {
+      this.core.metrics.unparsed.inc({ side: "request" });
+      this.core.context.logger.error(`A call went through unobserved (${messageOf(error)}).`);
+      return null;
+    }
+  }
+}
+
+function kindOf(call: Call, { thread, isForeign }: Seat, mode: Mode): string {
+  if (isForeign) return "foreign";
+  if (mode === "off") return "off";
+  // An agent that works with tools has stepped aside when it asks something with neither them nor its history.
+  const isAside = thread.usesTools && !call.hasTools && call.replies.length === 0 && !call.isDelta;
+  return isAside && !call.isDeclared && call.kind === "turn" ? "side" : call.kind;
+}

@@ -1,0 +1,99 @@
+import { findLedgerEntries, findRepliesOfRun, type LedgerEntry, type Sql } from "@onbook/store";
+import type { Tables } from "../core/tables.ts";
+import type { Call } from "./call.ts";
+import { type Link, markOf, sealOf } from "./history.ts";
+
+/** What is known of one reply in a history. */
+interface Known {
+  /** The step that it answered, if it was given in this run. */
+  stepId: string | null;
+  entries: LedgerEntry[];
+}
+
+export interface PutBack extends LedgerEntry {
+  link: Link;
+}
+
+const KEY_LENGTH = 32;
+
+/** What the proxy knows of one run's histories. It asks the ledger only about replies that it has not met. */
+export class Thread {
+  /** The run's newest answered step. */
+  last: { stepId: string; depth: number; at: number } | null = null;
+  /** The handles of the reply to that step, if this gateway relayed it. */
+  tip: string[] = [];
+  /** Whether a call went out while the ledger could not be read, so that its thinking may be bound to a gap. */
+  blind = false;
+  /** Whether it has asked for a summary since its last step. */
+  compacting = false;
+  usesTools = false;
+  /** The step in flight, if any. */
+  calling: string | null = null;
+  private readonly known = new Map<string, Known>();
+
+  /** The step of this run that the reply with this handle answered. */
+  stepOf(handle: string | null | undefined): string | null {
+    return this.known.get(handle ?? "")?.stepId ?? null;
+  }
+
+  record(handles: readonly string[], stepId: string, entries: readonly LedgerEntry[]): void {
+    for (const handle of handles) {
+      const own = entries.filter((entry) => entry.replyHash.startsWith(handle));
+      const earlier =
+        this.known.get(handle)?.entries.filter((entry) => entry.replyHash.length > KEY_LENGTH) ?? [];
+      this.known.set(handle, { stepId, entries: [...own, ...earlier] });
+    }
+  }
+
+  /** Looks up what it does not know of the call's history. False if the ledger could not be read. */
+  async learn(tables: Tables, runId: string | null, call: Call): Promise<boolean> {
+    const keys = call.replies.map(({ key }) => key).filter((key) => !this.known.has(key));
+    const isContinued = call.continues ? this.known.has(call.continues) : call.replies.length > 0;
+    if (keys.length === 0 && (isContinued || !runId)) return true;
+
+    const newest = call.replies.at(-1);
+    const handles = [
+      ...keys,
+      call.continues ?? [],
+      (newest && markOf(call.owner, newest.action)) ?? [],
+    ].flat();
+    const answer = await tables.ask((sql: Sql) =>
+      Promise.all([
+        keys.length > 0 ? findLedgerEntries(sql, keys) : [],
+        runId ? findRepliesOfRun(sql, runId, handles) : [],
+      ]),
+    );
+    if (!answer) return keys.length === 0;
+
+    const [entries, replies] = answer.value;
+    for (const key of keys) if (!this.known.has(key)) this.known.set(key, { stepId: null, entries: [] });
+    for (const entry of entries) this.known.get(entry.replyHash.slice(0, KEY_LENGTH))?.entries.push(entry);
+    for (const { handle, stepId, depth, at, blind } of replies) {
+      const known = this.known.get(handle);
+      // A key that is in no history yet stays unknown, or its reminder would never be looked up.
+      if (known) known.stepId = stepId;
+      else if (handles.includes(handle)) this.known.set(handle, { stepId, entries: [] });
+      if (at > (this.last?.at ?? 0)) this.last = { stepId, depth, at };
+      this.blind ||= blind;
+    }
+    return true;
+  }
+
+  /**
+   * The reminders that stood in this history. A signature settles it. Without one, another run's reminder counts only
+   * in what this run inherited: further on, the other run merely came the same way.
+   */
+  putBacks(runId: string | null, call: Call): PutBack[] {
+    let isInherited = true;
+    return call.replies.flatMap((link) => {
+      const { stepId, entries = [] } = this.known.get(link.key) ?? {};
+      if (stepId) isInherited = false;
+      if (entries.length === 0) return [];
+      const seal = sealOf(link.action);
+      const entry = seal
+        ? entries.find(({ replyHash }) => replyHash === link.key + seal)
+        : (entries.find((entry) => entry.runId === runId) ?? (isInherited ? entries[0] : undefined));
+      return entry ? [{ ...entry, link }] : [];
+    });
+  }
+}

@@ -1,0 +1,68 @@
+import { httpUrl, messageOf, port, setting, timeout, wholeNumber } from "@onbook/service";
+import { z } from "zod";
+
+const upstream = httpUrl.refine(
+  (url) => !/\/v1\/?$|[?#]|\/\/[^/]*@/.test(url),
+  "must be an origin such as https://api.example.com, without /v1, a query or a password",
+);
+
+const pattern = z
+  .string()
+  .min(1)
+  .superRefine((source, context) => {
+    try {
+      new RegExp(source);
+    } catch (error) {
+      context.addIssue(`must be a regular expression (${messageOf(error)})`);
+    }
+  });
+
+export const gatewaySettings = z.object({
+  gatewayPort: setting(port.prefault(4780), { value: "PORT", help: "port that agents call" }),
+  anthropicUpstream: setting(upstream.prefault("https://api.anthropic.com"), {
+    value: "URL",
+    help: "where Anthropic calls go, without /v1",
+  }),
+  openaiUpstream: setting(upstream.prefault("https://api.openai.com"), {
+    value: "URL",
+    help: "where OpenAI and compatible calls go, without /v1",
+  }),
+  wait: setting(z.enum(["never", "cue", "always"]).prefault("cue"), {
+    value: "WHEN",
+    help: "hold a call for its verdict: never, cue (after a failed or repeated call) or always",
+  }),
+  waitDeadline: setting(timeout.prefault("30s"), { value: "DURATION", help: "longest that a call is held" }),
+  placement: setting(z.enum(["stay", "once"]).prefault("stay"), {
+    value: "HOW",
+    help: "whether a reminder stays in the history (stay) or is seen by one call (once)",
+  }),
+  reminderSteps: setting(wholeNumber(1, 1000).prefault(8), {
+    value: "N",
+    help: "steps after which an undelivered reminder expires",
+  }),
+  idleTime: setting(timeout.refine((length) => length >= 1000, "must be at least 1s").prefault("30m"), {
+    value: "DURATION",
+    help: "time without a call after which a run ends",
+  }),
+  mask: setting(z.array(pattern).prefault([]), {
+    value: "REGEX",
+    repeat: true,
+    help: "more text to mask in steps, beside keys, tokens and passwords",
+  }),
+  maxBodyMb: setting(wholeNumber(1, 500).prefault(64), { value: "MB", help: "largest request body" }),
+  maxSpoolMb: setting(wholeNumber(1).prefault(1024), {
+    value: "MB",
+    help: "disk for events that wait for the log; past it they are dropped and counted",
+  }),
+  ledgerDeadline: setting(timeout.prefault("2s"), {
+    value: "DURATION",
+    help: "longest that a call waits for the database",
+  }),
+  drainDeadline: setting(timeout.prefault("25s"), {
+    value: "DURATION",
+    help: "time that calls in flight get to finish when the gateway stops",
+  }),
+});
+export type GatewaySettings = z.output<typeof gatewaySettings>;
+
+export const MB = 2 ** 20;
