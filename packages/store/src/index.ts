@@ -15,3 +15,4 @@ export * from "./read/offsets.ts";
 export * from "./read/steps.ts";
 export * from "./replace.ts";
 export { insert, json, select } from "./values.ts";
+export * from "./read/held.ts";
