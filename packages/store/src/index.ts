@@ -1,3 +1,4 @@
+export * from "./check.ts";
 export * from "./coaches.ts";
 export { type Database, quoted, type Sql, schemaFor } from "./database.ts";
 export * from "./digest.ts";
@@ -11,8 +12,10 @@ export * from "./project/project.ts";
 export { tokensSpent } from "./project/reviews.ts";
 export * from "./read/bank.ts";
 export * from "./read/coaching.ts";
+export * from "./read/held.ts";
 export * from "./read/offsets.ts";
+export * from "./read/reviews.ts";
+export * from "./read/runs.ts";
 export * from "./read/steps.ts";
 export * from "./replace.ts";
 export { insert, json, select } from "./values.ts";
-export * from "./read/held.ts";

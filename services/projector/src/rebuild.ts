@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Log } from "@onbook/log";
-import { OnbookError } from "@onbook/service";
+import { type Context, OnbookError } from "@onbook/service";
 import {
   type Database,
   type Difference,
@@ -15,6 +15,8 @@ import {
 } from "@onbook/store";
 import { endsOf, isAheadOfLog } from "./ends.ts";
 import { follow } from "./follow.ts";
+import { startProjector } from "./projector.ts";
+import { Registry } from "prom-client";
 
 export interface Rebuilding {
   log: Log;
@@ -84,6 +86,14 @@ export async function verify(job: Rebuilding): Promise<Verification> {
   } finally {
     await dropSchema(fresh, fresh.schema).finally(() => fresh.close());
   }
+}
+
+/** Projects into the live tables what the log holds now. */
+export async function catchUp(job: Rebuilding, context: Context): Promise<void> {
+  const ends = await endsOf(job.log);
+  if (shortfall(await readOffsets(job.database), ends) === 0) return;
+  const projector = await startProjector(job, { ...context, metrics: new Registry() });
+  await reach(job, job.database, ends).finally(() => projector.stop());
 }
 
 async function empty(database: Database): Promise<void> {

@@ -1,0 +1,46 @@
+import type { Basis, EntryKind, ReviewCompleted } from "@onbook/schemas";
+import type { Sql } from "../database.ts";
+import { select } from "../values.ts";
+import type { BankId } from "./coaching.ts";
+
+export interface StoredEdit {
+  kind: EntryKind | "status" | "deletion";
+  /** Empty for the status. */
+  entryId: string;
+  content: string | null;
+  cites: number[];
+  basis: Basis | null;
+}
+
+export interface StoredReview extends Omit<ReviewCompleted, "type" | "at" | "reviewId"> {
+  id: string;
+  at: Date;
+  tokens: number;
+  edits: StoredEdit[];
+  deliveredAt: Date | null;
+  /** The step whose call carried the reminder. */
+  deliveredStep: number | null;
+  /** Why the reminder expired without being delivered. */
+  expiredBecause: string | null;
+  /** An operator's rating. */
+  helpful: boolean | null;
+}
+
+/** The reviews that end after step `after`, in order. */
+export function readReviews(sql: Sql, { runId, generation }: BankId, after: number, limit: number): Promise<StoredReview[]> {
+  return select(
+    sql,
+    `select v.*, d.delivered_at, (select number from steps where run_id = $1 and id = d.step_id) as delivered_step,
+       case when d.delivered_at is null then d.reason end as expired_because, t.helpful,
+       (select coalesce(json_agg(json_build_object(
+           'kind', kind, 'entryId', entry_id, 'content', content, 'cites', cites, 'basis', basis) order by sequence), '[]')
+        from mutations where run_id = $1 and generation = $2 and cause_id = v.id and sequence <= v.sequence
+          and sequence > coalesce((select sequence from reviews
+            where run_id = $1 and generation = $2 and last_step = v.first_step - 1), 0)) as edits
+     from (select * from reviews where run_id = $1 and generation = $2 and last_step > $3 order by last_step limit $4) v
+       left join deliveries d on d.run_id = $1 and d.review_id = v.id
+       left join ratings t on t.run_id = $1 and t.review_id = v.id
+     order by v.last_step`,
+    [runId, generation, after, limit],
+  );
+}

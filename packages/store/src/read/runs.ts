@@ -1,0 +1,118 @@
+import type { Origin, Verdict } from "@onbook/schemas";
+import type { Sql } from "../database.ts";
+import { json, select } from "../values.ts";
+
+/** A row of `run_summaries`. It counts verdicts of the live generation by kind. */
+export interface RunSummary extends Record<Verdict, number> {
+  id: string;
+  title: string;
+  origin: Origin | null;
+  taskKey: string | null;
+  parentId: string | null;
+  forkedFromRun: string | null;
+  model: string | null;
+  labels: Record<string, string>;
+  startedAt: Date;
+  lastAt: Date;
+  endedAt: Date | null;
+  endReason: string | null;
+  reward: number | null;
+  muted: boolean;
+  imported: boolean;
+  steps: number;
+  observed: number;
+  failures: number;
+  failing: number;
+  inputTokens: number;
+  outputTokens: number;
+  costUsd: number | null;
+  covered: number;
+  lastVerdict: Verdict | null;
+  lastReason: string | null;
+  memoryTokens: number;
+  /** Null if any review's price is unknown. */
+  memoryCostUsd: number | null;
+}
+
+export interface RunDetail extends RunSummary {
+  task: string | null;
+  policy: string | null;
+  /** `live` first. */
+  generations: string[];
+}
+
+/** Runs that meet all of these. */
+export interface RunFilter {
+  ids?: string[];
+  labels?: Record<string, string>;
+  search?: string;
+  parent?: string;
+  /** Active at or after this time, as ISO 8601. */
+  since?: string;
+  /** Started before this time. */
+  until?: string;
+}
+
+/** A condition on `run_summaries`. Its values are added to `parameters`. */
+export function matching(filter: RunFilter, parameters: unknown[]): string {
+  const bind = (value: unknown): string => `$${parameters.push(value)}`;
+  const { ids, labels = {}, search, parent, since, until } = filter;
+  return [
+    "true",
+    ids && `id = any(${bind(ids)})`,
+    Object.keys(labels).length > 0 && `labels @> ${bind(json(labels))}::jsonb`,
+    search && `strpos(lower(id || e'\\n' || title), lower(${bind(search)})) > 0`,
+    parent && `parent_id = ${bind(parent)}`,
+    since && `last_at >= ${bind(since)}::timestamptz`,
+    until && `started_at < ${bind(until)}::timestamptz`,
+  ]
+    .filter(Boolean)
+    .join(" and ");
+}
+
+export function readRuns(sql: Sql, filter: RunFilter, limit: number, after?: [string, string]): Promise<RunSummary[]> {
+  const parameters: unknown[] = [limit, ...(after ?? [])];
+  return select(
+    sql,
+    `select * from run_summaries
+     where ${after ? "(last_at, id) < ($2::timestamptz, $3) and" : ""} ${matching(filter, parameters)}
+     order by last_at desc, id desc limit $1`,
+    parameters,
+  );
+}
+
+export async function readRun(sql: Sql, id: string): Promise<RunDetail | undefined> {
+  const [run] = await select<RunDetail>(
+    sql,
+    `select s.*, r.task, r.policy, 'live'::text || array(
+       select generation from banks where run_id = $1 and generation <> 'live' order by requested_at) as generations
+     from run_summaries s join runs r using (id) where id = $1`,
+    [id],
+  );
+  return run;
+}
+
+export interface Progress {
+  id: string;
+  /** How many steps are to be reviewed in the generation. */
+  observed: number;
+  covered: number;
+  /** Every one of them has its verdict, and the bank has all of their edits. */
+  settled: boolean;
+  reminders: number;
+  failed: number;
+}
+
+/** Unknown and forgotten runs are left out. */
+export function readProgress(sql: Sql, ids: string[], generation: string): Promise<Progress[]> {
+  return sql.query(
+    `select r.id, w.observed, coalesce(b.covered, 0) as covered, coalesce(b.reminded, 0) as reminders,
+       coalesce(b.failed, 0) as failed,
+       coalesce(b.covered, 0) >= w.observed and coalesce(b.sequence, 0) <= (
+         select coalesce(max(sequence), 0) from mutations where run_id = r.id and generation = $2) as settled
+     from runs r left join banks b on b.run_id = r.id and b.generation = $2,
+       lateral (select case when $2 = 'live' then r.observed else coalesce(b.target, 0) end as observed) w
+     where r.id = any($1)`,
+    [ids, generation],
+  );
+}

@@ -1,0 +1,81 @@
+import { coachSettings, startCoach } from "@onbook/coach";
+import { consoleSettings, startConsole } from "@onbook/console";
+import { gatewaySettings, startGateway } from "@onbook/gateway";
+import { memorySettings } from "@onbook/memory";
+import { catchUp, startProjector } from "@onbook/projector";
+import { accessSettings, type Context, doorkeeper } from "@onbook/service";
+import { z } from "zod";
+import { progressBar } from "../output.ts";
+import { rebuilder } from "../rebuilder.ts";
+import { dataSettings, openLogIn, openTablesIn } from "../serve/embedded.ts";
+import { say, sayCoach, sayGateway, sayHowToConnect, sayRemote } from "../serve/lines.ts";
+import { isRemote, type Opening, opened, openForGateway, remoteSettings } from "../serve/remote.ts";
+import type { Defer } from "../serve/teardown.ts";
+import { defineService } from "./services.ts";
+
+const upSettings = z.object({
+  ...dataSettings.shape,
+  ...accessSettings.shape,
+  ...gatewaySettings.shape,
+  ...consoleSettings.shape,
+  ...memorySettings.shape,
+  ...coachSettings.shape,
+  ...remoteSettings.shape,
+});
+type UpSettings = z.output<typeof upSettings>;
+
+export const up = defineService({
+  name: "up",
+  summary: "run every service: embedded, or on --kafka, --registry and --database",
+  settings: upSettings,
+  async start(settings, context, defer, stop) {
+    doorkeeper(settings);
+    const opening = await (isRemote(settings) ? openForGateway : openEmbedded)(settings, context, defer, stop);
+
+    // The gateway starts first, so that agents are served while the rest comes up, and stops first, so that the calls
+    // which it drains still get their verdicts.
+    const gateway = await startGateway(settings, opening, context);
+    let gatewayStopped: Promise<void> | undefined;
+    const stopGateway = (): Promise<void> => (gatewayStopped ??= gateway.stop());
+    defer(stopGateway);
+
+    const backing = await opened(opening);
+    const projector = await startProjector(backing, context);
+    defer(() => projector.stop());
+    const coach = await startCoach(settings, { ...backing, env: process.env }, context);
+    defer(() => coach.stop());
+    const web = await startConsole(settings, { ...backing, rebuild: rebuilder(backing) }, context);
+    defer(() => web.stop());
+    defer(stopGateway);
+
+    if (isRemote(settings)) sayRemote(settings);
+    else say("log", `embedded, in ${settings.data}`);
+    sayCoach(coach.description);
+    sayGateway(gateway.url, settings);
+    say("console", web.url);
+    sayHowToConnect(gateway.url, settings.token.length > 0);
+  },
+});
+
+/** The tables count as open only once they have caught up with the log, as the gateway's ledger is among them. */
+async function openEmbedded(settings: UpSettings, context: Context, defer: Defer, stop: AbortSignal): Promise<Opening> {
+  const log = await openLogIn(settings.data, settings.partitions, context, defer);
+  const closers: Parameters<Defer>[0][] = [];
+  const failed = new AbortController();
+  const database = openTablesIn(settings.data, log, context, (close) => closers.push(close)).then(async (tables) => {
+    const bar = progressBar("Rebuilding the tables from the log");
+    const shownFrom = performance.now() + 1000;
+    await catchUp({
+      ...{ log, database: tables, signal: AbortSignal.any([stop, failed.signal]) },
+      onProgress: (done, total) => performance.now() > shownFrom && bar.update(done, total),
+    }, context).finally(bar.stop);
+    return tables;
+  });
+  const settled = database.catch(() => {});
+  defer(async () => {
+    failed.abort();
+    await settled;
+    for (const close of closers) await close();
+  });
+  return { log: Promise.resolve(log), database };
+}

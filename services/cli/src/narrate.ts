@@ -1,0 +1,52 @@
+import type { OnbookEvent } from "@onbook/schemas";
+import { oneLine } from "@onbook/service";
+
+const GIST = 140;
+
+/** What happened, in a line. Null for events that repeat what another has said. */
+function gistOf(event: OnbookEvent): string | null {
+  switch (event.type) {
+    case "RunStarted":
+      return `started    ${oneLine(event.task, GIST)}`;
+    case "StepObserved": {
+      const part = event.observation.find((each) => each.failed) ?? event.observation.at(-1);
+      if (event.previousStepId === null || !part) return null;
+      return `${part.failed ? "failure   " : "observed  "} ${oneLine(part.text, GIST)}`;
+    }
+    case "StepActed": {
+      const calls = event.toolCalls.map((call) => `${call.name} ${call.arguments}`).join("; ");
+      return `${event.error ? "call error" : "acted     "} ${oneLine(event.error ?? (calls || event.text), GIST)}`;
+    }
+    case "RunEnded":
+      return `ended      ${oneLine(event.reason, GIST)}`;
+    case "OutcomeReported":
+      return `outcome    reward ${event.reward}`;
+    case "KnowledgeSaved":
+    case "ProcedureSaved":
+      return `bank +     [${event.entryId}] ${oneLine(event.content, GIST)}`;
+    case "EntryDeleted":
+      return `bank -     [${event.entryId}]`;
+    case "ReviewCompleted": {
+      const { firstStep, lastStep, verdict } = event;
+      const steps = firstStep === lastStep ? `step ${lastStep}` : `steps ${firstStep}-${lastStep}`;
+      const detail = verdict === "reminded" ? event.reminder : event.reason;
+      return `${verdict.padEnd(10)} ${steps}${detail ? `: ${oneLine(detail, 1000)}` : ""}`;
+    }
+    case "ReminderDelivered":
+      return "delivered  the reminder went into the agent's call";
+    case "ReminderExpired":
+      return `expired    ${oneLine(event.reason, GIST)}`;
+    case "ModeSwitched":
+      return `mode       ${event.label ?? "fleet"}: ${event.mode ?? "unset"}`;
+    case "RecordRefused":
+      return `refused    ${event.topic}/${event.partition}@${event.offset}: ${oneLine(event.reason, GIST)}`;
+    default:
+      return null;
+  }
+}
+
+export function narrate(event: OnbookEvent): string | null {
+  const gist = gistOf(event);
+  const generation = "generation" in event && event.generation !== "live" ? ` (${event.generation})` : "";
+  return gist && `${new Date(event.at).toISOString().slice(11, 19)}  ${(event.runId + generation).padEnd(14)}  ${gist}`;
+}

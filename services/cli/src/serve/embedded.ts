@@ -1,0 +1,92 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdir, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { type Log, openEmbeddedLog } from "@onbook/log";
+import { isAheadOfLog } from "@onbook/projector";
+import { type Context, messageOf, OnbookError, oneLine, setting } from "@onbook/service";
+import { checkTables, type Database, openPglite } from "@onbook/store";
+import Sqlite from "libsql";
+import { z } from "zod";
+import type { Defer } from "./teardown.ts";
+
+export const dataSettings = z.object({
+  data: setting(z.string().min(1).prefault(".onbook"), {
+    value: "DIR",
+    help: "folder for the embedded log and tables, and for the gateway's spool",
+  }),
+});
+
+const WORKER = new URL("./pglite-worker.js", import.meta.url);
+
+export class DataInUse extends OnbookError {}
+
+export async function makeDataFolder(data: string): Promise<void> {
+  await mkdir(data, { recursive: true, mode: 0o700 }).catch((error) => {
+    throw new OnbookError(`Cannot use ${data} as the data folder (${messageOf(error)}). Change --data.`);
+  });
+}
+
+/** Takes the data folder for this process, and opens its log. */
+export async function openLogIn(data: string, partitions: number, context: Context, defer: Defer): Promise<Log> {
+  await makeDataFolder(data);
+  defer(lock(data));
+  const log = await openEmbeddedLog({ path: join(data, "log.db"), partitions }, context);
+  defer(() => log.close());
+  return log;
+}
+
+/** PGlite does not lock its folder. SQLite's lock does it instead, and the system frees that however a process ends. */
+function lock(data: string): () => void {
+  try {
+    const file = new Sqlite(join(data, "lock"), { timeout: 0 });
+    file.exec("pragma journal_mode = off; begin exclusive");
+    return () => file.close();
+  } catch (error) {
+    if ((error as { code?: string }).code === "SQLITE_BUSY") {
+      throw new DataInUse(`Another Onbook is using ${data}. Stop it, or change --data.`);
+    }
+    throw new OnbookError(`Cannot use ${data} as the data folder (${messageOf(error)}). Change --data.`);
+  }
+}
+
+/** Opens the tables. If they are damaged or from another log it starts empty ones, for the projector to fill. */
+export async function openTablesIn(data: string, log: Log, { logger }: Context, defer: Defer): Promise<Database> {
+  const folder = join(data, "tables");
+  const seal = join(data, "tables.seal");
+  const open = (): Promise<Database> => openPglite({ folder, worker: WORKER });
+
+  let database: Database | undefined;
+  try {
+    const sealed = await readFile(seal, "utf8").catch(() => null);
+    const trusted = !existsSync(folder) || sealed === (await fingerprint(folder));
+    await rm(seal, { force: true });
+    database = await open();
+    if (!trusted) await checkTables(database);
+    if (await isAheadOfLog(database, log)) throw new Error("they hold more than the log does");
+  } catch (error) {
+    await database?.close().catch(() => {});
+    if (error instanceof OnbookError) throw error;
+    logger.warn(`The tables in ${folder} are damaged (${oneLine(messageOf(error), 200)}). Rebuilding them.`);
+    await rm(folder, { recursive: true, force: true });
+    database = await open().catch((again) => {
+      throw new OnbookError(`Cannot create tables in ${folder} (${messageOf(again)}). Is the disk full?`);
+    });
+  }
+  const opened = database;
+  defer(async () => {
+    await opened.close();
+    await writeFile(seal, await fingerprint(folder));
+  });
+  return opened;
+}
+
+/** PGlite never calls fsync, so its files are trusted only if they are as a clean stop left them. */
+async function fingerprint(folder: string): Promise<string> {
+  const hash = createHash("sha256");
+  for (const name of (await readdir(folder, { recursive: true })).sort()) {
+    const file = await stat(join(folder, name));
+    if (file.isFile()) hash.update(`${name} ${file.size} ${file.mtimeMs}\n`);
+  }
+  return hash.digest("hex");
+}

@@ -1,0 +1,26 @@
+import type { GatewaySettings } from "@onbook/gateway";
+import { print } from "../output.ts";
+import type { RemoteSettings } from "./remote.ts";
+
+/** A start-up line. */
+export function say(name: string, text: string): void {
+  print(`${name.padEnd(10)}${text}`);
+}
+
+export function sayRemote({ kafka, database, prefix }: RemoteSettings): void {
+  const { host, pathname } = new URL(database ?? "");
+  say("log", `Kafka at ${kafka}, tables in Postgres at ${host}${pathname}${prefix ? `, prefix ${prefix}` : ""}`);
+}
+
+export function sayGateway(url: string, { wait, anthropicUpstream, openaiUpstream }: GatewaySettings): void {
+  say("gateway", `${url}  (wait ${wait}; upstreams ${anthropicUpstream} and ${openaiUpstream})`);
+}
+
+export function sayCoach(description: string[]): void {
+  for (const line of description) say("coach", line);
+}
+
+export function sayHowToConnect(gatewayUrl: string, needsToken: boolean): void {
+  print(`\nPoint an agent at it${needsToken ? ", with its token in the x-onbook-token header" : ""}:`);
+  print(`  export ANTHROPIC_BASE_URL=${gatewayUrl} OPENAI_BASE_URL=${gatewayUrl}/v1`);
+}

@@ -1,0 +1,76 @@
+import type { IncomingMessage, Server, ServerResponse } from "node:http";
+import type { Log } from "@onbook/log";
+import { isUsableId, LIVE, MAX_ID_LENGTH } from "@onbook/schemas";
+import { type Context, label, splitLabel } from "@onbook/service";
+import type { Database } from "@onbook/store";
+import type { Secret } from "@onbook/transcripts";
+import type { FastifyBaseLogger, FastifyInstance } from "fastify";
+import type { ZodTypeProvider } from "fastify-type-provider-zod";
+import { z } from "zod";
+
+export type Api = FastifyInstance<Server, IncomingMessage, ServerResponse, FastifyBaseLogger, ZodTypeProvider>;
+
+/** Rebuilds or verifies the tables, and resolves to the report. The embedded ones open only in this process. */
+export type Rebuilder = (job: {
+  verifyOnly: boolean;
+  signal: AbortSignal;
+  onProgress(done: number, total: number): void;
+}) => Promise<object>;
+
+/** What routes work with. */
+export interface Parts extends Context {
+  log: Log;
+  database: Database;
+  rebuild: Rebuilder;
+  /** Masked in every event that is published here. */
+  secrets: Secret[];
+}
+
+declare module "fastify" {
+  interface FastifyContextConfig {
+    /** Marks a POST that changes nothing, so that a read-only token may use it. */
+    readsOnly?: boolean;
+  }
+}
+
+/** Becomes `{"error": message}` with its status. */
+export class ApiError extends Error {
+  constructor(
+    readonly statusCode: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export const id = z.string().refine(isUsableId, `must be 1 to ${MAX_ID_LENGTH} characters, with no control character`);
+export const runParams = z.object({ id });
+export const generation = id.default(LIVE);
+export const stepNumber = z.coerce.number().int().min(0).max(2 ** 31 - 1);
+export const pageSize = z.coerce.number().int().min(1).max(500).default(100);
+
+/** `label=KEY=VALUE`, any number of times. */
+export const labelQuery = z
+  .union([label, z.array(label)])
+  .default([])
+  .transform((labels) => Object.fromEntries([labels].flat().map(splitLabel)));
+
+/** A place in a listing, which callers pass back without reading it. */
+export function cursorOf<T extends z.ZodType>(place: T): z.ZodOptional<z.ZodPreprocess<T>> {
+  return z
+    .preprocess((text, context) => {
+      try {
+        return JSON.parse(Buffer.from(String(text), "base64url").toString());
+      } catch {
+        context.addIssue("must be the `next` of an earlier page");
+        return z.NEVER;
+      }
+    }, place)
+    .optional();
+}
+
+/** The cursor after a page, which was read with one row more than `limit`. That row is removed. */
+export function nextAfter<Row>(rows: Row[], limit: number, placeOf: (row: Row) => unknown): string | null {
+  if (rows.splice(limit).length === 0) return null;
+  return Buffer.from(JSON.stringify(placeOf(rows.at(-1) as Row))).toString("base64url");
+}

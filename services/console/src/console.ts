@@ -1,0 +1,48 @@
+import { MAX_ID_LENGTH } from "@onbook/schemas";
+import { type AccessSettings, type Context, createApp, listen, messageOf, type Service } from "@onbook/service";
+import type { FastifyError } from "fastify";
+import { serializerCompiler, validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
+import type { Parts } from "./api.ts";
+import { guard } from "./guard.ts";
+import { eventRoutes } from "./routes/events.ts";
+import { runRoutes } from "./routes/runs.ts";
+import { systemRoutes } from "./routes/system.ts";
+import type { ConsoleSettings } from "./settings.ts";
+
+const ROUTES = [
+  runRoutes,
+  eventRoutes,
+  systemRoutes,
+];
+
+export async function startConsole(
+  settings: ConsoleSettings & AccessSettings & { mask: string[] },
+  given: Pick<Parts, "log" | "database" | "rebuild">,
+  context: Context,
+): Promise<Service & { url: string }> {
+  const parts = { ...context, ...given, secrets: settings.mask.map((source) => new RegExp(source, "g")) };
+  const admit = guard(settings);
+  const isReady = (): Promise<boolean> => parts.database.query("select from offsets limit 1").then(Boolean, () => false);
+  const app = createApp(context, isReady, {
+    // Event streams never end by themselves.
+    forceCloseConnections: true,
+    routerOptions: { maxParamLength: MAX_ID_LENGTH * 12 },
+  });
+  app.setValidatorCompiler(validatorCompiler).setSerializerCompiler(serializerCompiler);
+  app.setErrorHandler((error: FastifyError, request, reply) => {
+    if (error.statusCode) return reply.code(error.statusCode).send({ error: error.message });
+    context.logger.error({ route: request.routeOptions.url }, messageOf(error));
+    return reply.code(500).send({ error: `The console could not answer: ${messageOf(error)}` });
+  });
+  app.setNotFoundHandler((request, reply) => reply.code(404).send({ error: `No route for ${request.method} here.` }));
+
+  await app.register(
+    async (api) => {
+      api.addHook("onRequest", admit);
+      for (const routes of ROUTES) routes(api.withTypeProvider<ZodTypeProvider>(), parts);
+    },
+    { prefix: "/api" },
+  );
+  const url = await listen(app, settings.host, settings.consolePort, "--console-port");
+  return { url, stop: () => app.close() };
+}

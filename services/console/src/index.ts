@@ -1,0 +1,3 @@
+export type { Rebuilder } from "./api.ts";
+export { startConsole } from "./console.ts";
+export { consoleSettings } from "./settings.ts";
