@@ -17,7 +17,9 @@ const ENV = {
   ONBOOK_ANTHROPIC_UPSTREAM: NOWHERE,
   ONBOOK_OPENAI_UPSTREAM: NOWHERE,
   ONBOOK_URL: NOWHERE,
-  ...Object.fromEntries(["GATEWAY", "CONSOLE", "COACH", "PROJECTOR"].map((name) => [`ONBOOK_${name}_PORT`, "0"])),
+  ...Object.fromEntries(
+    ["GATEWAY", "CONSOLE", "COACH", "PROJECTOR"].map((name) => [`ONBOOK_${name}_PORT`, "0"]),
+  ),
 };
 
 /** Retries `check` until it stops throwing. */
@@ -56,7 +58,10 @@ export class Onbook {
 }
 
 /** Runs a command to its end. */
-export async function onbook(args: string[], options: { env?: Record<string, string>; input?: string | Buffer } = {}) {
+export async function onbook(
+  args: string[],
+  options: { env?: Record<string, string>; input?: string | Buffer } = {},
+) {
   const running = new Onbook(args, options.env);
   running.child.stdin?.on("error", () => {}).end(options.input);
   const code = await running.exited;
@@ -109,7 +114,11 @@ export class Stack {
   /** GETs from the console's API, or POSTs `body`. */
   // biome-ignore lint/suspicious/noExplicitAny: tests read whatever the API answers
   async api(path: string, body?: unknown): Promise<any> {
-    const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+    const post = {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(body),
+    };
     const response = await fetch(`${this.url}/api${path}`, body === undefined ? {} : post);
     if (!response.ok) throw new Error(`${path} answered ${response.status}: ${await response.text()}`);
     return response.json();
@@ -125,7 +134,8 @@ export class Stack {
     return eventually(async () => {
       const progress = await this.api("/progress", { runs, offsets });
       const unsettled = progress.runs.filter((run: { settled: boolean }) => !run.settled);
-      if (!progress.projected || unsettled.length > 0) throw new Error(`Not settled: ${JSON.stringify(unsettled)}`);
+      if (!progress.projected || unsettled.length > 0)
+        throw new Error(`Not settled: ${JSON.stringify(unsettled)}`);
     });
   }
 

@@ -8,7 +8,10 @@ function entryText({ id, content, basis, cites }: Entry): string {
 }
 
 export function bankText({ status, knowledge, procedural }: Bank): string {
-  const section = (title: string, lines: string[]): string[] => [title, ...(lines.length > 0 ? lines : ["  (none)"])];
+  const section = (title: string, lines: string[]): string[] => [
+    title,
+    ...(lines.length > 0 ? lines : ["  (none)"]),
+  ];
   return [
     ...section("Status (private)", status === "" ? [] : [`  ${indented(status)}`]),
     ...section("Knowledge", knowledge.map(entryText)),

@@ -44,16 +44,21 @@ export class ConsoleClient {
     }
     const headers: Record<string, string> = body === undefined ? {} : { "content-type": "application/json" };
     if (this.settings.token[0]) headers["x-onbook-token"] = this.settings.token[0];
-    const response = await fetch(url, { method, headers, body: JSON.stringify(body), redirect: "manual" }).catch(
-      (error) => Promise.reject(this.#unreachable(error)),
-    );
+    const response = await fetch(url, {
+      method,
+      headers,
+      body: JSON.stringify(body),
+      redirect: "manual",
+    }).catch((error) => Promise.reject(this.#unreachable(error)));
     if (response.ok) return response;
     const { error } = await this.#json<{ error?: unknown }>(response);
     throw new OnbookError(typeof error === "string" ? error : this.#stranger(response));
   }
 
   async #json<T>(response: Response): Promise<T> {
-    return (await response.json().catch(() => Promise.reject(new OnbookError(this.#stranger(response))))) as T;
+    return (await response
+      .json()
+      .catch(() => Promise.reject(new OnbookError(this.#stranger(response))))) as T;
   }
 
   #stranger({ status }: Response): string {

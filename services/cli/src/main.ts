@@ -19,7 +19,10 @@ for (const command of COMMANDS) {
   const sub = program.command(command.name).description(command.summary);
   if (command.operands) sub.arguments(command.operands);
   for (const option of [...optionsOf(command.settings), ...optionsOf(common)]) sub.addOption(option);
-  sub.addHelpText("after", "\nEach --some-flag is also the variable ONBOOK_SOME_FLAG and the config key someFlag.");
+  sub.addHelpText(
+    "after",
+    "\nEach --some-flag is also the variable ONBOOK_SOME_FLAG and the config key someFlag.",
+  );
   sub.action(async () => {
     const given = { flags: sub.opts(), env: process.env, config: undefined };
     const { config: path } = resolve(common, given);

@@ -48,5 +48,8 @@ function gistOf(event: OnbookEvent): string | null {
 export function narrate(event: OnbookEvent): string | null {
   const gist = gistOf(event);
   const generation = "generation" in event && event.generation !== "live" ? ` (${event.generation})` : "";
-  return gist && `${new Date(event.at).toISOString().slice(11, 19)}  ${(event.runId + generation).padEnd(14)}  ${gist}`;
+  return (
+    gist &&
+    `${new Date(event.at).toISOString().slice(11, 19)}  ${(event.runId + generation).padEnd(14)}  ${gist}`
+  );
 }

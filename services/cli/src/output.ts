@@ -13,8 +13,12 @@ export function printJson(value: unknown): void {
 
 /** Aligned columns, each cell on one line. */
 export function printTable(header: string[], rows: (string | number | null)[][]): void {
-  const cells = [header, ...rows].map((row) => row.map((cell) => printable(oneLine(String(cell ?? "-"), 220))));
-  const widths = header.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
+  const cells = [header, ...rows].map((row) =>
+    row.map((cell) => printable(oneLine(String(cell ?? "-"), 220))),
+  );
+  const widths = header.map((_, column) =>
+    cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+  );
   for (const row of cells) {
     const padded = row.map((cell, column) => cell.padEnd(widths[column] ?? 0));
     console.log(padded.join("  ").trimEnd());
@@ -32,7 +36,10 @@ export function counted(count: number, noun: string): string {
 /** A bar on standard error; without a terminal, a line every few seconds. It appears at the first update. */
 export function progressBar(title: string): { update(done: number, total: number): void; stop(): void } {
   const format = `${title} {bar} {percentage}%  {value}/{total}`;
-  const bar = new SingleBar({ format, noTTYOutput: true, notTTYSchedule: 5000, linewrap: true }, Presets.shades_classic);
+  const bar = new SingleBar(
+    { format, noTTYOutput: true, notTTYSchedule: 5000, linewrap: true },
+    Presets.shades_classic,
+  );
   let started = false;
   return {
     update(done, total) {

@@ -26,7 +26,9 @@ function declared(settings: z.ZodObject): [key: string, schema: z.ZodType, flag:
 export function optionsOf(settings: z.ZodObject): Option[] {
   return declared(settings).map(([key, schema, { help, value, repeat }]) => {
     const preset = schema instanceof z.ZodPrefault ? schema.def.defaultValue : undefined;
-    const notes = [repeat && "repeatable", value && String(preset ?? "") && `default: ${preset}`].filter(Boolean);
+    const notes = [repeat && "repeatable", value && String(preset ?? "") && `default: ${preset}`].filter(
+      Boolean,
+    );
     const option = new Option(
       value ? `${flagOf(key)} <${value}>` : flagOf(key),
       notes.length > 0 ? `${help} (${notes.join("; ")})` : help,
@@ -36,7 +38,10 @@ export function optionsOf(settings: z.ZodObject): Option[] {
 }
 
 /** A flag beats a variable, which beats the config file. An error names the one that was used. */
-export function resolve<Settings extends z.ZodObject>(settings: Settings, sources: Sources): z.output<Settings> {
+export function resolve<Settings extends z.ZodObject>(
+  settings: Settings,
+  sources: Sources,
+): z.output<Settings> {
   const values: Values = {};
   const places = new Map<PropertyKey, string>();
   for (const [key, , { repeat }] of declared(settings)) {
@@ -75,11 +80,15 @@ export function readConfig(path: string, known: ReadonlySet<string>): Sources["c
   try {
     json = JSON.parse(new TextDecoder().decode(readFileSync(path)));
   } catch (error) {
-    throw new OnbookError(`${path}: cannot be read as a JSON config file (${oneLine(messageOf(error), 200)}).`);
+    throw new OnbookError(
+      `${path}: cannot be read as a JSON config file (${oneLine(messageOf(error), 200)}).`,
+    );
   }
   const values = z.record(z.string(), z.unknown()).safeParse(json).data;
   if (!values) throw new OnbookError(`${path}: must hold a JSON object, such as {"memoryModel": "rules"}.`);
   const unknown = Object.keys(values).find((key) => !known.has(key));
   if (unknown === undefined) return { path, values };
-  throw new OnbookError(`${path}: "${unknown}" is not a setting. Keys are flags in camel case, such as memoryModel.`);
+  throw new OnbookError(
+    `${path}: "${unknown}" is not a setting. Keys are flags in camel case, such as memoryModel.`,
+  );
 }

@@ -8,7 +8,13 @@ import type { FastifyBaseLogger, FastifyInstance } from "fastify";
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
 import { z } from "zod";
 
-export type Api = FastifyInstance<Server, IncomingMessage, ServerResponse, FastifyBaseLogger, ZodTypeProvider>;
+export type Api = FastifyInstance<
+  Server,
+  IncomingMessage,
+  ServerResponse,
+  FastifyBaseLogger,
+  ZodTypeProvider
+>;
 
 /** Rebuilds or verifies the tables, and resolves to the report. The embedded ones open only in this process. */
 export type Rebuilder = (job: {
@@ -43,10 +49,16 @@ export class ApiError extends Error {
   }
 }
 
-export const id = z.string().refine(isUsableId, `must be 1 to ${MAX_ID_LENGTH} characters, with no control character`);
+export const id = z
+  .string()
+  .refine(isUsableId, `must be 1 to ${MAX_ID_LENGTH} characters, with no control character`);
 export const runParams = z.object({ id });
 export const generation = id.default(LIVE);
-export const stepNumber = z.coerce.number().int().min(0).max(2 ** 31 - 1);
+export const stepNumber = z.coerce
+  .number()
+  .int()
+  .min(0)
+  .max(2 ** 31 - 1);
 export const pageSize = z.coerce.number().int().min(1).max(500).default(100);
 
 /** `label=KEY=VALUE`, any number of times. */

@@ -1,5 +1,12 @@
 import { MAX_ID_LENGTH } from "@onbook/schemas";
-import { type AccessSettings, type Context, createApp, listen, messageOf, type Service } from "@onbook/service";
+import {
+  type AccessSettings,
+  type Context,
+  createApp,
+  listen,
+  messageOf,
+  type Service,
+} from "@onbook/service";
 import type { FastifyError } from "fastify";
 import { serializerCompiler, validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
 import type { Parts } from "./api.ts";
@@ -9,11 +16,7 @@ import { runRoutes } from "./routes/runs.ts";
 import { systemRoutes } from "./routes/system.ts";
 import type { ConsoleSettings } from "./settings.ts";
 
-const ROUTES = [
-  runRoutes,
-  eventRoutes,
-  systemRoutes,
-];
+const ROUTES = [runRoutes, eventRoutes, systemRoutes];
 
 export async function startConsole(
   settings: ConsoleSettings & AccessSettings & { mask: string[] },
@@ -22,7 +25,8 @@ export async function startConsole(
 ): Promise<Service & { url: string }> {
   const parts = { ...context, ...given, secrets: settings.mask.map((source) => new RegExp(source, "g")) };
   const admit = guard(settings);
-  const isReady = (): Promise<boolean> => parts.database.query("select from offsets limit 1").then(Boolean, () => false);
+  const isReady = (): Promise<boolean> =>
+    parts.database.query("select from offsets limit 1").then(Boolean, () => false);
   const app = createApp(context, isReady, {
     // Event streams never end by themselves.
     forceCloseConnections: true,
@@ -34,7 +38,9 @@ export async function startConsole(
     context.logger.error({ route: request.routeOptions.url }, messageOf(error));
     return reply.code(500).send({ error: `The console could not answer: ${messageOf(error)}` });
   });
-  app.setNotFoundHandler((request, reply) => reply.code(404).send({ error: `No route for ${request.method} here.` }));
+  app.setNotFoundHandler((request, reply) =>
+    reply.code(404).send({ error: `No route for ${request.method} here.` }),
+  );
 
   await app.register(
     async (api) => {

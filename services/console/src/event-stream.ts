@@ -14,7 +14,11 @@ export interface EventStream {
 /** Answers with server-sent events, each one a JSON object. */
 export function openEventStream(reply: FastifyReply): EventStream {
   const { raw } = reply.hijack();
-  raw.writeHead(200, { "content-type": "text/event-stream", "cache-control": "no-store", "x-accel-buffering": "no" });
+  raw.writeHead(200, {
+    "content-type": "text/event-stream",
+    "cache-control": "no-store",
+    "x-accel-buffering": "no",
+  });
   raw.flushHeaders();
   const gone = new AbortController();
   const write = (text: string): void => {
@@ -28,5 +32,9 @@ export function openEventStream(reply: FastifyReply): EventStream {
   };
   if (raw.destroyed) close();
   raw.on("close", close);
-  return { send: (message) => write(`data: ${JSON.stringify(message)}\n\n`), end: () => raw.end(), signal: gone.signal };
+  return {
+    send: (message) => write(`data: ${JSON.stringify(message)}\n\n`),
+    end: () => raw.end(),
+    signal: gone.signal,
+  };
 }

@@ -4,7 +4,9 @@ import { ApiError } from "./api.ts";
 import type { ConsoleSettings } from "./settings.ts";
 
 /** The console shows every run, so the tokens of a gateway's other callers do not open it. */
-export function guard(settings: ConsoleSettings & AccessSettings): (request: FastifyRequest) => Promise<void> {
+export function guard(
+  settings: ConsoleSettings & AccessSettings,
+): (request: FastifyRequest) => Promise<void> {
   const operators = settings.consoleToken.length > 0 ? settings.consoleToken : settings.token.slice(0, 1);
   if (operators.length === 0 && settings.readToken.length > 0) {
     throw new OnbookError("--read-token needs --console-token or --token beside it, for those who may act.");

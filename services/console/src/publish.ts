@@ -5,7 +5,10 @@ import { fitEvent } from "@onbook/transcripts";
 import { ApiError, type Parts } from "./api.ts";
 
 /** Masks, cuts and publishes. The offsets, one for each partition, are what `/api/progress` waits for. */
-export async function publish({ log, secrets }: Parts, events: TopicEvents["agent.steps"][]): Promise<{ offsets: number[] }> {
+export async function publish(
+  { log, secrets }: Parts,
+  events: TopicEvents["agent.steps"][],
+): Promise<{ offsets: number[] }> {
   try {
     await log.publish(events.map((event) => fitEvent(event, secrets)));
     return { offsets: await log.ends("agent.steps") };

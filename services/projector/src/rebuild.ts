@@ -13,10 +13,10 @@ import {
   replaceTables,
   shortfall,
 } from "@onbook/store";
+import { Registry } from "prom-client";
 import { endsOf, isAheadOfLog } from "./ends.ts";
 import { follow } from "./follow.ts";
 import { startProjector } from "./projector.ts";
-import { Registry } from "prom-client";
 
 export interface Rebuilding {
   log: Log;

@@ -27,7 +27,12 @@ export interface StoredReview extends Omit<ReviewCompleted, "type" | "at" | "rev
 }
 
 /** The reviews that end after step `after`, in order. */
-export function readReviews(sql: Sql, { runId, generation }: BankId, after: number, limit: number): Promise<StoredReview[]> {
+export function readReviews(
+  sql: Sql,
+  { runId, generation }: BankId,
+  after: number,
+  limit: number,
+): Promise<StoredReview[]> {
   return select(
     sql,
     `select v.*, d.delivered_at, (select number from steps where run_id = $1 and id = d.step_id) as delivered_step,

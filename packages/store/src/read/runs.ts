@@ -70,7 +70,12 @@ export function matching(filter: RunFilter, parameters: unknown[]): string {
     .join(" and ");
 }
 
-export function readRuns(sql: Sql, filter: RunFilter, limit: number, after?: [string, string]): Promise<RunSummary[]> {
+export function readRuns(
+  sql: Sql,
+  filter: RunFilter,
+  limit: number,
+  after?: [string, string],
+): Promise<RunSummary[]> {
   const parameters: unknown[] = [limit, ...(after ?? [])];
   return select(
     sql,

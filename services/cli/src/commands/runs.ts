@@ -11,7 +11,11 @@ export const runs = defineCommand({
   name: "runs",
   summary: "list runs, the most recently active first",
   settings: consoleClientSettings.extend({
-    label: setting(z.array(label).prefault([]), { value: "KEY=VALUE", repeat: true, help: "only runs with it" }),
+    label: setting(z.array(label).prefault([]), {
+      value: "KEY=VALUE",
+      repeat: true,
+      help: "only runs with it",
+    }),
     search: setting(z.string().optional(), { value: "TEXT", help: "only runs whose id or title holds it" }),
     limit: setting(wholeNumber(1).prefault(1000), { value: "N", help: "the most runs to list" }),
     ...jsonSetting,
@@ -38,7 +42,14 @@ export const runs = defineCommand({
         ["RUN", "STATE", "STEPS", "REMINDED", "SILENT", "SKIPPED", "FAILED", "MEMORY", "TASK"],
         found.map((run) => [
           ...[run.id, run.imported ? "imported" : run.endedAt ? "ended" : "live", run.steps],
-          ...[run.reminded, run.silent, run.skipped, run.failed, dollars(run.memoryCostUsd), oneLine(run.title, 60)],
+          ...[
+            run.reminded,
+            run.silent,
+            run.skipped,
+            run.failed,
+            dollars(run.memoryCostUsd),
+            oneLine(run.title, 60),
+          ],
         ]),
       );
       if (next !== null) print("There are more. Raise --limit.");

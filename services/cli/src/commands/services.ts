@@ -27,7 +27,9 @@ export function defineService<Settings extends z.ZodObject>(service: {
       withTeardown(context.logger, async (defer) => {
         const stop = stopSignal();
         const stopped = once(stop, "abort");
-        await service.start(settings, context, defer, stop).catch((error) => stop.aborted || Promise.reject(error));
+        await service
+          .start(settings, context, defer, stop)
+          .catch((error) => stop.aborted || Promise.reject(error));
         await stopped;
         return 0;
       }),
@@ -35,8 +37,17 @@ export function defineService<Settings extends z.ZodObject>(service: {
 }
 
 /** Health and metrics, for a service that has no other routes. */
-async function serveHealth(name: string, host: string, at: number, database: Database, context: Context, defer: Defer): Promise<void> {
-  const app = createApp(context, () => database.query("select from offsets limit 1").then(Boolean, () => false));
+async function serveHealth(
+  name: string,
+  host: string,
+  at: number,
+  database: Database,
+  context: Context,
+  defer: Defer,
+): Promise<void> {
+  const app = createApp(context, () =>
+    database.query("select from offsets limit 1").then(Boolean, () => false),
+  );
   defer(() => app.close());
   say(name, await listen(app, host, at, `--${name}-port`));
 }
@@ -51,7 +62,11 @@ export const gateway = defineService({
   settings: onKafka.extend({ ...dataSettings.shape, ...gatewaySettings.shape }),
   async start(settings, context, defer, stop) {
     doorkeeper(settings);
-    const running = await startGateway(settings, await openForGateway(settings, context, defer, stop), context);
+    const running = await startGateway(
+      settings,
+      await openForGateway(settings, context, defer, stop),
+      context,
+    );
     defer(() => running.stop());
     sayRemote(settings);
     sayGateway(running.url, settings);

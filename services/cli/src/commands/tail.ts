@@ -17,7 +17,9 @@ export const tail = defineCommand({
     let connected: boolean | undefined;
     for (;;) {
       try {
-        for await (const event of client.stream<OnbookEvent | { type: "Ready" }>("GET", "/api/stream", { run })) {
+        for await (const event of client.stream<OnbookEvent | { type: "Ready" }>("GET", "/api/stream", {
+          run,
+        })) {
           connected = true;
           if (event.type === "Ready") console.error(`Following ${settings.url}. Ctrl-C stops.`);
           else if (settings.json) printJson(event);

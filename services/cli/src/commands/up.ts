@@ -30,7 +30,12 @@ export const up = defineService({
   settings: upSettings,
   async start(settings, context, defer, stop) {
     doorkeeper(settings);
-    const opening = await (isRemote(settings) ? openForGateway : openEmbedded)(settings, context, defer, stop);
+    const opening = await (isRemote(settings) ? openForGateway : openEmbedded)(
+      settings,
+      context,
+      defer,
+      stop,
+    );
 
     // The gateway starts first, so that agents are served while the rest comes up, and stops first, so that the calls
     // which it drains still get their verdicts.
@@ -58,19 +63,29 @@ export const up = defineService({
 });
 
 /** The tables count as open only once they have caught up with the log, as the gateway's ledger is among them. */
-async function openEmbedded(settings: UpSettings, context: Context, defer: Defer, stop: AbortSignal): Promise<Opening> {
+async function openEmbedded(
+  settings: UpSettings,
+  context: Context,
+  defer: Defer,
+  stop: AbortSignal,
+): Promise<Opening> {
   const log = await openLogIn(settings.data, settings.partitions, context, defer);
   const closers: Parameters<Defer>[0][] = [];
   const failed = new AbortController();
-  const database = openTablesIn(settings.data, log, context, (close) => closers.push(close)).then(async (tables) => {
-    const bar = progressBar("Rebuilding the tables from the log");
-    const shownFrom = performance.now() + 1000;
-    await catchUp({
-      ...{ log, database: tables, signal: AbortSignal.any([stop, failed.signal]) },
-      onProgress: (done, total) => performance.now() > shownFrom && bar.update(done, total),
-    }, context).finally(bar.stop);
-    return tables;
-  });
+  const database = openTablesIn(settings.data, log, context, (close) => closers.push(close)).then(
+    async (tables) => {
+      const bar = progressBar("Rebuilding the tables from the log");
+      const shownFrom = performance.now() + 1000;
+      await catchUp(
+        {
+          ...{ log, database: tables, signal: AbortSignal.any([stop, failed.signal]) },
+          onProgress: (done, total) => performance.now() > shownFrom && bar.update(done, total),
+        },
+        context,
+      ).finally(bar.stop);
+      return tables;
+    },
+  );
   const settled = database.catch(() => {});
   defer(async () => {
     failed.abort();

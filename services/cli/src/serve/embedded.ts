@@ -28,7 +28,12 @@ export async function makeDataFolder(data: string): Promise<void> {
 }
 
 /** Takes the data folder for this process, and opens its log. */
-export async function openLogIn(data: string, partitions: number, context: Context, defer: Defer): Promise<Log> {
+export async function openLogIn(
+  data: string,
+  partitions: number,
+  context: Context,
+  defer: Defer,
+): Promise<Log> {
   await makeDataFolder(data);
   defer(lock(data));
   const log = await openEmbeddedLog({ path: join(data, "log.db"), partitions }, context);
@@ -51,7 +56,12 @@ function lock(data: string): () => void {
 }
 
 /** Opens the tables. If they are damaged or from another log it starts empty ones, for the projector to fill. */
-export async function openTablesIn(data: string, log: Log, { logger }: Context, defer: Defer): Promise<Database> {
+export async function openTablesIn(
+  data: string,
+  log: Log,
+  { logger }: Context,
+  defer: Defer,
+): Promise<Database> {
   const folder = join(data, "tables");
   const seal = join(data, "tables.seal");
   const open = (): Promise<Database> => openPglite({ folder, worker: WORKER });

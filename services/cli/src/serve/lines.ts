@@ -9,7 +9,10 @@ export function say(name: string, text: string): void {
 
 export function sayRemote({ kafka, database, prefix }: RemoteSettings): void {
   const { host, pathname } = new URL(database ?? "");
-  say("log", `Kafka at ${kafka}, tables in Postgres at ${host}${pathname}${prefix ? `, prefix ${prefix}` : ""}`);
+  say(
+    "log",
+    `Kafka at ${kafka}, tables in Postgres at ${host}${pathname}${prefix ? `, prefix ${prefix}` : ""}`,
+  );
 }
 
 export function sayGateway(url: string, { wait, anthropicUpstream, openaiUpstream }: GatewaySettings): void {

@@ -10,7 +10,11 @@ import { z } from "zod";
 import { makeDataFolder } from "./embedded.ts";
 import type { Defer } from "./teardown.ts";
 
-export const remoteSettings = z.object({ ...kafkaSettings.shape, ...databaseSettings.shape, ...prefixSettings.shape });
+export const remoteSettings = z.object({
+  ...kafkaSettings.shape,
+  ...databaseSettings.shape,
+  ...prefixSettings.shape,
+});
 export type RemoteSettings = z.output<typeof remoteSettings>;
 
 export interface Backing {
@@ -29,14 +33,17 @@ export function isRemote(settings: RemoteSettings): boolean {
 function open(settings: RemoteSettings, context: Context, defer: Defer, patience?: AbortSignal): Opening {
   const missing = ADDRESSES.filter((key) => settings[key] === undefined).map((key) => `--${key}`);
   if (missing.length > 0) {
-    throw new OnbookError(`On Kafka, Onbook needs --kafka, --registry and --database. Add ${missing.join(" and ")}.`);
+    throw new OnbookError(
+      `On Kafka, Onbook needs --kafka, --registry and --database. Add ${missing.join(" and ")}.`,
+    );
   }
   const persistently = <T extends { close(): Promise<void> }>(connect: () => Promise<T>): Promise<T> => {
     const opening = pRetry(connect, {
       retries: patience ? Number.POSITIVE_INFINITY : 0,
       maxTimeout: 5000,
       signal: patience,
-      onFailedAttempt: ({ error }) => void (patience && context.logger.warn(`${error.message} Trying again.`)),
+      onFailedAttempt: ({ error }) =>
+        void (patience && context.logger.warn(`${error.message} Trying again.`)),
     });
     let opened: T | undefined;
     opening.then((part) => (opened = part)).catch(() => {});

@@ -1,10 +1,7 @@
 import { type Logger, messageOf } from "@onbook/service";
 
 /** Collects what must be closed, and closes it in reverse, whether `work` ends or throws. */
-export async function withTeardown<T>(
-  logger: Logger,
-  work: (defer: Defer) => Promise<T>,
-): Promise<T> {
+export async function withTeardown<T>(logger: Logger, work: (defer: Defer) => Promise<T>): Promise<T> {
   const steps: (() => unknown)[] = [];
   try {
     return await work((step) => steps.push(step));

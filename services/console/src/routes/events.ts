@@ -20,7 +20,10 @@ export function eventRoutes(api: Api, parts: Parts): void {
     "/events",
     {
       bodyLimit: 16 * 2 ** 20,
-      schema: { summary: "Publish events of agent.steps, in order", body: z.object({ events: z.array(z.unknown()) }) },
+      schema: {
+        summary: "Publish events of agent.steps, in order",
+        body: z.object({ events: z.array(z.unknown()) }),
+      },
     },
     ({ body }) => publish(parts, body.events.map(stepsEvent)),
   );
@@ -32,7 +35,11 @@ export function eventRoutes(api: Api, parts: Parts): void {
       bodyLimit: 16 * 2 ** 20,
       schema: {
         summary: "How far published events are projected, and their runs reviewed",
-        body: z.object({ runs: z.array(id).default([]), offsets: z.array(z.number()).default([]), generation }),
+        body: z.object({
+          runs: z.array(id).default([]),
+          offsets: z.array(z.number()).default([]),
+          generation,
+        }),
       },
     },
     async ({ body }) => ({

@@ -1,14 +1,29 @@
 import { LIVE } from "@onbook/schemas";
 import { type RunDetail, readBank, readReviews, readRun, readRuns, readSteps, type Sql } from "@onbook/store";
 import { z } from "zod";
-import { type Api, ApiError, cursorOf, generation, id, labelQuery, nextAfter, type Parts, pageSize, runParams, stepNumber } from "../api.ts";
+import {
+  type Api,
+  ApiError,
+  cursorOf,
+  generation,
+  id,
+  labelQuery,
+  nextAfter,
+  type Parts,
+  pageSize,
+  runParams,
+  stepNumber,
+} from "../api.ts";
 
 /** The run, or a 404 if it or its bank in that generation does not exist. */
 export async function requireRun(sql: Sql, runId: string, inGeneration: string = LIVE): Promise<RunDetail> {
   const run = await readRun(sql, runId);
   if (!run) throw new ApiError(404, `There is no run "${runId}". See onbook runs.`);
   if (run.generations.includes(inGeneration)) return run;
-  throw new ApiError(404, `Run "${runId}" has no generation "${inGeneration}". It has: ${run.generations.join(", ")}.`);
+  throw new ApiError(
+    404,
+    `Run "${runId}" has no generation "${inGeneration}". It has: ${run.generations.join(", ")}.`,
+  );
 }
 
 export function runRoutes(api: Api, { database }: Parts): void {
@@ -19,10 +34,14 @@ export function runRoutes(api: Api, { database }: Parts): void {
     limit: pageSize,
     cursor: cursorOf(z.tuple([z.iso.datetime(), z.string()])),
   });
-  api.get("/runs", { schema: { summary: "Runs, the most recently active first", querystring: listing } }, async ({ query }) => {
-    const runs = await readRuns(database, { ...query, labels: query.label }, query.limit + 1, query.cursor);
-    return { runs, next: nextAfter(runs, query.limit, (run) => [run.lastAt, run.id]) };
-  });
+  api.get(
+    "/runs",
+    { schema: { summary: "Runs, the most recently active first", querystring: listing } },
+    async ({ query }) => {
+      const runs = await readRuns(database, { ...query, labels: query.label }, query.limit + 1, query.cursor);
+      return { runs, next: nextAfter(runs, query.limit, (run) => [run.lastAt, run.id]) };
+    },
+  );
 
   api.get("/runs/:id", { schema: { summary: "One run", params: runParams } }, ({ params }) =>
     requireRun(database, params.id),

@@ -6,17 +6,22 @@ import { type Api, ApiError, type Parts } from "../api.ts";
 import { openEventStream } from "../event-stream.ts";
 
 export function systemRoutes(api: Api, { database, log, rebuild }: Parts): void {
-  api.get("/info", { schema: { summary: "The version, and a running coach's settings (null if none runs)" } }, async () => {
-    const [coach] = await readCoaches(database);
-    return { version: manifest.version, partitions: log.partitions, memory: coach?.memory ?? null };
-  });
+  api.get(
+    "/info",
+    { schema: { summary: "The version, and a running coach's settings (null if none runs)" } },
+    async () => {
+      const [coach] = await readCoaches(database);
+      return { version: manifest.version, partitions: log.partitions, memory: coach?.memory ?? null };
+    },
+  );
 
   let rebuilding = false;
   api.post(
     "/rebuild",
     {
       schema: {
-        summary: "Rebuild the tables from the log, or verify them. Server-sent events: progress, then a report or an error",
+        summary:
+          "Rebuild the tables from the log, or verify them. Server-sent events: progress, then a report or an error",
         querystring: z.object({ verify: z.stringbool().default(false) }),
       },
     },
@@ -24,7 +29,11 @@ export function systemRoutes(api: Api, { database, log, rebuild }: Parts): void 
       if (rebuilding) throw new ApiError(409, "A rebuild is already under way.");
       rebuilding = true;
       const { send, end, signal } = openEventStream(reply);
-      await rebuild({ verifyOnly: query.verify, signal, onProgress: (done, total) => send({ done, total }) }).then(
+      await rebuild({
+        verifyOnly: query.verify,
+        signal,
+        onProgress: (done, total) => send({ done, total }),
+      }).then(
         (report) => send({ report }),
         (error) => send({ error: messageOf(error) }),
       );
