@@ -153,7 +153,11 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.16)(yaml@2.9.1))
 
-  infra: {}
+  infra:
+    dependencies:
+      '@onbook/service':
+        specifier: workspace:*
+        version: link:../packages/service
 
   packages/client:
     dependencies:

@@ -1,13 +1,11 @@
 import { existsSync } from "node:fs";
 import type { TestProject } from "vitest/node";
 import { build } from "../../infra/build.ts";
+import { provision } from "./provision.ts";
 
-export default async function setup(project: TestProject): Promise<void> {
-  const {
-    ONBOOK_TEST_KAFKA: kafka,
-    ONBOOK_TEST_REGISTRY: registry,
-    ONBOOK_TEST_DATABASE: database,
-  } = process.env;
-  project.provide("services", kafka && registry && database ? { kafka, registry, database } : null);
+export default async function setup(project: TestProject): Promise<() => Promise<void>> {
   if (existsSync("services/cli/src/main.ts")) await build();
+  const { addresses, stop } = await provision();
+  project.provide("services", addresses);
+  return stop;
 }
