@@ -2,7 +2,8 @@
 export function cut(text: string, limit: number): string {
   if (text.length <= limit) return text;
   const mark = (missing: number): string => `\n[… ${missing} characters cut …]\n`;
-  const kept = Math.max(0, limit - mark(text.length).length);
+  const kept = limit - mark(text.length).length;
+  if (kept < 0) return limit < 1 ? "" : `${text.slice(0, limit - 1).toWellFormed()}…`;
   const head = text.slice(0, Math.ceil(kept / 2));
   const tail = text.slice(text.length - Math.floor(kept / 2));
   return (head + mark(text.length - kept) + tail).toWellFormed();
