@@ -5,6 +5,8 @@ import { kafkaProxy } from "./proxy.ts";
 import { stranger } from "./stranger.ts";
 import { ended, hold, kafkaOptions, listening, openKafka, read, status, textsOf, until } from "./support.ts";
 
+const HEARTBEAT = 12;
+const INIT_PRODUCER = 22;
 const END_TRANSACTION = 26;
 const options = kafkaOptions();
 
@@ -81,6 +83,21 @@ describe.skipIf(!services)("the Kafka log under faults", () => {
     await (await holder.on(0)).commit([status("a", "owner")], 0);
     expect(await outputs.caughtUp()).toEqual(["owner"]);
     expect(outputs.refused()).toEqual([]);
+  });
+
+  test("grants no lease until a heartbeat has followed the fence", async () => {
+    const { proxy, log, group } = await given();
+    let fences = 0;
+    let refused = 0;
+    proxy.refuses = (apiKey) => {
+      if (apiKey === INIT_PRODUCER) fences++;
+      return fences > 0 && apiKey === HEARTBEAT && ++refused > 0;
+    };
+    const holder = await hold(log, group);
+    await until(() => expect(refused).toBeGreaterThan(3));
+    expect(holder.leases).toEqual([]);
+    proxy.refuses = () => false;
+    await (await holder.on(0)).commit([], 0);
   });
 
   test("takes a lease from a holder that is cut off, and waits for a handler slower than a session", async () => {

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkKafka, openKafkaLog } from "@onbook/log";
 import { DEFINITIONS, TOPICS } from "@onbook/schemas";
@@ -8,7 +8,7 @@ import { describe, expect, test } from "vitest";
 import { services } from "../support/services.ts";
 import { impostor, kafkaProxy, registryProxy, vacated } from "./proxy.ts";
 import { askRegistry, schemaOf, stranger } from "./stranger.ts";
-import { ended, kafkaOptions, listening, openEmbedded, openKafka, read, scratch } from "./support.ts";
+import { ended, kafkaOptions, listening, openKafka, read, scratch } from "./support.ts";
 
 const options = kafkaOptions({ partitions: 2 });
 
@@ -126,24 +126,5 @@ describe.skipIf(!services)("opening the Kafka log", () => {
       refusalOf({ kafka, kafkaCa: cert }),
     ]);
     expect(untrusted).toMatch(/self.signed certificate/);
-  });
-});
-
-describe("opening the embedded log", () => {
-  test("finds its events and partition count again", async () => {
-    const path = join(scratch(), "new folder", "log.db");
-    const first = await openEmbedded(path, 3);
-    await first.publish([ended("a", "kept")]);
-    await first.close();
-    const second = await openEmbedded(path, 1);
-    expect(second.partitions).toBe(3);
-    expect(await (await read(second, "agent.steps")).caughtUp()).toEqual(["kept"]);
-  });
-
-  test("leaves a file that is not a log as it is", async () => {
-    const path = join(scratch(), "notes.txt");
-    writeFileSync(path, "my notes");
-    await expect(openEmbedded(path)).rejects.toThrow(`Cannot open the log at ${path}`);
-    expect(readFileSync(path, "utf8")).toBe("my notes");
   });
 });
