@@ -85,9 +85,9 @@ const EDITING_LINE =
 const COMMITTING_TOOL =
   /(?:^|[_.-])(?:book|cancel|update|modify|delete|remove|send|pay|refund|transfer|exchange|return|create|deploy|publish|submit|merge)(?:$|[_.A-Z-])/;
 const COMMITTING_LINE =
-  /(?:^|[;&|] ?)(?:sudo )?(?:rm -\w{0,3}r|git (?:push|reset --hard|clean)|kubectl (?:apply|delete)|terraform (?:apply|destroy)|(?:npm|cargo) publish)|\b(?:DROP|TRUNCATE) TABLE\b/m;
+  /(?:^|[;&|] ?)(?:sudo )?(?:rm -\w{0,3}r\w{0,3} (?:\/(?!tmp\/)|[~*$]|\.{1,2}(?: |$))|git (?:push|reset --hard|clean)|kubectl (?:apply|delete)|terraform (?:apply|destroy)|(?:npm|cargo) publish)|\b(?:DROP|TRUNCATE) TABLE\b/m;
 
-/** Whether it changes something in a way that is hard to take back. */
+/** Whether it changes something in a way that is hard to take back. Clearing a scratch folder does not count. */
 export function commits(command: Command): boolean {
   return command.shell ? COMMITTING_LINE.test(command.text) : COMMITTING_TOOL.test(command.tool);
 }

@@ -1,10 +1,11 @@
 import type { Plan, View } from "../agent.ts";
 import type { Method } from "../method.ts";
-import { commandsOf, commits, isPolling, spelled } from "./commands.ts";
+import { changes, commandsOf, commits, isPolling, spelled } from "./commands.ts";
 import { failureOf } from "./failure.ts";
 import { attemptsOf, messagesOf, type Turn, turnsOf } from "./turn.ts";
 import { lastStep } from "./window.ts";
 
+const LOOKING_STEPS = 3;
 const DONE_MARK = /task_complete(?:>|"\s*:\s*)true|COMPLETE_TASK_AND_SUBMIT/;
 const DONE_WORDS = /\b(?:task|work|implementation|fix) (?:is|has been) (?:now )?(?:complete|done|finished)/i;
 const DONE_TOOL = /^(?:finish|submit|done|final_answer|mark_task_complete|attempt_completion)$/i;
@@ -23,12 +24,16 @@ function doing(turn: Turn): string {
   return commands.every(isPolling) ? "" : commands.map(spelled).join("\n");
 }
 
+const edits = (turn: Turn): boolean => commandsOf(turn.after).some(changes);
+
 function cueOf(turn: Turn, earlier: Turn[]): string | undefined {
   if (turn.step.compaction) return "compaction";
   if (messagesOf(turn).length > 0) return "user";
   if (attemptsOf(turn).some(failureOf)) return "failure";
   if (claimsDone(turn)) return "done";
   if (commandsOf(turn.after).some(commits)) return "change";
+  // Requirements matter most where an agent turns from looking to changing, not at every edit after that.
+  if (edits(turn) && !earlier.slice(-LOOKING_STEPS).some(edits)) return "change";
   const action = doing(turn);
   return action !== "" && earlier.some((other) => doing(other) === action) ? "repeat" : undefined;
 }
