@@ -1,6 +1,5 @@
 import { parseArgs } from "node:util";
-import type { Step } from "@onbook/memory";
-import { agentWith, drive, type Recorded } from "../memory/drive.ts";
+import { agentWith, drive, fails, given } from "../memory/drive.ts";
 
 const { values } = parseArgs({
   options: {
@@ -17,25 +16,13 @@ if (!values["memory-url"] || !values["memory-model"]) {
 const TROUBLES = [
   ["Make the tests pass. Never edit tests/.", "pytest -q", "AssertionError: expected 200, got 404"],
   ["Build the site into dist/. Use Node 20 only.", "npm run build", "Error: Cannot find module 'vite'"],
-  ["Load users.csv into the database. Keep the ids.", "psql -f load.sql", "ERROR: relation users does not exist"],
+  [
+    "Load users.csv into the database. Keep the ids.",
+    "psql -f load.sql",
+    "ERROR: relation users does not exist",
+  ],
   ["Serve the app on port 8443, with TLS.", "nginx -t", "nginx: error: cert.pem: No such file or directory"],
 ] as const;
-
-/** Short enough for a CPU: the task, then one command that fails twice. */
-function runOf([task, command, error]: (typeof TROUBLES)[number]): Recorded {
-  const steps = [1, 2, 3].map((number): Step => {
-    const failed = number > 1;
-    const part = { text: failed ? error : task, toolCallId: failed ? "call" : null, failed, exitCode: null };
-    const toolCalls = [{ id: "call", name: "bash", arguments: JSON.stringify({ command }) }];
-    return {
-      number,
-      observation: [{ speaker: failed ? "tool" : "user", ...part }],
-      compaction: false,
-      action: { text: "", reasoning: null, toolCalls },
-    };
-  });
-  return { run: { id: command, task, policy: null, labels: {} }, steps };
-}
 
 const agent = agentWith({
   memoryModel: values["memory-model"],
@@ -46,8 +33,10 @@ const agent = agentWith({
   reviewDeadline: "10m",
 });
 const counts: Record<string, number> = {};
-for (const trouble of TROUBLES) {
-  for (const { verdict, reason, calls } of (await drive(agent, runOf(trouble))).reviews) {
+// Short enough for a CPU: the task, then one command that fails twice.
+for (const [task, command, error] of TROUBLES) {
+  const run = given(task, fails(command, error), fails(command, error));
+  for (const { verdict, reason, calls } of (await drive(agent, run)).reviews) {
     const kind = reason ? `${verdict}: ${reason}` : verdict;
     counts[kind] = (counts[kind] ?? 0) + 1;
     console.log(kind, calls.at(-1)?.reply.slice(0, 300));

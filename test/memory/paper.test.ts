@@ -39,7 +39,13 @@ describe.skipIf(!runs)("the five published runs", () => {
     const reviews = await replay(async (file) => {
       const model = await startMemoryModel(playBack(file));
       onTestFinished(model.close);
-      return { memoryModel: `${provider}:m`, memoryUrl: model.url, preset: "paper", tokensPerMinute: 1e9 };
+      return {
+        memoryModel: `${provider}:m`,
+        memoryUrl: model.url,
+        preset: "paper",
+        tokensPerMinute: 1e9,
+        contextTokens: 200_000,
+      };
     });
     expect([count(reviews, "reminded"), count(reviews, "failed")]).toEqual([52, 0]);
   });

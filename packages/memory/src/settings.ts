@@ -9,7 +9,20 @@ export type Arm = (typeof ARMS)[number];
 export type Phase = (typeof PHASES)[number];
 
 const arm = z.enum(ARMS);
-const promptTexts = z.partialRecord(z.enum(PHASES), z.string().trim().min(1).max(50_000));
+const promptTexts = z.partialRecord(
+  z.enum(PHASES),
+  z
+    .string()
+    .trim()
+    .min(1)
+    .max(50_000)
+    .overwrite((text) => text.replaceAll("\r\n", "\n")),
+);
+
+/** A password would end up in error messages, and a query or fragment would swallow the path that is added. */
+const serverUrl = httpUrl
+  .max(2000)
+  .regex(/^[^/]*\/\/[^/@?#]+(?:\/[^?#]*)?$/, "must have no password, query or fragment");
 
 /** A config file gives these as they are; a flag or a variable gives them as JSON. */
 function structured<T extends z.ZodType>(schema: T): z.ZodPreprocess<T> {
@@ -54,7 +67,7 @@ const perRun = {
       value: "MODEL",
     },
   ),
-  memoryUrl: setting(httpUrl.optional(), {
+  memoryUrl: setting(serverUrl.optional(), {
     help: "where the memory model is served (default: its provider's own address)",
     value: "URL",
   }),
@@ -141,7 +154,7 @@ export const memorySettings = z.object({
     help: 'dollars a million tokens, by model id: {"ID":{"input":1,"output":5}}',
     value: "JSON",
   }),
-  embeddingsUrl: setting(httpUrl.optional(), {
+  embeddingsUrl: setting(serverUrl.optional(), {
     help: "an OpenAI-compatible embeddings server, for the retrieval arm",
     value: "URL",
   }),

@@ -28,9 +28,19 @@ export class Budget {
 
   /** Which budget has no room for `need`, or null. */
   refusal(runSpent: Spending, need: Spending): string | null {
+    return this.#exceeded(runSpent, need, []);
+  }
+
+  /** The same, if the reviews in flight were to cost all that they may. */
+  crowding(runSpent: Spending, need: Spending): string | null {
+    const reason = this.#exceeded(runSpent, need, [...this.#held]);
+    return reason && `${reason}, counting the reviews in flight`;
+  }
+
+  #exceeded(runSpent: Spending, need: Spending, held: Spending[]): string | null {
     const { runTokens = Infinity, runUsd = Infinity, dailyTokens, dailyUsd } = this.#settings;
     const run = sum(runSpent, need);
-    const day = sum(this.#surroundings.spentToday(), this.#unreportedToday(), need, ...this.#held);
+    const day = sum(this.#surroundings.spentToday(), this.#unreportedToday(), need, ...held);
     if (run.tokens > runTokens) return `the run's budget of ${runTokens} tokens is spent (--run-tokens)`;
     if (run.usd > runUsd) return `the run's budget of $${runUsd} is spent (--run-usd)`;
     if (day.tokens > dailyTokens)

@@ -17,6 +17,7 @@ import { RateLimit } from "./rate.ts";
 
 /** These say that one request was wrong, not that the provider is failing. */
 const OWN_FAULT = [400, 413, 422];
+const RECHECK_MS = 200;
 
 export type Priced = Proposal & { costUsd: number | null };
 
@@ -55,11 +56,13 @@ export class Meter {
     for (;;) {
       const reason = refusal(input);
       if (reason) return skip(reason);
-      const delay = this.#rate.delay(input, view.backlog, this.#now());
+      const crowding = this.#budget.crowding(view.spent, spending(price, input, 0));
+      const delay = crowding ? RECHECK_MS : this.#rate.delay(input, view.backlog, this.#now());
       if (delay === 0) break;
       if (!view.backlog) {
+        const limit = this.#settings.tokensPerMinute;
         return skip(
-          `the rate limit of ${this.#settings.tokensPerMinute} tokens a minute is reached (--tokens-per-minute)`,
+          crowding ?? `the rate limit of ${limit} tokens a minute is reached (--tokens-per-minute)`,
         );
       }
       await sleep(Math.min(delay, 60_000), undefined, { signal });

@@ -6,6 +6,8 @@ import { type Endpoint, Refusal, type Reply } from "./model.ts";
 import { openai } from "./openai.ts";
 
 const RECORDED_REPLY = 60_000;
+/** Anything shorter is a placeholder, and masking it would garble the message. */
+const SHORTEST_KEY = 8;
 
 export interface Exchange {
   reply: Reply | null;
@@ -20,9 +22,9 @@ function rootCause(error: unknown): string {
 }
 
 /** Why a request failed. A server may quote the key that it refused. */
-export function faultOf(error: unknown, endpoint: Endpoint, signal: AbortSignal): string {
+export function faultOf(error: unknown, { key = "" }: Endpoint, signal: AbortSignal): string {
   const cause = rootCause(signal.aborted ? signal.reason : error);
-  return oneLine(endpoint.key ? cause.replaceAll(endpoint.key, "[key]") : cause, 400);
+  return oneLine(key.length >= SHORTEST_KEY ? cause.replaceAll(key, "[key]") : cause, 400);
 }
 
 /** Runs `work` with a signal that also ends at the deadline. */

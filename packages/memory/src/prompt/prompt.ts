@@ -6,7 +6,7 @@ import { turnsOf } from "../steps/turn.ts";
 import { lastStep, windowStart } from "../steps/window.ts";
 import { bankRoom, consolidation, renderBank } from "./bank.ts";
 import { framed } from "./frame.ts";
-import { systemPrompt } from "./instructions.ts";
+import { phasesOf, systemPrompt } from "./instructions.ts";
 import { type Passage, PIECE_LIMIT, passageOf, renderOutline, renderPassage } from "./steps.ts";
 import { tokensIn } from "./tokens.ts";
 import { type Tool, toolsFor } from "./tools.ts";
@@ -28,6 +28,8 @@ export interface Prompt {
   replyTokens: number;
 }
 
+/** For the calls of one review together, thinking included. */
+const REPLY_TOKENS = 8192;
 const TASK_LIMIT = 30_000;
 const POLICY_LIMIT = 30_000;
 const OUTLINE_LIMIT = 6000;
@@ -119,7 +121,7 @@ export function promptFor(method: Method, view: View, phase: Phase): Prompt {
   const tools = toolsFor(method, phase);
   const system = { text: systemPrompt(method, phase), breakpoint: method.preset === "lean" };
   const fixed = TEMPLATE_TOKENS + tokensIn(system.text) + tokensIn(JSON.stringify(tools));
-  const replyTokens = Math.min(8192, Math.floor(method.contextTokens / 8));
+  const replyTokens = Math.min(REPLY_TOKENS / phasesOf(method).length, Math.floor(method.contextTokens / 8));
   const first = windowStart(method, lastStep(view), view.read);
   const passages = turnsOf(view.steps, first)
     .map((turn) => passageOf(method, view.run, turn))

@@ -26,10 +26,17 @@ function doing(turn: Turn): string {
 
 const edits = (turn: Turn): boolean => commandsOf(turn.after).some(changes);
 
+const fails = (turn: Turn): boolean => attemptsOf(turn).some(failureOf);
+
+/** An agent that is debugging fails step after step. After the 1st, 2nd and 4th in a row, the interval takes over. */
+function isNotableFailure(turn: Turn, earlier: Turn[]): boolean {
+  return fails(turn) && [1, 2, 4].includes(earlier.length - earlier.findLastIndex((other) => !fails(other)));
+}
+
 function cueOf(turn: Turn, earlier: Turn[]): string | undefined {
   if (turn.step.compaction) return "compaction";
   if (messagesOf(turn).length > 0) return "user";
-  if (attemptsOf(turn).some(failureOf)) return "failure";
+  if (isNotableFailure(turn, earlier)) return "failure";
   if (claimsDone(turn)) return "done";
   if (commandsOf(turn.after).some(commits)) return "change";
   // Requirements matter most where an agent turns from looking to changing, not at every edit after that.

@@ -29,7 +29,8 @@ const ERROR_LINE = new RegExp(
     .join("|"),
 );
 const TIMEOUT = /\btimed out\b/i;
-const WRAPPING = /^(?:<\/?(?:output|returncode|tool_use_error)>|(?:Exit code|Wall time|Chunk ID)\b|\[Output truncated)/;
+const WRAPPING =
+  /^(?:<\/?(?:output|returncode|tool_use_error)>|(?:Exit code|Wall time|Chunk ID)\b|\[Output truncated)/;
 const COMPLAINT = /\b(?:error|fail(?:ed|ure)|denied|cannot|unable)\b/i;
 const QUIET_SEARCH = /(?:^|[|;&] ?)(?:e?grep|rg|pgrep|diff|cmp)\b[^|;&]{0,400}$/;
 
@@ -79,7 +80,10 @@ export function failureOf({ commands, results }: Attempt): Failure | null {
   const code = flagged?.exitCode ? `exit code ${flagged.exitCode}` : "no message";
   const said = lines.filter((line) => !WRAPPING.test(line));
   return {
-    error: oneLine(reported ?? said.findLast((line) => COMPLAINT.test(line)) ?? said.at(-1) ?? lines.at(-1) ?? code, 200),
+    error: oneLine(
+      reported ?? said.findLast((line) => COMPLAINT.test(line)) ?? said.at(-1) ?? lines.at(-1) ?? code,
+      200,
+    ),
     signature: [code, ...(said.length > 0 ? said : lines).slice(-SIGNATURE_LINES)]
       .join("\n")
       .replace(VOLATILE, "#"),

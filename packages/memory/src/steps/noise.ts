@@ -3,7 +3,6 @@ import { z } from "zod";
 
 const SCREEN_HEADING = /^(?:New Terminal Output|Current Terminal Screen|Current terminal state):$/;
 const SHELL_PROMPT = /^(?:\(\S{1,40}\) )?(?:[\w.-]{1,64}@[\w.-]{1,64}:\S{0,200})?[#$](?: |$)/;
-const SHORTEST_ECHO = 12;
 
 const envelope = z.object({ output: z.string(), exception_info: z.string().nullish() });
 
@@ -38,7 +37,7 @@ export function typedOn(line: string): string | null {
 
 /**
  * Output without what the terminal echoed of `typed`. The line that starts each command stays,
- * since it shows which output is whose.
+ * since it shows which output is whose, and so does a file that is printed back, since it shows that a write worked.
  */
 export function denoise(text: string, typed: string): string {
   const lines = screenLines(text);
@@ -60,7 +59,6 @@ function withoutEcho(lines: string[], typed: string): string[] {
   const sent = new Set(typed.split("\n").map((line) => line.trim()));
   return lines.flatMap((line) => {
     if (line.startsWith(">") && sent.has(line.slice(1).trim())) return [];
-    if (line.length >= SHORTEST_ECHO && sent.has(line.trim())) return [];
     const command = line.includes("@") ? typedOn(line) : null;
     if (command === null) return [line];
     return command === "" ? [] : [`$ ${command}`];
