@@ -1,4 +1,4 @@
-import type { Spending } from "@onbook/memory";
+import type { MemorySettings, Spending } from "@onbook/memory";
 import type { Sql } from "./database.ts";
 import { json } from "./values.ts";
 
@@ -6,6 +6,8 @@ import { json } from "./values.ts";
 export interface CoachReport {
   /** The settings in force for a run without labels, as its reviews record them. */
   memory: Record<string, string>;
+  /** What an import needs to estimate its cost; null if reviews are free. */
+  pricing: MemorySettings | null;
   /** Its start-up lines. */
   description: string[];
   budget: Spending;

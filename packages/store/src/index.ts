@@ -12,6 +12,7 @@ export * from "./project/project.ts";
 export { tokensSpent } from "./project/reviews.ts";
 export * from "./read/bank.ts";
 export * from "./read/coaching.ts";
+export * from "./read/export.ts";
 export * from "./read/held.ts";
 export * from "./read/offsets.ts";
 export * from "./read/reviews.ts";

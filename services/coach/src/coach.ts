@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Log } from "@onbook/log";
-import { createMemoryAgent, type MemoryAgent, type MemorySettings } from "@onbook/memory";
+import { createMemoryAgent, type MemoryAgent, type MemorySettings, pricingOf } from "@onbook/memory";
 import { type Context, messageOf, repeat, type Service } from "@onbook/service";
 import { COACH_REPORTS_EVERY_MS, type Database, reportCoach, withdrawCoach } from "@onbook/store";
 import { LRUCache } from "lru-cache";
@@ -68,6 +68,7 @@ export async function startCoach(
   const report = (): Promise<void> =>
     reportCoach(database, id, {
       memory: agent.settingsFor({ id: "", task: "", policy: null, labels: {} }),
+      pricing: pricingOf(settings, env),
       description: agent.describe(),
       budget: { tokens: settings.dailyTokens, usd: settings.dailyUsd },
       partitions: [...partitions.keys()],

@@ -14,9 +14,10 @@ import { guard } from "./guard.ts";
 import { eventRoutes } from "./routes/events.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { systemRoutes } from "./routes/system.ts";
+import { transferRoutes } from "./routes/transfer.ts";
 import type { ConsoleSettings } from "./settings.ts";
 
-const ROUTES = [runRoutes, eventRoutes, systemRoutes];
+const ROUTES = [runRoutes, eventRoutes, systemRoutes, transferRoutes];
 
 export async function startConsole(
   settings: ConsoleSettings & AccessSettings & { mask: string[] },

@@ -106,7 +106,7 @@ function readTrajectory(trajectory: Trajectory, output: Output, trial: Trial | n
   // A trial has one reward, however many files it fills.
   run.end(continuation > 0 ? {} : trial?.ending);
   for (const [index, child] of (trajectory.subagent_trajectories ?? []).entries()) {
-    const id = `${run.runId ?? run.head.id ?? run.head.name}.${child.trajectory_id ?? index + 1}`;
+    const id = `${run.runId ?? run.head.id ?? run.head.name}:${child.trajectory_id ?? index + 1}`;
     readTrajectory(child, output, { head: { id, parentRunId: run.runId }, ending: {} });
   }
 }

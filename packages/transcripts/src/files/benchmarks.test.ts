@@ -29,7 +29,7 @@ test("an embedded trajectory is a child run", async () => {
   );
   expect(all("RunStarted")).toMatchObject([
     { runId: "build" },
-    { runId: "build.helper", parentRunId: "build" },
+    { runId: "build:helper", parentRunId: "build" },
   ]);
 });
 

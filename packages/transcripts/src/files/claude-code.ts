@@ -102,7 +102,7 @@ class Transcript implements RecordReader {
 
   #runOf(line: Line, agent: string | null, firstWords: string): Recording | null {
     const session = line.sessionId ?? line.session_id ?? "claude-code";
-    const id = agent ? `${session}.${agent}` : session;
+    const id = agent ? `${session}:${agent}` : session;
     if (!agent) this.#handOver(session);
     const known = this.#threads.get(id);
     if (known) return known.run;

@@ -50,7 +50,7 @@ describe("Claude Code", () => {
 
   test("makes a sub-agent a child run", async () => {
     const { all } = await read(jsonLines(claudeLines(undefined, { isSidechain: true, agentId: "a1" })));
-    expect(all("RunStarted")).toMatchObject([{ runId: "session-1.a1", parentRunId: "session-1" }]);
+    expect(all("RunStarted")).toMatchObject([{ runId: "session-1:a1", parentRunId: "session-1" }]);
   });
 
   test.each([

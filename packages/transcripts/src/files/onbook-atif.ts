@@ -26,9 +26,7 @@ const StepExtra = PartExtra.extend({
   kind: z.enum(["policy", "reminder", "results"]).optional(),
   /** The steps whose observation is complete after this ATIF step. */
   observed: z.array(z.object({ id: z.string(), at: time, model: text, compaction: z.boolean() })).default([]),
-  action: z
-    .object({ id: z.string(), reply_id: text, stop_reason: text, error: text, latency_ms: whole })
-    .optional(),
+  action: z.object({ id: z.string(), reply_id: text, stop_reason: text, latency_ms: whole }).optional(),
 });
 export type RunExtra = z.input<typeof RunExtra>;
 export type StepExtra = z.input<typeof StepExtra>;
@@ -152,6 +150,5 @@ function actionOf(
     ...spendingOf(step.metrics),
     latencyMs: own.latency_ms,
     stopReason: own.stop_reason,
-    error: own.error,
   });
 }

@@ -33,7 +33,6 @@ const action = fc.record({
   costUsd: fc.option(count),
   latencyMs: fc.option(count),
   stopReason: fc.option(words),
-  error: fc.option(words),
 });
 const step = fc.record({
   at: count,

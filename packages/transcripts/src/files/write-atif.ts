@@ -6,7 +6,7 @@ import type { RunExtra, StepExtra } from "./onbook-atif.ts";
 type Fields<T extends "RunStarted" | "StepObserved" | "StepActed"> = Omit<EventOf<T>, "type" | "runId">;
 
 export interface WholeStep extends Omit<Fields<"StepObserved">, "previousStepId" | "imported"> {
-  action: Omit<Fields<"StepActed">, "stepId"> | null;
+  action: Omit<Fields<"StepActed">, "stepId" | "error"> | null;
 }
 
 export interface ExportedReminder {
@@ -126,7 +126,7 @@ function fieldsOfAction(action: NonNullable<WholeStep["action"]>): object {
       id: action.actionId,
       reply_id: action.replyId ?? undefined,
       stop_reason: action.stopReason ?? undefined,
-      error: action.error ?? undefined,
+
       latency_ms: action.latencyMs ?? undefined,
     },
   };

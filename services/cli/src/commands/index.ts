@@ -1,5 +1,7 @@
 import type { Command } from "../command.ts";
 import { bank } from "./bank.ts";
+import { exportRuns } from "./export.ts";
+import { importRuns } from "./import.ts";
 import { runs } from "./runs.ts";
 import { coach, consoleService, gateway, projector } from "./services.ts";
 import { tail } from "./tail.ts";
@@ -13,6 +15,9 @@ export const COMMANDS: Command[] = [
   coach,
   projector,
   consoleService,
+  // In and out.
+  importRuns,
+  exportRuns,
   // Looking.
   runs,
   bank,

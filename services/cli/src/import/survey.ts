@@ -13,7 +13,6 @@ export interface Outline {
   actedIn: string | null;
   steps: number;
   toolCalls: number;
-  characters: number;
 }
 
 export interface Survey {
@@ -31,8 +30,19 @@ export interface Survey {
 const JSON_NAME = /\.(json|jsonl|ndjson|traj)(\.gz)?$/i;
 
 /** Reads a file through. A bad one gives no run, unless `partial` asks for what comes before its fault. */
-export async function survey(source: Source, partial: boolean, onBytes: (bytes: number) => void): Promise<Survey> {
-  const result: Survey = { source, outlines: new Map(), notices: [], problem: null, foreign: false, cut: false };
+export async function survey(
+  source: Source,
+  partial: boolean,
+  onBytes: (bytes: number) => void,
+): Promise<Survey> {
+  const result: Survey = {
+    source,
+    outlines: new Map(),
+    notices: [],
+    problem: null,
+    foreign: false,
+    cut: false,
+  };
   const { outlines, notices } = result;
   try {
     const onNotice = (text: string): void => void notices.push(text);
@@ -44,7 +54,8 @@ export async function survey(source: Source, partial: boolean, onBytes: (bytes: 
     return result;
   } catch (error) {
     if (!(error instanceof BadFile)) throw error;
-    const isForeign = error.kind === "unknown format" || (error.kind === "not JSON" && !JSON_NAME.test(source.name));
+    const isForeign =
+      error.kind === "unknown format" || (error.kind === "not JSON" && !JSON_NAME.test(source.name));
     const refused = { ...result, outlines: new Map(), notices: [] };
     if (source.found && isForeign) return { ...refused, foreign: true };
     if (outlines.size === 0) return { ...refused, problem: error.message };
@@ -54,9 +65,7 @@ export async function survey(source: Source, partial: boolean, onBytes: (bytes: 
   }
 }
 
-function emptyOutline(id: string): Outline {
-  return { id, parent: null, forkedFrom: null, stepIds: [], actedIn: null, steps: 0, toolCalls: 0, characters: 0 };
-}
+function emptyOutline(id: string): Outline {}
 
 function note(outline: Outline, event: OnbookEvent): void {
   if (event.type === "RunStarted") {
@@ -64,12 +73,9 @@ function note(outline: Outline, event: OnbookEvent): void {
     outline.forkedFrom ??= event.forkedFrom?.runId ?? null;
   } else if (event.type === "StepObserved") {
     outline.stepIds.push(event.stepId);
-    for (const { text } of event.observation) outline.characters += text.length;
   } else if (event.type === "StepActed" && event.error === null && event.stepId !== outline.actedIn) {
     outline.actedIn = event.stepId;
     outline.steps += 1;
     outline.toolCalls += event.toolCalls.length;
-    outline.characters += event.text.length;
-    for (const call of event.toolCalls) outline.characters += call.arguments.length;
   }
 }

@@ -1,0 +1,139 @@
+import { rmSync } from "node:fs";
+import { mkdtemp } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { label, OnbookError, setting, splitLabel, toggle } from "@onbook/service";
+import type { Held, HeldRun } from "@onbook/store";
+import { BadFile } from "@onbook/transcripts";
+import { z } from "zod";
+import { defineCommand, jsonSetting } from "../command.ts";
+import { ConsoleClient, consoleClientSettings } from "../console-client.ts";
+import { confirm, describeCost, findCoach } from "../import/cost.ts";
+import { place } from "../import/plan.ts";
+import { awaitReviews, Publisher, type Reviewed } from "../import/publish.ts";
+import { type Plan, remainderOf } from "../import/remainder.ts";
+import { reportDryRun, reportFiles, reportImport, sum, type Tally, tally, warn } from "../import/report.ts";
+import { type Source, sourcesOf } from "../import/sources.ts";
+import { type Survey, survey } from "../import/survey.ts";
+import { progressBar } from "../output.ts";
+
+/** Work that is over sooner than this shows no bar. */
+const BAR_AFTER_MS = 500;
+
+const importSettings = consoleClientSettings.extend({
+  label: setting(z.array(label).prefault([]), {
+    value: "KEY=VALUE",
+    repeat: true,
+    help: "add it to every run",
+  }),
+  dryRun: setting(toggle.prefault(false), { help: "only read and count; needs no running Onbook" }),
+  partial: setting(toggle.prefault(false), { help: "import a bad file up to its fault" }),
+  yes: setting(toggle.prefault(false), { help: "do not ask before spending money on reviews" }),
+  detach: setting(toggle.prefault(false), { help: "do not wait for the reviews" }),
+  ...jsonSetting,
+});
+type Settings = z.output<typeof importSettings>;
+
+export const importRuns = defineCommand({
+  name: "import",
+  summary: "publish recorded runs from files, folders or - (standard input), and wait for their reviews",
+  operands: "<file...>",
+  settings: importSettings,
+  async run(settings, names) {
+    const scratch = await mkdtemp(join(tmpdir(), "onbook-import-"));
+    process.once("exit", () => rmSync(scratch, { recursive: true, force: true }));
+    // Without these, a signal would leave the copy of standard input behind.
+    process.once("SIGINT", () => process.exit(130)).once("SIGTERM", () => process.exit(143));
+
+    const surveys = await surveyAll(await sourcesOf(names, scratch), settings.partial);
+    reportFiles(surveys);
+    const outlines = surveys.flatMap((one) => [...one.outlines.values()]);
+    if (surveys.every(({ foreign }) => foreign))
+      throw new OnbookError(`Found no run in ${names.join(", ")}.`);
+
+    const client = new ConsoleClient(settings);
+    const held = new Map<string, HeldRun>();
+    const placements = await place(outlines, async (runs) => {
+      if (settings.dryRun) return { runs: [], forgotten: [] };
+      const answer = await client.post<Held>("/api/import/held", { runs });
+      for (const run of answer.runs) held.set(run.id, run);
+      return answer;
+    });
+    const runs = tally(placements);
+    const plan = { placements, held, labels: Object.fromEntries(settings.label.map(splitLabel)) };
+    if (settings.dryRun) reportDryRun(runs, settings.json);
+    else
+      reportImport(
+        runs,
+        runs.length > 0 ? await carryOut(client, surveys, plan, runs, settings) : new Map(),
+        settings.json,
+      );
+    return surveys.some(({ problem }) => problem) ? 1 : 0;
+  },
+});
+
+async function withBar<T>(
+  title: string,
+  total: number,
+  work: (show: (done: number) => void) => Promise<T>,
+): Promise<T> {
+  const bar = progressBar(title);
+  const began = Date.now();
+  try {
+    return await work((done) => {
+      if (Date.now() - began > BAR_AFTER_MS) bar.update(Math.min(done, total), total);
+    });
+  } finally {
+    bar.stop();
+  }
+}
+
+function surveyAll(sources: Source[], partial: boolean): Promise<Survey[]> {
+  const megabytes = (bytes: number): number => Math.ceil(bytes / 1e6);
+  return withBar("Reading (MB)", megabytes(sum(sources, ({ size }) => size)), async (show) => {
+    const surveys: Survey[] = [];
+    let read = 0;
+    const onBytes = (bytes: number): void => {
+      read += bytes;
+      show(megabytes(read));
+    };
+    for (const source of sources) surveys.push(await survey(source, partial, onBytes));
+    return surveys;
+  });
+}
+
+async function carryOut(
+  client: ConsoleClient,
+  surveys: Survey[],
+  plan: Plan,
+  runs: Tally[],
+  { yes, detach }: Settings,
+): Promise<Map<string, Reviewed>> {
+  const fresh = sum(runs, (run) => run.fresh);
+  const coaching = await findCoach(client);
+  const cost = await describeCost(coaching, surveys, plan, fresh);
+  if (cost && yes) warn(cost);
+  else if (cost) await confirm(cost);
+
+  const publisher = new Publisher(client);
+  await withBar("Publishing", fresh, async (show) => {
+    let published = 0;
+    for (const one of surveys) {
+      try {
+        for await (const event of remainderOf(one, plan)) {
+          await publisher.add(event);
+          if (event.type === "StepObserved") show(++published);
+        }
+      } catch (error) {
+        if (!(error instanceof BadFile)) throw error;
+        one.problem = error.message;
+        warn(error.message);
+      }
+    }
+    await publisher.flush();
+  });
+  if (detach || !coaching.running) return new Map();
+  const ids = runs.map(({ id }) => id);
+  const observed = sum(runs, (run) => run.observed);
+  return withBar("Reviewing", observed, (show) => awaitReviews(client, ids, publisher.offsets, show));
+}

@@ -1,0 +1,101 @@
+import { oneLine, printable } from "@onbook/service";
+import { counted, print, printJson, printTable } from "../output.ts";
+import type { Placement } from "./plan.ts";
+import type { Reviewed } from "./publish.ts";
+import type { Outline, Survey } from "./survey.ts";
+
+const TABLE_ROWS = 200;
+const NAMED_FILES = 3;
+
+export interface RunReport {
+  id: string;
+  parent: string | null;
+  steps: number;
+  toolCalls: number;
+}
+
+/** A run of this import, however many recordings of it there were. */
+export interface Tally extends RunReport {
+  observed: number;
+  /** How many of its observations are new to the log. */
+  fresh: number;
+}
+
+export function warn(text: string): void {
+  console.error(`onbook: ${printable(oneLine(text, 2000))}`);
+}
+
+export function reportFiles(surveys: Survey[]): void {
+  for (const { notices, problem } of surveys) for (const text of problem ? [problem] : notices) warn(text);
+  const foreign = surveys.filter((survey) => survey.foreign).map(({ source }) => source.name);
+  if (foreign.length === 0) return;
+  const names = foreign.slice(0, NAMED_FILES).join(", ") + (foreign.length > NAMED_FILES ? ", …" : "");
+  warn(`passed over ${counted(foreign.length, "file")} with no run: ${names}`);
+}
+
+/** The runs that the placements add up to. It says which were moved or left out. */
+export function tally(placements: Map<Outline, Placement | null>): Tally[] {
+  const runs = new Map<string, Tally>();
+  for (const [{ id: claimed, steps, toolCalls, stepIds }, placement] of placements) {
+    if (placement === null) {
+      warn(`left out ${claimed}, which was forgotten.`);
+      continue;
+    }
+    const { id, parent, known } = placement;
+    const earlier = runs.get(id);
+    if (id !== claimed && !earlier) warn(`another run has the id ${claimed}, so this one is ${id}.`);
+    runs.set(id, {
+      id,
+      parent,
+      steps: Math.max(steps, earlier?.steps ?? 0),
+      toolCalls: Math.max(toolCalls, earlier?.toolCalls ?? 0),
+      observed: Math.max(stepIds.length, earlier?.observed ?? 0),
+      fresh: stepIds.length - known + (earlier?.fresh ?? 0),
+    });
+  }
+  return [...runs.values()];
+}
+
+export function sum<T>(items: T[], amount: (item: T) => number): number {
+  return items.reduce((total, item) => total + amount(item), 0);
+}
+
+const reportOf = ({ id, parent, steps, toolCalls }: Tally): RunReport => ({ id, parent, steps, toolCalls });
+
+function printRows(header: string[], rows: (string | number | null)[][]): void {
+  if (rows.length > 0) printTable(header, rows.slice(0, TABLE_ROWS));
+  if (rows.length > TABLE_ROWS)
+    print(`… and ${counted(rows.length - TABLE_ROWS, "run")} more; --json lists all.`);
+}
+
+export function reportDryRun(runs: Tally[], json: boolean): void {
+  if (json) return printJson({ runs: runs.map(reportOf) });
+  printRows(
+    ["RUN", "STEPS", "TOOL CALLS", "PARENT"],
+    runs.map((run) => [run.id, run.steps, run.toolCalls, run.parent]),
+  );
+  const steps = sum(runs, (run) => run.steps);
+  print(`${counted(runs.length, "run")} with ${counted(steps, "step")}. Nothing was imported.`);
+}
+
+/** `reviewed` is empty if the reviews were not waited for. */
+export function reportImport(runs: Tally[], reviewed: Map<string, Reviewed>, json: boolean): void {
+  const rows = runs.map((run) => ({
+    ...reportOf(run),
+    // Counts of steps count actions, and a last observation has none.
+    newSteps: Math.max(0, run.steps - (run.observed - run.fresh)),
+    reminders: reviewed.get(run.id)?.reminders ?? null,
+    failedReviews: reviewed.get(run.id)?.failed ?? null,
+  }));
+  const failed = sum(rows, (row) => row.failedReviews ?? 0);
+  if (failed > 0) warn(`${counted(failed, "review")} failed. The coach's log says why.`);
+  if (json) return printJson({ runs: rows });
+  printRows(
+    ["RUN", "STEPS", "NEW", "REMINDERS"],
+    rows.map((row) => [row.id, row.steps, row.newSteps, row.reminders]),
+  );
+  const steps = sum(rows, (row) => row.newSteps);
+  const reminders = sum(rows, (row) => row.reminders ?? 0);
+  const reviews = reviewed.size > 0 ? `, ${counted(reminders, "reminder")}` : "";
+  print(`${counted(runs.length, "run")}, ${counted(steps, "new step")}${reviews}.`);
+}

@@ -1,0 +1,72 @@
+import { once } from "node:events";
+import { PassThrough, type Readable } from "node:stream";
+import { type OnbookEvent, TOPICS, type Topic } from "@onbook/schemas";
+import { forgottenAmong } from "@onbook/store";
+import type { Parts } from "./api.ts";
+
+/** The log as it stands, topic by topic, as JSON Lines. It is read no faster than the stream is. */
+export function eventLines(parts: Parts, runIds: ReadonlySet<string> | null): Readable {
+  const lines = new PassThrough().setMaxListeners(0);
+  const closed = new AbortController();
+  lines.once("close", () => closed.abort());
+  const write = async (events: OnbookEvent[]): Promise<void> => {
+    const chosen = events.filter(({ runId }) => runIds?.has(runId) ?? true);
+    const forgotten = await forgottenAmong(
+      parts.database,
+      chosen.map(({ runId }) => runId),
+    );
+    const kept = chosen.filter(({ runId, type }) => type !== "RunForgotten" && !forgotten.has(runId));
+    if (kept.length === 0 || lines.write(kept.map(lineOf).join(""))) return;
+    await once(lines, "drain", { signal: closed.signal });
+  };
+  const copy = async (): Promise<void> => {
+    const ends = await Promise.all(TOPICS.map((topic) => parts.log.ends(topic)));
+    for (const [index, topic] of TOPICS.entries()) {
+      await readThrough(parts, topic, ends[index] ?? [], write, closed.signal);
+    }
+  };
+  copy().then(
+    () => lines.end(),
+    (error) => lines.destroy(error),
+  );
+  return lines;
+}
+
+async function readThrough(
+  { log }: Parts,
+  topic: Topic,
+  ends: number[],
+  write: (events: OnbookEvent[]) => Promise<void>,
+  signal: AbortSignal,
+): Promise<void> {
+  const unfinished = new Set(ends.flatMap((end, partition) => (end > 0 ? partition : [])));
+  if (unfinished.size === 0) return;
+  signal.throwIfAborted();
+  let settle: (error?: unknown) => void = () => {};
+  const outcome = new Promise<unknown>((resolve) => {
+    settle = resolve;
+  });
+  signal.addEventListener("abort", () => settle(signal.reason));
+  const subscription = await log.consume({
+    topics: [topic],
+    from: "earliest",
+    async onBatch({ partition, records, next }) {
+      const end = ends[partition] ?? 0;
+      if (!unfinished.has(partition)) return;
+      // A batch that throws would be read again, and written twice.
+      await write(records.flatMap(({ offset, event }) => (offset < end ? event : []))).catch(settle);
+      if (next >= end) unfinished.delete(partition);
+      if (unfinished.size === 0) settle();
+    },
+  });
+  const error = await outcome;
+  await subscription.stop();
+  if (error) throw error;
+}
+
+/** Only a dead letter holds bytes. They are written as base64. */
+function lineOf(event: OnbookEvent): string {
+  if (event.type !== "RecordRefused") return `${JSON.stringify(event)}\n`;
+  const base64 = (bytes: Uint8Array | null): string | null => bytes && Buffer.from(bytes).toString("base64");
+  return `${JSON.stringify({ ...event, key: base64(event.key), value: base64(event.value) })}\n`;
+}
