@@ -33,13 +33,6 @@ describe.each(MODES)("%s", (mode) => {
     expect(await stack.api("/runs/grows")).toMatchObject({ steps: 4, observed: 5, covered: 5 });
   });
 
-  test("another run under an id that is taken gets its own, and finds it again", async () => {
-    await importing(session("taken", 2));
-    const [moved] = await importing(session("taken", 2, "other"));
-    expect(moved.id).toMatch(/^taken-\w{8}$/);
-    expect(await importing(session("taken", 2, "other"))).toMatchObject([{ id: moved.id, newSteps: 0 }]);
-  });
-
   test("exports runs with their reminders and outcomes, and imports both formats back to the same steps", async () => {
     const tau = JSON.stringify(DOCUMENTS.tau2);
     await importing(
@@ -77,7 +70,17 @@ describe.each(MODES)("%s", (mode) => {
     expect(await importing(session("secret", 2))).toEqual([]);
   });
 
-  test.runIf(mode === "embedded")("writes a file a run, inside the folder whatever the id", async () => {
+  // The rest does not depend on the log.
+  if (mode !== "embedded") return;
+
+  test("another run under an id that is taken gets its own, and finds it again", async () => {
+    await importing(session("taken", 2));
+    const [moved] = await importing(session("taken", 2, "other"));
+    expect(moved.id).toMatch(/^taken-\w{8}$/);
+    expect(await importing(session("taken", 2, "other"))).toMatchObject([{ id: moved.id, newSteps: 0 }]);
+  });
+
+  test("writes a file a run, inside the folder whatever the id", async () => {
     await importing(JSON.stringify(trajectory({ session_id: "../up" })));
     const out = join(folder, "out");
     await stack.cli("export", "../up", "--out", out);
@@ -86,7 +89,7 @@ describe.each(MODES)("%s", (mode) => {
     expect(JSON.parse(readFileSync(join(out, name as string), "utf8")).session_id).toBe("../up");
   });
 
-  test.runIf(mode === "embedded")("cuts a result too large for one request, and masks secrets", async () => {
+  test("cuts a result too large for one request, and masks secrets", async () => {
     const key = `sk-ant-api03-${"a1B2".repeat(20)}`;
     await importing(session("huge", 1, `${key} ${"word ".repeat(4_000_000)}`));
     const text = await stack.cli("export", "huge");

@@ -59,8 +59,9 @@ export const importRuns = defineCommand({
       for (const run of answer.runs) held.set(run.id, run);
       return answer;
     });
-    const runs = tally(placements);
+
     const plan = { placements, held, labels: Object.fromEntries(settings.label.map(splitLabel)) };
+    const runs = tally(plan);
     if (settings.dryRun) reportDryRun(runs, settings.json);
     else
       reportImport(

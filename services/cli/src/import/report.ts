@@ -1,8 +1,8 @@
 import { oneLine, printable } from "@onbook/service";
 import { counted, print, printJson, printTable } from "../output.ts";
-import type { Placement } from "./plan.ts";
 import type { Reviewed } from "./publish.ts";
-import type { Outline, Survey } from "./survey.ts";
+import type { Plan } from "./remainder.ts";
+import type { Survey } from "./survey.ts";
 
 const TABLE_ROWS = 200;
 const NAMED_FILES = 3;
@@ -19,6 +19,8 @@ export interface Tally extends RunReport {
   observed: number;
   /** How many of its observations are new to the log. */
   fresh: number;
+  /** How many of its actions are. */
+  newSteps: number;
 }
 
 export function warn(text: string): void {
@@ -34,7 +36,7 @@ export function reportFiles(surveys: Survey[]): void {
 }
 
 /** The runs that the placements add up to. It says which were moved or left out. */
-export function tally(placements: Map<Outline, Placement | null>): Tally[] {
+export function tally({ placements, held }: Plan): Tally[] {
   const runs = new Map<string, Tally>();
   for (const [{ id: claimed, steps, toolCalls, stepIds }, placement] of placements) {
     if (placement === null) {
@@ -44,6 +46,8 @@ export function tally(placements: Map<Outline, Placement | null>): Tally[] {
     const { id, parent, known } = placement;
     const earlier = runs.get(id);
     if (id !== claimed && !earlier) warn(`another run has the id ${claimed}, so this one is ${id}.`);
+    const { stepIds: had = [], open = [] } = held.get(id) ?? {};
+    const acted = had.length - open.filter(({ actionIds }) => actionIds.length === 0).length;
     runs.set(id, {
       id,
       parent,
@@ -51,6 +55,7 @@ export function tally(placements: Map<Outline, Placement | null>): Tally[] {
       toolCalls: Math.max(toolCalls, earlier?.toolCalls ?? 0),
       observed: Math.max(stepIds.length, earlier?.observed ?? 0),
       fresh: stepIds.length - known + (earlier?.fresh ?? 0),
+      newSteps: Math.max(steps - acted, earlier?.newSteps ?? 0),
     });
   }
   return [...runs.values()];
@@ -69,7 +74,10 @@ function printRows(header: string[], rows: (string | number | null)[][]): void {
 }
 
 export function reportDryRun(runs: Tally[], json: boolean): void {
-  if (json) return printJson({ runs: runs.map(reportOf) });
+  if (json) {
+    printJson({ runs: runs.map(reportOf) });
+    return;
+  }
   printRows(
     ["RUN", "STEPS", "TOOL CALLS", "PARENT"],
     runs.map((run) => [run.id, run.steps, run.toolCalls, run.parent]),
@@ -82,14 +90,16 @@ export function reportDryRun(runs: Tally[], json: boolean): void {
 export function reportImport(runs: Tally[], reviewed: Map<string, Reviewed>, json: boolean): void {
   const rows = runs.map((run) => ({
     ...reportOf(run),
-    // Counts of steps count actions, and a last observation has none.
-    newSteps: Math.max(0, run.steps - (run.observed - run.fresh)),
+    newSteps: run.newSteps,
     reminders: reviewed.get(run.id)?.reminders ?? null,
     failedReviews: reviewed.get(run.id)?.failed ?? null,
   }));
   const failed = sum(rows, (row) => row.failedReviews ?? 0);
   if (failed > 0) warn(`${counted(failed, "review")} failed. The coach's log says why.`);
-  if (json) return printJson({ runs: rows });
+  if (json) {
+    printJson({ runs: rows });
+    return;
+  }
   printRows(
     ["RUN", "STEPS", "NEW", "REMINDERS"],
     rows.map((row) => [row.id, row.steps, row.newSteps, row.reminders]),

@@ -65,7 +65,9 @@ export async function survey(
   }
 }
 
-function emptyOutline(id: string): Outline {}
+function emptyOutline(id: string): Outline {
+  return { id, parent: null, forkedFrom: null, stepIds: [], actedIn: null, steps: 0, toolCalls: 0 };
+}
 
 function note(outline: Outline, event: OnbookEvent): void {
   if (event.type === "RunStarted") {
