@@ -23,6 +23,11 @@ export interface RelayedReply {
   at: number;
 }
 
+export interface Sighting extends RelayedReply {
+  /** The answered steps that followed it in its run. */
+  nextStepIds: string[];
+}
+
 export interface GatewayHealth {
   id: string;
   spoolEvents: number;
@@ -129,14 +134,8 @@ export function findRepliesOfRun(
   );
 }
 
-/**
- * The runs that were given the first of these replies that any run was given, newest first, with the steps that
- * each took next.
- */
-export function findRunsOfReply(
-  sql: Sql,
-  handles: readonly string[],
-): Promise<(RelayedReply & { nextStepIds: string[] })[]> {
+/** The runs that were given the first of these replies that any run was given, newest first. */
+export function findRunsOfReply(sql: Sql, handles: readonly string[]): Promise<Sighting[]> {
   return sql.query(
     `select ${REPLY},
        array(select step_id from replies next where next.previous_step_id = replies.step_id) as "nextStepIds"

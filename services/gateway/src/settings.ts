@@ -29,7 +29,7 @@ export const gatewaySettings = z.object({
   }),
   wait: setting(z.enum(["never", "cue", "always"]).prefault("cue"), {
     value: "WHEN",
-    help: "hold a call for its verdict: never, cue (after a failed or repeated call) or always",
+    help: "hold a call for its verdict: never, cue (after a failure, a repeat or a compaction) or always",
   }),
   waitDeadline: setting(timeout.prefault("30s"), { value: "DURATION", help: "longest that a call is held" }),
   placement: setting(z.enum(["stay", "once"]).prefault("stay"), {

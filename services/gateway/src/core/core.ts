@@ -1,5 +1,6 @@
+import { EventEmitter } from "node:events";
 import type { Log, Subscription } from "@onbook/log";
-import { type Mode, makeEvent, type ObservationPart } from "@onbook/schemas";
+import { type Mode, makeEvent, type ReminderDelivered, type StepObserved } from "@onbook/schemas";
 import { type AccessSettings, type Context, messageOf } from "@onbook/service";
 import { type Database, findIdleRuns, readModes, readStanding, reportGateway } from "@onbook/store";
 import { createMetrics, type Metrics } from "../metrics.ts";
@@ -33,6 +34,8 @@ export class Core {
   readonly reminders: Reminders;
   /** Aborted when the gateway begins to stop. */
   readonly draining: AbortSignal;
+  /** Deliveries by any gateway, as the log reports them. */
+  readonly events = new EventEmitter<{ delivered: [ReminderDelivered] }>();
   private readonly stopping = new AbortController();
   private readonly outbox: Outbox;
   private readonly firstPoll: Promise<void>;
@@ -82,9 +85,9 @@ export class Core {
   }
 
   /** Whether `--wait` holds this step for its verdict. */
-  holds(observation: readonly ObservationPart[], deeds: () => readonly string[]): boolean {
+  holds({ observation, compaction }: StepObserved, deeds: () => readonly string[]): boolean {
     const { wait } = this.settings;
-    return wait === "always" || (wait === "cue" && showsTrouble(observation, deeds()));
+    return wait === "always" || (wait === "cue" && (compaction || showsTrouble(observation, deeds())));
   }
 
   end({ id, owner }: Pick<Run, "id" | "owner">, reason: string): void {
@@ -134,7 +137,10 @@ export class Core {
           topics: ["agent.reminders", "agent.deliveries"],
           from: "latest",
           onBatch: ({ records }) => {
-            for (const { event } of records) this.reminders.inbox.receive(event);
+            for (const { event } of records) {
+              this.reminders.inbox.receive(event);
+              if (event.type === "ReminderDelivered") this.events.emit("delivered", event);
+            }
           },
         });
         if (this.draining.aborted) await this.subscription.stop();

@@ -1,11 +1,13 @@
 import { randomUUID } from "node:crypto";
 import type { ForkPoint } from "@onbook/schemas";
-import { findRunsOfReply } from "@onbook/store";
+import { findRunsOfReply, type Sighting } from "@onbook/store";
 import { hashOf, type Reply, taskOf } from "@onbook/transcripts";
 import { LRUCache } from "lru-cache";
 import type { Core } from "../core/core.ts";
+import { repeat } from "../core/time.ts";
 import type { Call } from "./call.ts";
 import { isUnique, markOf, stepIdOf } from "./history.ts";
+import type { Thread } from "./thread.ts";
 import type { Trail } from "./trail.ts";
 
 export interface Identity {
@@ -34,36 +36,39 @@ export class Identifier {
   constructor(
     private readonly core: Core,
     private readonly trail: Trail,
-    /** The step that a run has in flight at this gateway. */
-    private readonly calling: (runId: string) => string | null,
+    private readonly threadOf: (runId: string) => Thread | undefined,
   ) {
     this.tips = new LRUCache({
       maxSize: MAX_TIPS,
       sizeCalculation: () => 1,
       ttl: 600_000,
-      ttlAutopurge: true,
     });
+    void repeat(60_000, core.draining, () => this.tips.purgeStale());
     this.summaries = new LRUCache({ max: MAX_SUMMARIES, ttl: 600_000 });
   }
 
-  /** The runs that a call with no run header may belong to, best first. None if it opens a new run. */
-  async candidates(call: Call): Promise<Identity[]> {
+  /**
+   * Looks up a call that has no run header. The function returned picks its run, or null if it opens a new one.
+   * It is apart so that the caller can pick a run and take it in one go, and two like calls get two runs.
+   */
+  async search(call: Call): Promise<() => Identity | null> {
     const [newest, opening] = [call.replies.at(-1), call.replies[0]];
-    const tipHandles = [newest?.key ?? call.continues, newest && markOf(call.owner, newest.action)];
-    const tips = tipHandles.map((handle) => this.tips.get(handle ?? "")).find((runs) => runs?.size);
-    const local = [...(tips ?? [])].map((runId) => ({ runId, forkedFrom: null }));
-    const isCertain = newest ? isUnique(newest.action) : true;
-    if (local.length === 1 && isCertain && !this.calling(local[0]?.runId ?? "")) return local;
+    const [tip, rival] = this.tipsOf(call);
+    const isCertain = (!newest || isUnique(newest.action)) && !rival;
+    if (tip && isCertain && !this.threadOf(tip)?.calling) return () => continuing(tip);
 
-    const found = await this.lookUp(call);
-    if (found?.length) return found;
-    if (local.length > 0) return local;
-    const summarised = this.summarised(call);
-    if (summarised) return [{ runId: summarised, forkedFrom: null }];
+    const clues = cluesIn(call);
+    const found = await this.runsOf(clues);
+    const before = clues.find(({ handle }) => handle === found?.[0]?.handle)?.before;
     // Without the tables, this is the id that the run took from its first reply.
-    return !found && opening && isUnique(opening.action)
-      ? [{ runId: `run-${opening.key}`, forkedFrom: null }]
-      : [];
+    const guess = !found && opening && isUnique(opening.action) ? `run-${opening.key}` : null;
+    return () => {
+      const tips = this.tipsOf(call);
+      const free = tips.find((runId) => !this.threadOf(runId)?.calling);
+      if (found && before) return this.choose(call, found, before, free);
+      const runId = free ?? tips[0] ?? this.summarised(call) ?? guess;
+      return runId ? continuing(runId) : null;
+    };
   }
 
   /** Where the history of a newly named run left another run. */
@@ -109,28 +114,45 @@ export class Identifier {
     return null;
   }
 
-  /** A run that stopped at the reply goes on. One that went on the same way is retrying. Else this is a fork. */
-  private async lookUp(call: Call): Promise<Identity[] | null> {
-    const clues = cluesIn(call);
-    const found = await this.runsOf(clues);
-    const before = clues.find(({ handle }) => handle === found?.[0]?.handle)?.before;
-    if (!found?.[0] || !before) return found && [];
-    const own = ({ runId }: { runId: string }): Identity => ({ runId, forkedFrom: null });
-    if (call.kind !== "turn") return found.map(own);
-
-    const waiting = found.filter(({ nextStepIds }) => nextStepIds.length === 0);
-    const retrying = found.filter(({ runId, nextStepIds }) => nextStepIds.includes(stepIdOf(runId, before)));
-    const { runId, stepId } = found[0];
-    const fork = { runId: `run-${hashOf(runId, "fork", before)}`, forkedFrom: { runId, stepId } };
-    return [...waiting.map(own), ...retrying.map(own), fork];
+  private tipsOf({ replies, continues, owner }: Call): string[] {
+    const newest = replies.at(-1);
+    const exact = this.tips.get(newest?.key ?? continues ?? "");
+    return [...(exact ?? this.tips.get((newest && markOf(owner, newest.action)) ?? "") ?? [])];
   }
 
-  private async runsOf(clues: Clue[]): Promise<Awaited<ReturnType<typeof findRunsOfReply>> | null> {
+  /** A run that stopped at the reply goes on. One that went on the same way is retrying. Else this is a fork. */
+  private choose(
+    call: Call,
+    found: Sighting[],
+    before: string,
+    freeTip: string | undefined,
+  ): Identity | null {
+    const [source] = found;
+    if (!source || call.kind !== "turn") return source ? continuing(source.runId) : null;
+    const runs = found.map(({ runId, stepId, nextStepIds }) => {
+      const thread = this.threadOf(runId);
+      const here = [thread?.calling, thread?.successors.get(stepId)].filter((id) => id);
+      return { runId, next: [...nextStepIds, ...here] };
+    });
+    const runId =
+      runs.find(({ next }) => next.length === 0)?.runId ??
+      (freeTip && !found.some((other) => other.runId === freeTip) ? freeTip : undefined) ??
+      runs.find(({ runId, next }) => next.includes(stepIdOf(runId, before)))?.runId;
+    if (runId) return continuing(runId);
+    const forkedFrom = { runId: source.runId, stepId: source.stepId };
+    return { runId: `run-${hashOf(source.runId, "fork", before)}`, forkedFrom };
+  }
+
+  private async runsOf(clues: Clue[]): Promise<Sighting[] | null> {
     if (clues.length === 0) return [];
     await this.trail.flush();
     const handles = clues.map(({ handle }) => handle);
     return (await this.core.tables.ask((sql) => findRunsOfReply(sql, handles)))?.value ?? null;
   }
+}
+
+export function continuing(runId: string): Identity {
+  return { runId, forkedFrom: null };
 }
 
 /** Newest first. */

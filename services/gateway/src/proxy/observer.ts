@@ -4,7 +4,7 @@ import type { Core } from "../core/core.ts";
 import type { Run } from "../core/runs.ts";
 import type { Call } from "./call.ts";
 import { stepIdOf } from "./history.ts";
-import { Identifier, type Identity } from "./identify.ts";
+import { continuing, Identifier, type Identity } from "./identify.ts";
 import { type Insert, type Rewrite, rewrite } from "./insert.ts";
 import type { ReplyReader } from "./reply.ts";
 import { Thread } from "./thread.ts";
@@ -28,7 +28,15 @@ export class Observer {
 
   constructor(readonly core: Core) {
     this.trail = new Trail(core);
-    this.identifier = new Identifier(core, this.trail, (runId) => this.calling(runId));
+    this.identifier = new Identifier(core, this.trail, (runId) => {
+      const run = core.runs.get(runId);
+      return run && this.threadOf(run);
+    });
+    // The table may lack a delivery for a while: its gateway could not write it, or a rebuild has just replaced it.
+    core.events.on("delivered", ({ replyHash, ...delivery }) => {
+      const run = core.runs.get(delivery.runId);
+      if (run && replyHash) this.threadOf(run).note(delivery.stepId, { ...delivery, replyHash });
+    });
   }
 
   /** Never rejects: after a fault of the gateway's own, the call goes as it came. */
@@ -66,35 +74,21 @@ export class Observer {
 
   private async seat(call: Call): Promise<Seat> {
     const { runId, owner } = call;
-    const candidates = runId ? [{ runId, forkedFrom: null }] : await this.identifier.candidates(call);
-    // Nothing is awaited between choosing a run and marking it as taken, so two like calls get two runs.
-    const identity = this.choose(call, candidates);
-    const known = identity && this.core.runs.get(identity.runId);
-    const run = known ?? (identity && (await this.core.open(identity.runId, owner)));
-    if (!identity || run?.owner !== owner) {
-      return { run: null, thread: new Thread(), forkedFrom: null, isForeign: identity !== undefined };
+    const pick = runId ? (): Identity => continuing(runId) : await this.identifier.search(call);
+    let identity = pick();
+    // Opening a run takes time, in which another call may take it.
+    while (identity && !this.core.runs.get(identity.runId) && (await this.core.open(identity.runId, owner))) {
+      identity = pick();
     }
-    if (!known && !runId && this.choose(call, candidates) !== identity) return this.seat(call);
+    const run = identity && this.core.runs.get(identity.runId);
+    if (!identity || run?.owner !== owner) {
+      return { run: null, thread: new Thread(), forkedFrom: null, isForeign: identity !== null };
+    }
     const thread = this.threadOf(run);
     run.calls++;
     run.seenAt = this.core.context.now();
     if (call.kind === "turn") thread.calling = stepIdOf(run.id, call.last.before);
     return { run, thread, forkedFrom: identity.forkedFrom, isForeign: false };
-  }
-
-  private choose(call: Call, candidates: Identity[]): Identity | undefined {
-    const [runs, fork] = [candidates.filter((it) => !it.forkedFrom), candidates.find((it) => it.forkedFrom)];
-    return (
-      runs.find(({ runId }) => !this.calling(runId)) ??
-      runs.find(({ runId }) => this.calling(runId) === stepIdOf(runId, call.last.before)) ??
-      fork ??
-      runs[0]
-    );
-  }
-
-  private calling(runId: string): string | null {
-    const run = this.core.runs.get(runId);
-    return run ? this.threadOf(run).calling : null;
   }
 
   private async plan(

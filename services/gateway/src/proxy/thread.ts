@@ -29,6 +29,8 @@ export class Thread {
   usesTools = false;
   /** The step in flight, if any. */
   calling: string | null = null;
+  /** For each step, one that followed it and was answered here. The table may not show it yet. */
+  readonly successors = new Map<string | null, string>();
   private readonly known = new Map<string, Known>();
 
   /** The step of this run that the reply with this handle answered. */
@@ -43,6 +45,14 @@ export class Thread {
         this.known.get(handle)?.entries.filter((entry) => entry.replyHash.length > KEY_LENGTH) ?? [];
       this.known.set(handle, { stepId, entries: [...own, ...earlier] });
     }
+  }
+
+  /** Adds to a reply that was looked up before its entry was in the table. */
+  note(stepId: string, entry: LedgerEntry): void {
+    const known = this.known.get(entry.replyHash.slice(0, KEY_LENGTH));
+    if (!known || known.entries.some(({ replyHash }) => replyHash === entry.replyHash)) return;
+    known.stepId = stepId;
+    known.entries.push(entry);
   }
 
   /** Looks up what it does not know of the call's history. False if the ledger could not be read. */

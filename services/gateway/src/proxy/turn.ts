@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { type ForkPoint, isUsableId, type Mode } from "@onbook/schemas";
+import { type ForkPoint, isUsableId, type Mode, type StepObserved } from "@onbook/schemas";
 import { type LedgerEntry, saveLedgerEntries } from "@onbook/store";
 import { joinActions, type Reply, taskOf } from "@onbook/transcripts";
 import type { Core } from "../core/core.ts";
@@ -53,11 +53,9 @@ export class Turn {
     const { run, thread } = this.seat;
     if (!run) return null;
     const mayBeFork = call.runId && !run.labels && !thread.last && !call.parentRunId;
-    const stepId = this.observe(
-      run,
-      thread,
-      mayBeFork ? await this.stage.identifier.origin(call) : this.seat.forkedFrom,
-    );
+    const forkedFrom = mayBeFork ? await this.stage.identifier.origin(call) : this.seat.forkedFrom;
+    const step = this.observe(run, thread, forkedFrom);
+    const { stepId } = step;
 
     // The reply will lengthen the trailing assistant turn, and that turn's reminder must stay with it.
     const resumed = putBacks.find(({ link }) => link === call.last);
@@ -66,8 +64,7 @@ export class Turn {
 
     const deeds = (): string[] =>
       call.isDelta ? run.deeds : call.replies.slice(-RECENT_ACTIONS).map(({ action }) => deedOf(action));
-    if (mode === "on" && core.holds(call.last.observation, deeds))
-      await core.reminders.wait(run, stepId, signal);
+    if (mode === "on" && core.holds(step, deeds)) await core.reminders.wait(run, stepId, signal);
     if (signal.aborted) return null;
     const reminder = await core.reminders.claim(run, stepId, mode, (earlier) => {
       const index = call.links.findLastIndex(({ before }) => stepIdOf(run.id, before) === earlier);
@@ -126,7 +123,7 @@ export class Turn {
     ]);
   }
 
-  private observe(run: Run, thread: Thread, forkedFrom: ForkPoint | null): string {
+  private observe(run: Run, thread: Thread, forkedFrom: ForkPoint | null): StepObserved {
     const { call, arrivedAt: at } = this;
     const { parentRunId, taskKey, policy, links } = call;
     // A sub-agent that inherits a history has its own task at the end of it.
@@ -138,10 +135,9 @@ export class Turn {
     const { previousStepId, compaction } = follow(call, run.id, thread);
     this.previousStepId = previousStepId === stepId ? null : previousStepId;
     const step = { at, stepId, previousStepId: this.previousStepId, compaction, model: call.model };
-    this.core.runs.observe(run, { ...step, observation: call.last.observation }, call.keys);
     thread.compacting = false;
     thread.usesTools ||= call.hasTools;
-    return stepId;
+    return this.core.runs.observe(run, { ...step, observation: call.last.observation }, call.keys);
   }
 
   private deliver(run: Run, stepId: string, keys: string[], seal: string): LedgerEntry[] {
@@ -174,12 +170,15 @@ export class Turn {
 
     const isFirst = thread.last === null;
     const [depth, at] = [call.links.length, Math.max(this.core.context.now(), (thread.last?.at ?? 0) + 1)];
-    if (!named) this.stage.identifier.advance(run.id, thread.tip, handles);
+    if (!named) {
+      this.stage.identifier.advance(run.id, thread.tip, handles);
+      thread.successors.set(previousStepId, stepId);
+    }
     Object.assign(thread, { last: { stepId, depth, at }, tip: handles });
     const row = { runId: run.id, stepId, previousStepId, depth, blind: thread.blind, at };
     this.stage.trail.add(handles.map((handle) => ({ ...row, handle })));
     // Otherwise another gateway can do without the row: a header or an earlier reply leads it to the run.
-    const isNeeded = named ? isFirst && !isUnique(reply) : isFirst || isStored || !isUnique(reply);
+    const isNeeded = isFirst || (!named && (isStored || !isUnique(reply)));
     if (isNeeded) await this.stage.trail.flush();
   }
 }

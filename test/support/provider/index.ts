@@ -1,0 +1,119 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { buffer } from "node:stream/consumers";
+import { brotliDecompressSync, unzipSync } from "node:zlib";
+import { decompress } from "fzstd";
+import { anthropic } from "./anthropic.ts";
+import { chat } from "./chat.ts";
+import { Continuity } from "./continuity.ts";
+import { responses } from "./responses.ts";
+import { Invalid, type Json, type Script, type Seen } from "./script.ts";
+
+export type { Json, Move, Say, Script, Seen } from "./script.ts";
+
+export interface Provider {
+  url: string;
+  /** May be replaced at any time. */
+  script: Script;
+  requests: Seen[];
+  /** Why each refused request was refused. */
+  refusals: string[];
+  /** Requests that did not extend the one before. A provider serves these, but its cache misses. */
+  breaks: Seen[];
+  stop(): Promise<void>;
+}
+
+const DECODERS: Record<string, (raw: Buffer) => Uint8Array> = {
+  gzip: unzipSync,
+  deflate: unzipSync,
+  br: brotliDecompressSync,
+  zstd: decompress,
+};
+
+/**
+ * A scripted model on loopback, behind Anthropic Messages, Chat Completions and Responses, streaming or not.
+ * It shares no code with the gateway. On any other path the script is asked too, and `seen.api` is null.
+ */
+export async function startProvider(script: Script = () => ({ text: "Done." })): Promise<Provider> {
+  const wires = { messages: anthropic, chat, responses: responses() };
+  const continuities = new Map(Object.values(wires).map((wire) => [wire, new Continuity(wire)]));
+
+  async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const seen = await read(request);
+    provider.requests.push(seen);
+    const wire = seen.api && wires[seen.api];
+    if (wire) {
+      if (!Array.isArray(seen.body?.messages) && !seen.body?.input)
+        throw new Invalid("The body holds no history.");
+      const history = wire.history(seen.body);
+      seen.history = history;
+      seen.turn = history.filter(
+        (it, index) => wire.isReply(it) && !wire.isReply(history[index - 1] ?? {}),
+      ).length;
+      seen.latest = JSON.stringify(history.slice(history.findLastIndex(wire.isReply) + 1));
+      wire.check(seen);
+      if (!continuities.get(wire)?.holds(history)) provider.breaks.push(seen);
+      if (seen.url.includes("/count_tokens"))
+        return send(response, 200, { input_tokens: seen.raw.length >> 2 });
+    }
+    const move = await provider.script(seen);
+    if (typeof move === "function") return void (await move(response));
+    if ("status" in move) return fail(response, move.status, move.message);
+    if (!wire) return fail(response, 404, "Not found.");
+
+    const { body, events, messages } = wire.answer(seen, move);
+    continuities.get(wire)?.record(seen.history, messages);
+    if (!seen.body.stream) return send(response, 200, body);
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    for (const [name, data] of events) {
+      response.write(
+        `${name ? `event: ${name}\n` : ""}data: ${typeof data === "string" ? data : JSON.stringify(data)}\n\n`,
+      );
+    }
+    response.end();
+  }
+
+  const server = createServer((request, response) =>
+    serve(request, response).catch((error) => {
+      provider.refusals.push(error.message);
+      if (!response.headersSent) fail(response, error instanceof Invalid ? 400 : 500, error.message);
+    }),
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const provider: Provider = {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    script,
+    requests: [],
+    refusals: [],
+    breaks: [],
+    async stop() {
+      server.closeAllConnections();
+      await new Promise((resolve) => server.close(resolve));
+    },
+  };
+  return provider;
+}
+
+async function read(request: IncomingMessage): Promise<Seen> {
+  const { method = "", url = "", headers } = request;
+  const raw = await buffer(request);
+  let body: Json = null;
+  try {
+    body = JSON.parse(Buffer.from(DECODERS[headers["content-encoding"] ?? ""]?.(raw) ?? raw).toString());
+  } catch {}
+  const name = /\/(messages|chat|responses)(?:\/completions|\/count_tokens)?(?:\?|$)/.exec(url)?.[1];
+  const api = method === "POST" ? ((name ?? null) as Seen["api"]) : null;
+  const tools = (body?.tools ?? []).map((tool: Json) => tool.name ?? tool.function?.name ?? tool.type);
+  return { api, method, url, headers, raw, body, history: [], turn: 0, latest: "", tools };
+}
+
+function send(response: ServerResponse, status: number, body: Json): void {
+  response.statusCode = status;
+  response.setHeader("content-type", "application/json").end(JSON.stringify(body));
+}
+
+function fail(response: ServerResponse, status: number, message: string): void {
+  const type = status < 500 ? "invalid_request_error" : "api_error";
+  send(response, status, { type: "error", error: { type, message } });
+}
