@@ -1,4 +1,4 @@
-# Kafka, a schema registry, Postgres and the four Onbook services, published on the host's loopback only.
+# Kafka, a schema registry, Postgres and the five Onbook services, published on the host's loopback only.
 #
 #   echo "ONBOOK_TOKEN=$(openssl rand -hex 16)" >> .env
 #   docker compose up --build
@@ -133,6 +133,17 @@ services:
     healthcheck:
       <<: *probe
       test: ["CMD", "wget", "-qO-", "http://127.0.0.1:4783/readyz"]
+
+  analytics:
+    <<: *onbook
+    command: ["analytics"]
+    ports: ["127.0.0.1:4784:4784"]
+    environment:
+      <<: *onbook-environment
+      ONBOOK_ALERT_URL: ${ONBOOK_ALERT_URL:-}
+    healthcheck:
+      <<: *probe
+      test: ["CMD", "wget", "-qO-", "http://127.0.0.1:4784/readyz"]
 
 volumes:
   kafka:

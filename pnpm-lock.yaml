@@ -221,8 +221,32 @@ importers:
 
   schemas: {}
 
+  services/analytics:
+    dependencies:
+      '@onbook/client':
+        specifier: workspace:*
+        version: link:../../packages/client
+      '@onbook/memory':
+        specifier: workspace:*
+        version: link:../../packages/memory
+      '@onbook/service':
+        specifier: workspace:*
+        version: link:../../packages/service
+      '@onbook/store':
+        specifier: workspace:*
+        version: link:../../packages/store
+      '@onbook/transcripts':
+        specifier: workspace:*
+        version: link:../../packages/transcripts
+
   services/cli:
     dependencies:
+      '@onbook/analytics':
+        specifier: workspace:*
+        version: link:../analytics
+      '@onbook/client':
+        specifier: workspace:*
+        version: link:../../packages/client
       '@onbook/coach':
         specifier: workspace:*
         version: link:../coach
@@ -331,6 +355,9 @@ importers:
 
   test:
     dependencies:
+      '@onbook/analytics':
+        specifier: workspace:*
+        version: link:../services/analytics
       '@onbook/client':
         specifier: workspace:*
         version: link:../packages/client

@@ -18,6 +18,6 @@ RUN ln -s /app/dist/bin/onbook.js /usr/local/bin/onbook && install -d -o node -g
 USER node
 WORKDIR /data
 ENV NODE_ENV=production ONBOOK_DATA=/data
-EXPOSE 4780 4781 4782 4783
+EXPOSE 4780 4781 4782 4783 4784
 ENTRYPOINT ["onbook"]
 CMD ["--help"]

@@ -1,13 +1,7 @@
 import avro from "avsc";
 import definitions from "./generated/definitions.json" with { type: "json" };
 import type { Drafts } from "./generated/drafts.ts";
-import type { TopicEvents } from "./generated/events.ts";
-
-export type Topic = keyof TopicEvents;
-export type OnbookEvent = TopicEvents[Topic];
-export type EventType = OnbookEvent["type"];
-export type EventOf<T extends EventType> = Extract<OnbookEvent, { type: T }>;
-export type Mutation = TopicEvents["memory.mutations"];
+import type { EventOf, EventType, Topic } from "./types.ts";
 
 /** The generation that feeds agents. */
 export const LIVE = "live";

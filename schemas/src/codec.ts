@@ -1,8 +1,9 @@
 import type avro from "avsc";
-import { type Definition, definitionOf, type EventType, type OnbookEvent, parseSchema } from "./catalog.ts";
+import { type Definition, definitionOf, parseSchema } from "./catalog.ts";
 import { checkBounds } from "./codec-bounds.ts";
 import { flawIn, MAX_RECORD_BYTES } from "./limits.ts";
 import { parseEvent } from "./parse.ts";
+import type { EventType, OnbookEvent } from "./types.ts";
 
 /** The Confluent wire format: a zero byte, the schema id as a big-endian 32-bit integer, then the Avro bytes. */
 const HEADER_BYTES = 5;

@@ -1,4 +1,4 @@
-import type { OnbookEvent } from "./catalog.ts";
+import type { OnbookEvent } from "./types.ts";
 
 /** Just under Kafka's default `message.max.bytes`, so that an unconfigured broker takes every event. */
 export const MAX_RECORD_BYTES = 1_000_000;

@@ -1,5 +1,6 @@
-import { definitionOf, makeEvent, type OnbookEvent } from "./catalog.ts";
+import { definitionOf, makeEvent } from "./catalog.ts";
 import { flawIn } from "./limits.ts";
+import type { OnbookEvent } from "./types.ts";
 
 /** An event from untrusted JSON, with its defaults filled in, or what is wrong with it. */
 export function parseEvent(json: unknown): { event: OnbookEvent } | { flaw: string } {

@@ -18,7 +18,7 @@ const ENV = {
   ONBOOK_OPENAI_UPSTREAM: NOWHERE,
   ONBOOK_URL: NOWHERE,
   ...Object.fromEntries(
-    ["GATEWAY", "CONSOLE", "COACH", "PROJECTOR"].map((name) => [`ONBOOK_${name}_PORT`, "0"]),
+    ["GATEWAY", "CONSOLE", "COACH", "PROJECTOR", "ANALYTICS"].map((name) => [`ONBOOK_${name}_PORT`, "0"]),
   ),
 };
 

@@ -60,10 +60,13 @@ export async function consume<T extends Topic>(
         next = latest.get(topic)?.[partition] ?? 0;
         if (from === "latest") await bookmarks?.remember(place, next);
       }
+      const reach = async (offset: number): Promise<void> => {
+        next = offset;
+        await bookmarks?.remember(place, offset);
+      };
       for await (const batch of source.batches(place, next, signal)) {
-        await options.onBatch(batch);
-        next = batch.next;
-        await bookmarks?.remember(place, next);
+        await options.onBatch(batch, { signal, reach });
+        await reach(batch.next);
         progressed();
       }
     });

@@ -34,7 +34,15 @@ export interface ConsumeOptions<T extends Topic> {
    * Called in order within a partition, and concurrently across partitions. It may be slow.
    * If it throws, the partition is read again after a pause: from the same batch, or from where `from` now says.
    */
-  onBatch(batch: Batch<T>): Promise<void> | void;
+  onBatch(batch: Batch<T>, progress: Progress): Promise<void> | void;
+}
+
+/** For a handler that may get through only part of a batch. */
+export interface Progress {
+  /** Aborted when the partition is to be given up. */
+  signal: AbortSignal;
+  /** Says that all before `offset` is handled, so that reading resumes there if the handler then throws. */
+  reach(offset: number): Promise<void>;
 }
 
 export interface Subscription {

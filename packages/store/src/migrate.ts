@@ -1,7 +1,8 @@
+import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { OnbookError } from "@onbook/service";
 import Postgrator from "postgrator";
-import { type Database, quoted } from "./database.ts";
+import { type Database, quoted, type Sql } from "./database.ts";
 
 /** The build keeps the folder in the same place relative to this code. */
 const FOLDER = join(import.meta.dirname, "../migrations");
@@ -31,4 +32,10 @@ export function migrate(database: Database): Promise<void> {
     }
     await postgrator.migrate();
   });
+}
+
+/** Runs the migrations of this name once more, for a service that has dropped what they create. */
+export async function migrateAgain(sql: Sql, name: string): Promise<void> {
+  const files = (await readdir(FOLDER)).filter((file) => file.endsWith(`.do.${name}.sql`)).sort();
+  for (const file of files) await sql.script(await readFile(join(FOLDER, file), "utf8"));
 }

@@ -16,7 +16,8 @@ export interface PgliteOptions {
 
 /** PGlite has no autovacuum, so this does its work, between queries. */
 const VACUUM_EVERY_MS = 60_000;
-const VACUUM = "vacuum (analyze) offsets, runs, banks, activity, coaches";
+const VACUUM = `vacuum (analyze) offsets, runs, banks, activity, coaches,
+  analytics_offsets, analytics_runs, analytics_halves, analytics_failures`;
 
 /** Opens Postgres inside this process and brings the schema up to date. */
 export async function openPglite({ folder, worker }: PgliteOptions = {}): Promise<Database> {

@@ -3,7 +3,7 @@ import { bank } from "./bank.ts";
 import { exportRuns } from "./export.ts";
 import { importRuns } from "./import.ts";
 import { runs } from "./runs.ts";
-import { coach, consoleService, gateway, projector } from "./services.ts";
+import { analytics, coach, consoleService, gateway, projector } from "./services.ts";
 import { tail } from "./tail.ts";
 import { up } from "./up.ts";
 
@@ -18,6 +18,7 @@ export const COMMANDS: Command[] = [
   // In and out.
   importRuns,
   exportRuns,
+  analytics,
   // Looking.
   runs,
   bank,

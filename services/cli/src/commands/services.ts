@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { analyticsSettings, startAnalytics } from "@onbook/analytics";
 import { coachSettings, startCoach } from "@onbook/coach";
 import { consoleSettings, startConsole } from "@onbook/console";
 import { gatewaySettings, startGateway } from "@onbook/gateway";
@@ -11,7 +12,7 @@ import { type Command, defineCommand } from "../command.ts";
 import { rebuilder } from "../rebuilder.ts";
 import { dataSettings } from "../serve/embedded.ts";
 import { say, sayCoach, sayGateway, sayRemote } from "../serve/lines.ts";
-import { openForGateway, openRemote, remoteSettings } from "../serve/remote.ts";
+import { kafkaAddress, openForGateway, openRemote, remoteSettings } from "../serve/remote.ts";
 import { type Defer, stopSignal, withTeardown } from "../serve/teardown.ts";
 
 /** A command that starts something and serves until it is told to stop. */
@@ -112,5 +113,21 @@ export const consoleService = defineService({
     defer(() => running.stop());
     sayRemote(settings);
     say("console", running.url);
+  },
+});
+
+export const analytics = defineService({
+  name: "analytics",
+  summary: "run the analytics, on Kafka",
+  settings: onKafka.extend({ analyticsPort: healthPort(4784), ...analyticsSettings.shape }),
+  async start(settings, context, defer) {
+    doorkeeper(settings);
+    // Opening the log creates its topics, which a consumer never does.
+    const { log, database } = await openRemote(settings, context, defer);
+    await log.close();
+    const running = await startAnalytics(settings, { log: kafkaAddress(settings), database }, context);
+    defer(() => running.stop());
+    sayRemote(settings);
+    await serveHealth("analytics", settings.host, settings.analyticsPort, database, context, defer);
   },
 });

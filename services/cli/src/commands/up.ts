@@ -1,3 +1,4 @@
+import { analyticsSettings, startAnalytics } from "@onbook/analytics";
 import { coachSettings, startCoach } from "@onbook/coach";
 import { consoleSettings, startConsole } from "@onbook/console";
 import { gatewaySettings, startGateway } from "@onbook/gateway";
@@ -9,7 +10,14 @@ import { progressBar } from "../output.ts";
 import { rebuilder } from "../rebuilder.ts";
 import { dataSettings, openLogIn, openTablesIn } from "../serve/embedded.ts";
 import { say, sayCoach, sayGateway, sayHowToConnect, sayRemote } from "../serve/lines.ts";
-import { isRemote, type Opening, opened, openForGateway, remoteSettings } from "../serve/remote.ts";
+import {
+  isRemote,
+  kafkaAddress,
+  type Opening,
+  opened,
+  openForGateway,
+  remoteSettings,
+} from "../serve/remote.ts";
 import type { Defer } from "../serve/teardown.ts";
 import { defineService } from "./services.ts";
 
@@ -20,6 +28,7 @@ const upSettings = z.object({
   ...consoleSettings.shape,
   ...memorySettings.shape,
   ...coachSettings.shape,
+  ...analyticsSettings.shape,
   ...remoteSettings.shape,
 });
 type UpSettings = z.output<typeof upSettings>;
@@ -49,6 +58,9 @@ export const up = defineService({
     defer(() => projector.stop());
     const coach = await startCoach(settings, { ...backing, env: process.env }, context);
     defer(() => coach.stop());
+    const log = isRemote(settings) ? kafkaAddress(settings) : { data: settings.data };
+    const analytics = await startAnalytics(settings, { log, database: backing.database }, context);
+    defer(() => analytics.stop());
     const web = await startConsole(settings, { ...backing, rebuild: rebuilder(backing) }, context);
     defer(() => web.stop());
     defer(stopGateway);

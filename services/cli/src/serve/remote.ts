@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import type { LogAddress } from "@onbook/client";
 import { kafkaSettings, type Log, openKafkaLog, prefixSettings } from "@onbook/log";
 import { type Context, OnbookError } from "@onbook/service";
 import { type Database, databaseSettings, openPostgres, schemaFor } from "@onbook/store";
@@ -27,6 +28,12 @@ const ADDRESSES = ["kafka", "registry", "database"] as const;
 
 export function isRemote(settings: RemoteSettings): boolean {
   return ADDRESSES.some((key) => settings[key] !== undefined);
+}
+
+/** The same log, as the library takes it. */
+export function kafkaAddress(settings: RemoteSettings): LogAddress {
+  const keys = Object.keys(remoteSettings.shape).filter((key) => /^(?:kafka|registry|prefix)/.test(key));
+  return Object.fromEntries(Object.entries(settings).filter(([key]) => keys.includes(key))) as never;
 }
 
 /** Opens Kafka and Postgres. With `patience` it keeps trying until that is aborted. */

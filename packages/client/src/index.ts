@@ -1,0 +1,3 @@
+export type { EventOf, OnbookEvent, Topic, TopicEvents } from "@onbook/schemas";
+export { consume } from "./consume.ts";
+export type { Batch, ConsumeOptions, Consumer, LogAddress, Position } from "./consumer.ts";

@@ -1,0 +1,51 @@
+import type { LogAddress } from "@onbook/client";
+import { type Context, messageOf, repeat, type Service } from "@onbook/service";
+import type { Database } from "@onbook/store";
+import { Counter } from "prom-client";
+import { type Follower, type Following, follow } from "./follow.ts";
+import type { AnalyticsSettings } from "./settings.ts";
+import { startWebhook } from "./webhook.ts";
+
+const CHECK_EVERY_MS = 2000;
+
+/** Keeps the analytics tables up with the log, which it reads as any user's consumer would, and sends alerts. */
+export async function startAnalytics(
+  { alertUrl }: AnalyticsSettings,
+  { log, database }: { log: LogAddress; database: Database },
+  context: Context,
+): Promise<Service> {
+  const { logger, metrics } = context;
+  const analysed = new Counter({
+    name: "onbook_analysed_events_total",
+    help: "Events read by the analytics",
+    labelNames: ["topic"],
+    registers: [metrics],
+  });
+  const following: Following = {
+    ...{ log, database, logger, alerting: alertUrl !== undefined },
+    onRecorded: (topic, events) => analysed.inc({ topic }, events),
+  };
+  let follower: Follower | null = await follow(following);
+
+  // Tables that are dropped or restored must fill again, even from a partition that has gone quiet.
+  const check = repeat(
+    CHECK_EVERY_MS,
+    async () => {
+      if (await follower?.isLost()) {
+        logger.info("The analytics tables have lost rows. Filling them again from the log.");
+        const lost = follower;
+        follower = null;
+        await lost?.stop();
+      }
+      follower ??= await follow(following);
+    },
+    (error) => logger.warn(`Cannot check the analytics tables: ${messageOf(error)}`),
+  );
+  const webhook = alertUrl === undefined ? null : startWebhook(alertUrl, database, context);
+  return {
+    async stop() {
+      await Promise.all([check.stop(), webhook?.stop()]);
+      await follower?.stop();
+    },
+  };
+}

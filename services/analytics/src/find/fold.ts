@@ -1,0 +1,120 @@
+import type { EventOf, TopicEvents } from "@onbook/client";
+import { type Action, type Observation, type Result, resultsOf } from "./results.ts";
+import { extend, isLoop, type Streak } from "./streaks.ts";
+
+export interface Run {
+  run_id: string;
+  observed: number;
+  ended: boolean;
+  streaks: Streak[];
+}
+
+interface Successor {
+  step: number;
+  at: number;
+  observation: Observation;
+}
+
+/** A result is known once an action and the step after it have both arrived. This is the one that came first. */
+export type Half = { action: Action; actionIds: string[] } | { successor: Successor };
+
+/** What the tables hold of one run, as far as a batch names it. */
+export interface Known {
+  run: Run;
+  steps: Set<string>;
+  /** The steps that another has named as its predecessor. */
+  followed: Set<string>;
+  halves: Map<string, Half>;
+}
+
+export interface Sighting {
+  step: number;
+  at: number;
+  /** The offset of the event that revealed it. */
+  offset: number;
+  call: string;
+}
+
+export interface Loop {
+  streak: Streak;
+  error: string | null;
+  /** The latest repeat, and the one that made it a loop, if that is in this batch. */
+  latest: Sighting;
+  onset: (Sighting & { repeats: number }) | null;
+}
+
+export function loopIdOf({ callHash, firstStep }: Streak): string {
+  return `${firstStep}-${callHash}`;
+}
+
+/** Finds one run's failures and loops, without I/O. It finds the same however events are repeated or batched. */
+export class RunFold {
+  readonly steps: { id: string; number: number; previous_id: string | null }[] = [];
+  readonly failures: (Sighting & NonNullable<Result["failure"]>)[] = [];
+  readonly loops = new Map<string, Loop>();
+
+  constructor(readonly known: Known) {}
+
+  apply(event: TopicEvents["agent.steps"], offset: number): void {
+    if (event.type === "StepObserved") this.observed(event, offset);
+    else if (event.type === "StepActed" && event.error === null) this.acted(event, offset);
+    else if (event.type === "RunEnded") this.known.run.ended = true;
+  }
+
+  /** The ids of the loops that the run is still in. */
+  ongoing(): string[] {
+    const { ended, streaks } = this.known.run;
+    return ended ? [] : streaks.filter(isLoop).map(loopIdOf);
+  }
+
+  private observed(
+    { stepId, previousStepId, at, observation }: EventOf<"StepObserved">,
+    offset: number,
+  ): void {
+    const { run, steps, followed, halves } = this.known;
+    if (steps.has(stepId)) return;
+    steps.add(stepId);
+    run.observed += 1;
+    run.ended = false;
+    this.steps.push({ id: stepId, number: run.observed, previous_id: previousStepId });
+
+    if (previousStepId === null || followed.has(previousStepId)) return;
+    followed.add(previousStepId);
+    const successor = { step: run.observed, at, observation };
+    const half = halves.get(previousStepId);
+    if (half && "action" in half) this.judge(previousStepId, half.action, successor, offset);
+    else halves.set(previousStepId, { successor });
+  }
+
+  private acted({ stepId, actionId, text, toolCalls }: EventOf<"StepActed">, offset: number): void {
+    const { followed, halves } = this.known;
+    const action = { text: toolCalls.length > 0 ? "" : text, toolCalls };
+    const half = halves.get(stepId);
+    if (half && "successor" in half) this.judge(stepId, action, half.successor, offset);
+    else if (!followed.has(stepId) && !half?.actionIds.includes(actionId)) {
+      halves.set(stepId, { action, actionIds: [...(half?.actionIds.slice(-100) ?? []), actionId] });
+    }
+  }
+
+  private judge(stepId: string, action: Action, { step, at, observation }: Successor, offset: number): void {
+    const { run, halves } = this.known;
+    halves.delete(stepId);
+    const results = resultsOf(action, observation);
+    run.streaks = extend(run.streaks, step, results);
+
+    const kinds = new Set<string>();
+    for (const { call, callHash, failure } of results) {
+      const sighting = { step, at, offset, call };
+      if (failure && !kinds.has(failure.id)) this.failures.push({ ...sighting, ...failure });
+      if (failure) kinds.add(failure.id);
+
+      const streak = run.streaks.find((found) => found.callHash === callHash);
+      if (!streak || !isLoop(streak)) continue;
+      const { repeats } = streak;
+      const begins = !isLoop({ ...streak, repeats: repeats - 1 });
+      const id = loopIdOf(streak);
+      const onset = begins ? { ...sighting, repeats } : (this.loops.get(id)?.onset ?? null);
+      this.loops.set(id, { streak, error: failure?.error ?? null, latest: sighting, onset });
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import type { Batch, TopicEvents } from "@onbook/client";
+import { type Database, json, type Sql } from "@onbook/store";
+import { forget, forgottenAmong } from "./forget.ts";
+import type { Followed } from "./prepare.ts";
+import { recordReminders } from "./reminders.ts";
+import { recordSteps } from "./steps.ts";
+
+type Logged<T extends Followed> = Batch<T>["records"];
+
+const WANTED = ["StepObserved", "StepActed", "RunEnded", "RunForgotten", "ReminderDelivered"];
+
+export function isWanted(event: TopicEvents[Followed]): boolean {
+  if (event.type !== "ReviewCompleted") return WANTED.includes(event.type);
+  return event.generation === "live" && event.verdict === "reminded";
+}
+
+/**
+ * Writes what a batch reveals, with its offset: all or nothing. `from` is where the tables were last seen to be.
+ * Records that they already hold are passed over, so two instances can do no harm by reading the same partition.
+ */
+export function record(
+  database: Database,
+  batch: Batch<Followed>,
+  from: number,
+  alerting: boolean,
+): Promise<void> {
+  const { topic, partition, next } = batch;
+  return database.transaction(async (sql) => {
+    // All topics are locked, because a run's rows come from each of them.
+    const offsets = await sql.query<{ topic: Followed; next: number; history: number }>(
+      `select topic, next, history, set_config('synchronous_commit', 'off', true) from analytics_offsets
+       where partition = $1 order by topic for update`,
+      [partition],
+    );
+    const stored = offsets.find((row) => row.topic === topic);
+    if (!stored || stored.next < from) throw new Error("the analytics tables have lost rows");
+    if (stored.next >= next) return;
+
+    const unseen = batch.records.filter(({ offset, event }) => offset >= stored.next && isWanted(event));
+    // A half that has waited in a table comes back with its text made storable, so all text is made so first.
+    await write(sql, topic, JSON.parse(json(unseen)), alerting ? stored.history : Number.POSITIVE_INFINITY);
+    await sql.query("update analytics_offsets set next = $3 where partition = $1 and topic = $2", [
+      partition,
+      topic,
+      next,
+    ]);
+  });
+}
+
+async function write(sql: Sql, topic: Followed, records: Logged<Followed>, alertFrom: number): Promise<void> {
+  const events = records.map(({ event }) => event);
+  await forget(
+    sql,
+    events.filter(({ type }) => type === "RunForgotten").map(({ runId }) => runId),
+  );
+  const forgotten = await forgottenAmong(
+    sql,
+    events.map(({ runId }) => runId),
+  );
+  const kept = records.filter(({ event }) => !forgotten.has(event.runId));
+  if (kept.length === 0) return;
+  if (topic === "agent.steps") await recordSteps(sql, kept as Logged<"agent.steps">, alertFrom);
+  else
+    await recordReminders(
+      sql,
+      kept.map(({ event }) => event),
+    );
+}
