@@ -24,7 +24,7 @@ importers:
         version: 9.9.5
       '@kafkajs/confluent-schema-registry':
         specifier: 3.9.0
-        version: 3.9.0
+        version: 3.9.0(diff@8.0.4)
       avsc:
         specifier: 5.7.9
         version: 5.7.9
@@ -128,6 +128,9 @@ importers:
       ai:
         specifier: ^6.0.347
         version: 6.0.347(zod@4.6.7)
+      diff:
+        specifier: 8.0.4
+        version: 8.0.4
       esbuild:
         specifier: 0.28.2
         version: 0.28.2
@@ -1497,6 +1500,10 @@ packages:
     resolution: {integrity: sha512-Btj2BOOO83o3WyH59e8MgXsxEQVcarkUOpEYrubB0urwnN10yQ364rsiByU11nZlqWYZm05i/of7io4mzihBtQ==}
     engines: {node: '>=8'}
 
+  diff@8.0.4:
+    resolution: {integrity: sha512-DPi0FmjiSU5EvQV0++GFDOJ9ASQUVFh5kD+OzOnYdi7n3Wpm9hWWGfB/O2blfHcMVTL5WkQXSnRiK9makhrcnw==}
+    engines: {node: '>=0.3.1'}
+
   docker-compose@1.5.0:
     resolution: {integrity: sha512-O+eD6c63+BJORUWddXA7uAlI6H1KLDPd/aS14k73nXYpFliM48C3xrrKB3sXsR1Fp/rHUZQe7+fJ+QA7+jepyw==}
     engines: {node: '>= 6.0.0'}
@@ -2733,11 +2740,11 @@ snapshots:
 
   '@js-sdsl/ordered-map@4.4.2': {}
 
-  '@kafkajs/confluent-schema-registry@3.9.0':
+  '@kafkajs/confluent-schema-registry@3.9.0(diff@8.0.4)':
     dependencies:
       ajv: 7.2.4
       avsc: 5.7.9
-      mappersmith: 2.47.1
+      mappersmith: 2.47.1(diff@8.0.4)
       protobufjs: 7.6.6
     transitivePeerDependencies:
       - diff
@@ -3274,6 +3281,8 @@ snapshots:
 
   detect-libc@2.1.2: {}
 
+  diff@8.0.4: {}
+
   docker-compose@1.5.0:
     dependencies:
       yaml: 2.9.1
@@ -3635,7 +3644,9 @@ snapshots:
     dependencies:
       '@jridgewell/sourcemap-codec': 1.6.0
 
-  mappersmith@2.47.1: {}
+  mappersmith@2.47.1(diff@8.0.4):
+    optionalDependencies:
+      diff: 8.0.4
 
   minimatch@10.2.6:
     dependencies:

@@ -1,7 +1,10 @@
-import { chmod, cp, readdir, rm } from "node:fs/promises";
+import { chmod, cp, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { build as bundle } from "esbuild";
+import { type BuildOptions, build as bundle, type Metafile } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
+import { writeDeclarations } from "./bundle/declarations.ts";
+import { noticesOf } from "./bundle/notices.ts";
+import { patchedKafkajs, workspace } from "./bundle/plugins.ts";
 
 const root = join(import.meta.dirname, "..");
 const bin = join(root, "dist/bin");
@@ -10,9 +13,21 @@ const bin = join(root, "dist/bin");
 export const command = join(bin, "onbook.js");
 
 // kafkajs is CommonJS and calls require() for Node's own modules, which an ES module has to be given.
-const BANNER = `#!/usr/bin/env node
-import { createRequire as createBundleRequire } from "node:module";
+const BANNER = `import { createRequire as createBundleRequire } from "node:module";
 const require = createBundleRequire(import.meta.url);`;
+
+const FOR_NODE = {
+  absWorkingDir: root,
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20.19",
+  external: Object.keys(manifest.dependencies),
+  plugins: [workspace(root), patchedKafkajs(root)],
+  metafile: true,
+  logLevel: "warning",
+} satisfies BuildOptions;
 
 /**
  * Builds `dist`. npm installs the root `dependencies`, so they stay external. The rest is bundled: the workspace's
@@ -20,22 +35,15 @@ const require = createBundleRequire(import.meta.url);`;
  */
 export async function build(): Promise<void> {
   const { metafile } = await bundle({
-    absWorkingDir: root,
+    ...FOR_NODE,
     entryPoints: {
       onbook: "services/cli/src/main.ts",
       "pglite-worker": "packages/store/src/pglite-worker.ts",
     },
     outdir: bin,
-    bundle: true,
-    splitting: true,
-    format: "esm",
-    platform: "node",
-    target: "node20.19",
-    external: Object.keys(manifest.dependencies),
-    banner: { js: BANNER },
-    metafile: true,
-    logLevel: "warning",
+    banner: { js: `#!/usr/bin/env node\n${BANNER}` },
   });
+  await writeFile(join(root, "dist/NOTICES.txt"), await noticesOf(root, [metafile, await buildLibrary()]));
   await chmod(command, 0o755);
   await cp(join(root, "packages/store/migrations"), join(root, "dist/migrations"), { recursive: true });
 
@@ -43,6 +51,22 @@ export async function build(): Promise<void> {
   await keepOnly(bin, (name) => `dist/bin/${name}` in metafile.outputs);
   const migrations = await readdir(join(root, "packages/store/migrations"));
   await keepOnly(join(root, "dist/migrations"), (name) => migrations.includes(name));
+}
+
+/** What `import … from "onbook"` loads, and its types. */
+async function buildLibrary(): Promise<Metafile> {
+  const lib = join(root, "dist/lib");
+  const [{ metafile }, types] = await Promise.all([
+    bundle({
+      ...FOR_NODE,
+      entryPoints: ["packages/client/src/index.ts"],
+      outdir: lib,
+      banner: { js: BANNER },
+    }),
+    writeDeclarations(root, lib),
+  ]);
+  await keepOnly(lib, (name) => `dist/lib/${name}` in metafile.outputs || types.includes(name));
+  return metafile;
 }
 
 async function keepOnly(folder: string, isCurrent: (name: string) => boolean): Promise<void> {
