@@ -20,3 +20,5 @@ export * from "./read/runs.ts";
 export * from "./read/steps.ts";
 export * from "./replace.ts";
 export { insert, instant, json, replacing, select } from "./values.ts";
+export { insert, json, select } from "./values.ts";
+export * from "./read/generations.ts";

@@ -1,4 +1,7 @@
 import type { Command } from "../command.ts";
+import { diff } from "./diff.ts";
+import { forget } from "./forget.ts";
+import { rebuild } from "./rebuild.ts";
 import { bank } from "./bank.ts";
 import { exportRuns } from "./export.ts";
 import { importRuns } from "./import.ts";
@@ -23,4 +26,8 @@ export const COMMANDS: Command[] = [
   runs,
   bank,
   tail,
+  // Working with the log.
+  rebuild,
+  diff,
+  forget,
 ];

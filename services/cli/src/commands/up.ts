@@ -4,9 +4,10 @@ import { consoleSettings, startConsole } from "@onbook/console";
 import { gatewaySettings, startGateway } from "@onbook/gateway";
 import { memorySettings } from "@onbook/memory";
 import { catchUp, startProjector } from "@onbook/projector";
-import { accessSettings, type Context, doorkeeper } from "@onbook/service";
+import { accessSettings, type Context, doorkeeper, setting, toggle } from "@onbook/service";
 import { z } from "zod";
-import { progressBar } from "../output.ts";
+import { playDemo, withFreeDemo } from "../demo/demo.ts";
+import { print, progressBar } from "../output.ts";
 import { rebuilder } from "../rebuilder.ts";
 import { dataSettings, openLogIn, openTablesIn } from "../serve/embedded.ts";
 import { say, sayCoach, sayGateway, sayHowToConnect, sayRemote } from "../serve/lines.ts";
@@ -22,6 +23,7 @@ import type { Defer } from "../serve/teardown.ts";
 import { defineService } from "./services.ts";
 
 const upSettings = z.object({
+  demo: setting(toggle.prefault(false), { help: "first run a few scripted agents, and show what memory does" }),
   ...dataSettings.shape,
   ...accessSettings.shape,
   ...gatewaySettings.shape,
@@ -56,7 +58,8 @@ export const up = defineService({
     const backing = await opened(opening);
     const projector = await startProjector(backing, context);
     defer(() => projector.stop());
-    const coach = await startCoach(settings, { ...backing, env: process.env }, context);
+    const coaching = settings.demo ? withFreeDemo(settings) : settings;
+    const coach = await startCoach(coaching, { ...backing, env: process.env }, context);
     defer(() => coach.stop());
     const log = isRemote(settings) ? kafkaAddress(settings) : { data: settings.data };
     const analytics = await startAnalytics(settings, { log, database: backing.database }, context);
@@ -70,6 +73,10 @@ export const up = defineService({
     sayCoach(coach.description);
     sayGateway(gateway.url, settings);
     say("console", web.url);
+    if (settings.demo) {
+      await playDemo(settings, backing, context, stop);
+      print(`\nThe demo is over, and Onbook keeps serving. Its runs are at ${web.url}. Ctrl-C stops it.`);
+    }
     sayHowToConnect(gateway.url, settings.token.length > 0);
   },
 });

@@ -10,8 +10,11 @@ import Sqlite from "libsql";
 import { z } from "zod";
 import type { Defer } from "./teardown.ts";
 
+export const DEFAULT_DATA = ".onbook";
+export const LOG_FILE = "log.db";
+
 export const dataSettings = z.object({
-  data: setting(z.string().min(1).prefault(".onbook"), {
+  data: setting(z.string().min(1).prefault(DEFAULT_DATA), {
     value: "DIR",
     help: "folder for the embedded log and tables, and for the gateway's spool",
   }),
@@ -36,7 +39,7 @@ export async function openLogIn(
 ): Promise<Log> {
   await makeDataFolder(data);
   defer(lock(data));
-  const log = await openEmbeddedLog({ path: join(data, "log.db"), partitions }, context);
+  const log = await openEmbeddedLog({ path: join(data, LOG_FILE), partitions }, context);
   defer(() => log.close());
   return log;
 }

@@ -1,0 +1,91 @@
+import { type Estimate, memorySettings, overrides } from "@onbook/memory";
+import { duration, label, OnbookError, setting, splitLabel, toggle } from "@onbook/service";
+import type { StoredReview } from "@onbook/store";
+import { z } from "zod";
+import { defineCommand, jsonSetting } from "../command.ts";
+import { ConsoleClient, consoleClientSettings, runPath } from "../console-client.ts";
+import { confirm } from "../import/cost.ts";
+import { awaitReviews, type Reviewed } from "../import/publish.ts";
+import { counted, dollars, print, printJson, progressBar } from "../output.ts";
+
+interface Planned {
+  runs: string[];
+  steps: number;
+  estimate: Estimate | null;
+  offsets: number[];
+}
+
+const moment = z.union(
+  [
+    duration.transform((ago) => new Date(Math.max(0, Date.now() - ago))),
+    z.union([z.iso.date(), z.iso.datetime({ offset: true })]).transform((text) => new Date(text)),
+  ],
+  "must be a time such as 2026-03-01 or 2026-03-01T12:00:00Z, or how long ago, such as 2h",
+);
+
+const CHANGEABLE = Object.keys(overrides.shape) as (keyof typeof overrides.shape)[];
+const changes = memorySettings.pick(
+  Object.fromEntries(CHANGEABLE.map((key) => [key, true])) as Record<(typeof CHANGEABLE)[number], true>,
+);
+
+export const replay = defineCommand({
+  name: "replay",
+  summary: "review logged steps again under other settings, into a generation that reaches no agent",
+  settings: consoleClientSettings.extend({
+    into: setting(z.string().min(1), { value: "GENERATION", help: "the name of the new generation" }),
+    run: setting(z.array(z.string().min(1)).prefault([]), { value: "ID", repeat: true, help: "only this run" }),
+    label: setting(z.array(label).prefault([]), { value: "KEY=VALUE", repeat: true, help: "only runs with it" }),
+    since: setting(moment.optional(), { value: "TIME", help: "only runs active since then" }),
+    until: setting(moment.optional(), { value: "TIME", help: "only runs that started before then" }),
+    ...changes.shape,
+    yes: setting(toggle.prefault(false), { help: "do not ask before spending money on reviews" }),
+    detach: setting(toggle.prefault(false), { help: "do not wait for the reviews" }),
+    ...jsonSetting,
+  }),
+  async run(settings) {
+    const client = new ConsoleClient(settings);
+    const generation = settings.into;
+    const request = {
+      ...{ generation, since: settings.since, until: settings.until },
+      runs: settings.run.length > 0 ? settings.run : undefined,
+      labels: Object.fromEntries(settings.label.map(splitLabel)),
+      settings: Object.fromEntries(CHANGEABLE.map((key) => [key, settings[key]])),
+    };
+    const plan = await client.post<Planned>("/api/replays", { ...request, dryRun: true });
+    const cost = costOf(plan);
+    if (cost && settings.yes) console.error(cost);
+    else if (cost) await confirm(cost);
+
+    const { runs, steps, offsets } = await client.post<Planned>("/api/replays", request);
+    const what = `${counted(steps, "step")} of ${counted(runs.length, "run")} into ${generation}`;
+    if (settings.detach || plan.estimate === null) {
+      if (settings.json) printJson({ generation, runs: runs.map((id) => ({ id })) });
+      else print(`Queued ${what}.`);
+      return 0;
+    }
+
+    const bar = progressBar("Reviewing");
+    const show = (covered: number): void => bar.update(Math.min(covered, steps), steps);
+    const reviewed = [...(await awaitReviews(client, runs, offsets, show, generation).finally(bar.stop)).values()];
+    const sum = (of: (run: Reviewed) => number): number => reviewed.reduce((sofar, run) => sofar + of(run), 0);
+    if (settings.json) printJson({ generation, runs: reviewed });
+    else {
+      const failed = counted(sum((run) => run.failed), "failed review");
+      print(`Replayed ${what}: ${counted(sum((run) => run.reminders), "reminder")}, ${failed}. See onbook diff ${generation}`);
+    }
+    if (reviewed[0] && sum((run) => run.failed) === sum((run) => run.covered)) {
+      const query = { generation, limit: 1 };
+      const { reviews } = await client.get<{ reviews: StoredReview[] }>(`${runPath(reviewed[0].id)}/reviews`, query);
+      throw new OnbookError(`Every review failed: ${reviews[0]?.reason}`);
+    }
+    return 0;
+  },
+});
+
+/** What the user must agree to, or null if the reviews are free. */
+function costOf({ steps, estimate }: Planned): string | null {
+  if (steps === 0 || estimate?.usd === 0) return null;
+  if (estimate === null) return "No coach is running, so what the reviews will cost is unknown.";
+  const price = estimate.usd === null ? "at an unknown price" : `or ${dollars(estimate.usd)}`;
+  return `Reviewing ${counted(steps, "step")} again takes about ${counted(estimate.tokens, "token")}, ${price}.`;
+}

@@ -1,0 +1,89 @@
+import { randomBytes } from "node:crypto";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import Anthropic from "@anthropic-ai/sdk";
+import { type GatewaySettings, startGateway } from "@onbook/gateway";
+import type { MemorySettings } from "@onbook/memory";
+import { LIVE, type OnbookEvent } from "@onbook/schemas";
+import type { AccessSettings, Context } from "@onbook/service";
+import { readBank, readProgress } from "@onbook/store";
+import { Registry } from "prom-client";
+import { fetch } from "undici";
+import { bankText } from "../bank-text.ts";
+import { narrate } from "../narrate.ts";
+import { print } from "../output.ts";
+import type { Backing } from "../serve/remote.ts";
+import { withTeardown } from "../serve/teardown.ts";
+import { runAgent } from "./agent.ts";
+import { SCENES } from "./scenes.ts";
+import { startScriptedModel } from "./scripted-model.ts";
+
+const LABELS = { team: "onbook-demo" };
+const SETTLE_POLLS = 100;
+
+/** A key in the environment must not make the demo cost money, so its runs use rules unless a model is named. */
+export function withFreeDemo<Settings extends MemorySettings>(settings: Settings): Settings {
+  if (settings.memoryModel) return settings;
+  return { ...settings, byLabel: [...(settings.byLabel ?? []), { labels: LABELS, settings: { memoryModel: "rules" } }] };
+}
+
+function isNews(event: OnbookEvent): boolean {
+  if (event.type === "StepObserved") return event.observation.some((part) => part.failed);
+  return event.type !== "ReviewCompleted" || (event.verdict !== "silent" && event.verdict !== "skipped");
+}
+
+/** The agents go through a gateway of their own, so that the usual one keeps the real providers as its upstreams. */
+export function playDemo(
+  settings: GatewaySettings & AccessSettings & MemorySettings & { data: string },
+  { log, database }: Backing,
+  context: Context,
+  signal: AbortSignal,
+): Promise<void> {
+  return withTeardown(context.logger, async (defer) => {
+    print(`\nDemo: ${SCENES.length} agents on the Anthropic SDK run real shell commands in temporary folders.`);
+    print(`Their model is scripted, and no provider is called for it. Their memory agent is ${settings.memoryModel ?? "rules"}.\n`);
+    const model = await startScriptedModel();
+    defer(() => model.stop());
+    const own = { host: "127.0.0.1", gatewayPort: 0, data: join(settings.data, "demo"), wait: "always" } as const;
+    const gateway = await startGateway(
+      { ...settings, ...own, anthropicUpstream: model.url, openaiUpstream: model.url },
+      { log: Promise.resolve(log), database: Promise.resolve(database) },
+      { ...context, metrics: new Registry() },
+    );
+    defer(() => gateway.stop());
+
+    const suffix = randomBytes(2).toString("hex");
+    const runs = new Map(SCENES.map((scene) => [`${scene.name}-${suffix}`, scene]));
+    const ended = new Set<string>();
+    const watching = await log.consume({
+      topics: ["agent.steps", "memory.mutations", "memory.reviews", "agent.deliveries"],
+      from: "latest",
+      onBatch({ records }) {
+        for (const { event } of records.filter((record) => runs.has(record.event.runId))) {
+          const line = isNews(event) && narrate(event);
+          if (line) print(line);
+          if (event.type === "RunEnded") ended.add(event.runId);
+        }
+      },
+    });
+    defer(() => watching.stop());
+
+    const access: Record<string, string> = settings.token[0] ? { "x-onbook-token": settings.token[0] } : {};
+    await Promise.all(
+      [...runs].map(async ([runId, scene]) => {
+        const labels = `team=${LABELS.team},agent=${scene.name}`;
+        const defaultHeaders = { ...access, "x-onbook-run": runId, "x-onbook-labels": labels };
+        const client = new Anthropic({ baseURL: gateway.url, apiKey: "demo", authToken: null, defaultHeaders });
+        await runAgent(client, scene, signal);
+        await fetch(`${gateway.url}/onbook/v1/runs/${runId}/end`, { method: "POST", headers: access, signal });
+      }),
+    );
+
+    for (let poll = 0; poll < SETTLE_POLLS; poll++) {
+      await sleep(100, undefined, { signal });
+      const settled = (await readProgress(database, [...ended], LIVE)).filter((run) => run.settled);
+      if (settled.length === runs.size) break;
+    }
+    for (const runId of runs.keys()) print(`\n── The bank of ${runId}\n${bankText(await readBank(database, runId, LIVE))}`);
+  });
+}

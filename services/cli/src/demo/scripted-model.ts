@@ -1,0 +1,41 @@
+import { randomUUID } from "node:crypto";
+import type Anthropic from "@anthropic-ai/sdk";
+import { listen, type Service } from "@onbook/service";
+import fastify from "fastify";
+import { type Move, SCENES, type Scene } from "./scenes.ts";
+
+export const SCRIPTED_MODEL = "scripted-demo";
+/** Without a reminder, as when memory is switched off, the script moves on after this many tries. */
+const MOST_TRIES = 4;
+
+/** The next move, from the history alone. The agents send only tool results, so any text among them is a reminder. */
+function nextMove({ moves }: Scene, messages: Anthropic.MessageParam[]): Move | undefined {
+  let [index, tries] = [0, 0];
+  for (const { role, content } of messages.slice(1)) {
+    if (role !== "user") continue;
+    const reminded = typeof content === "string" || content.some((block) => block.type === "text");
+    if (moves[index]?.untilReminded && !reminded && ++tries < MOST_TRIES) continue;
+    [index, tries] = [index + 1, 0];
+  }
+  return moves[index];
+}
+
+/** Stands in for a hosted model, on loopback. It speaks as much of the Messages API as the demo's agents use. */
+export async function startScriptedModel(): Promise<Service & { url: string }> {
+  const app = fastify({ forceCloseConnections: true });
+  app.post<{ Body: Anthropic.MessageCreateParams }>("/v1/messages", ({ body }) => {
+    const scene = SCENES.find(({ task }) => task === body.messages[0]?.content) as Scene;
+    const move = nextMove(scene, body.messages);
+    const content = [
+      { type: "text", text: move?.say ?? scene.closing },
+      ...(move ? [{ type: "tool_use", id: `toolu_${randomUUID()}`, name: "bash", input: { command: move.command } }] : []),
+    ];
+    const tokens = (value: unknown): number => Math.ceil(JSON.stringify(value).length / 4);
+    return {
+      ...{ id: `msg_${randomUUID()}`, type: "message", role: "assistant", model: SCRIPTED_MODEL, content },
+      stop_reason: move ? "tool_use" : "end_turn",
+      usage: { input_tokens: tokens(body), output_tokens: tokens(content) },
+    };
+  });
+  return { url: await listen(app, "127.0.0.1", 0, "--demo"), stop: () => app.close() };
+}

@@ -1,0 +1,90 @@
+import { describe, expect, onTestFinished, test } from "vitest";
+import { acted, observed, started } from "../support/events.ts";
+import { logOf, readTopic } from "../support/log.ts";
+import { type Script, SILENT, startMemoryModel } from "../support/memory-model.ts";
+import { eventually, MODES, Stack } from "../support/stack.ts";
+
+async function modelFlags(script: Script) {
+  const model = await startMemoryModel(script);
+  onTestFinished(model.close);
+  const flags = ["--memory-model", "anthropic:claude-opus-4-6", "--memory-url", model.url, "--preset", "paper"];
+  return { model, flags };
+}
+
+describe.each(MODES)("%s", (mode) => {
+  test("200 runs on one partition are all under review at once", async () => {
+    // No answer comes until all have asked, which holds however slow the machine is.
+    let release = () => {};
+    const all = new Promise<void>((resolve) => (release = resolve));
+    const { model, flags } = await modelFlags(async () => {
+      if (model.mostAtOnce === 200) release();
+      await all;
+      return SILENT;
+    });
+    const stack = Stack.forTest(mode);
+    await stack.start("up", [...flags, "--partitions", "1"]);
+    const ids = Array.from({ length: 200 }, (_, n) => `run-${n}`);
+    await stack.publish(ids.flatMap((id) => [started(id), observed(id, 1)]));
+
+    expect(model.mostAtOnce).toBe(200);
+    expect((await stack.api("/runs?limit=500")).runs.map((run) => run.silent)).toEqual(ids.map(() => 1));
+  });
+
+  test("after kill -9 in mid-review, each step has one verdict and the bank is whole", { timeout: 120_000 }, async () => {
+    let hangAt = 3;
+    const { model, flags } = await modelFlags(({ step, tools }) => {
+      if (tools.length === 0) return step === hangAt ? { hang: true } : SILENT;
+      const save = (tool: string) => ({ name: `memory_save_${tool}`, arguments: { content: `${tool} ${step}` } });
+      return { calls: [save("knowledge"), save("procedural")] };
+    });
+    const stack = Stack.forTest(mode);
+    if (mode === "kafka") await stack.start("projector").then(() => stack.start("console"));
+    const service = mode === "kafka" ? "coach" : "up";
+    const coach = await stack.start(service, flags);
+
+    const ids = ["a", "b", "c", "d", "e"];
+    const step = (n: number) => ids.flatMap((id) => [n === 1 ? started(id) : acted(id, n - 1), observed(id, n)]);
+    for (const n of [1, 2]) await stack.publish(step(n));
+    await stack.api("/events", { events: step(3) });
+    const deciding = () => model.requests.filter((request) => request.step === 3 && request.tools.length === 0);
+    await eventually(() => expect(deciding()).toHaveLength(ids.length));
+    await coach.stop("SIGKILL");
+
+    hangAt = 0;
+    await stack.start(service, flags);
+    await stack.settled(ids);
+    await stack.publish(step(4));
+
+    const reviews = await readTopic(await logOf(stack), "memory.reviews");
+    for (const id of ids) {
+      const own = reviews.filter((review) => review.runId === id);
+      expect(own.map(({ firstStep, lastStep, verdict }) => [firstStep, lastStep, verdict])).toEqual(
+        [1, 2, 3, 4].map((n) => [n, n, "silent"]),
+      );
+      const bank = await stack.api(`/runs/${id}/bank`);
+      for (const kind of ["knowledge", "procedural"]) {
+        expect(bank[kind].map((entry) => entry.content)).toEqual([1, 2, 3, 4].map((n) => `${kind} ${n}`));
+      }
+    }
+  });
+
+  test("the demo's agents are reminded of what they forgot, and Onbook keeps serving", async () => {
+    const stack = Stack.forTest(mode);
+    const up = await stack.start("up", ["--demo", "--memory-url", "http://127.0.0.1:1"], { ANTHROPIC_API_KEY: "dummy" });
+    await eventually(() => expect(up.stdout).toContain(`ANTHROPIC_BASE_URL=${stack.gatewayUrl}`));
+    expect(up.stdout).toMatch(/model is scripted/);
+    expect(up.stdout).toMatch(/build-\w+ +reminded .*`sh build.sh` has now failed the same way 2 times/);
+    expect(up.stdout).toMatch(/migrate-\w+ +reminded .*after `rm db.lock`/);
+    expect(up.stdout).toMatch(/The bank of tests-\w+[^─]*Do not change test.sh/);
+
+    const { runs } = await stack.api("/runs");
+    const summary = runs.map((run) => [run.labels.agent, run.steps, run.reminded, run.failed, run.endReason]);
+    expect(summary.sort()).toEqual([
+      ["build", 7, 1, 0, "finished"],
+      ["migrate", 8, 1, 0, "finished"],
+      ["tests", 6, 0, 0, "finished"],
+    ]);
+    expect(await up.stop("SIGINT")).toBe(0);
+    expect(up.stderr).toBe("");
+  });
+});

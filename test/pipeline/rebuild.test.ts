@@ -1,0 +1,113 @@
+import { readdirSync, rmSync, statSync, truncateSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { rebuild } from "@onbook/projector";
+import { differences, readDigest } from "@onbook/store";
+import { describe, expect, test } from "vitest";
+import { acted, failingRun, observed } from "../support/events.ts";
+import { logOf, readTopic, tablesOf } from "../support/log.ts";
+import { services } from "../support/services.ts";
+import { onbook, Stack } from "../support/stack.ts";
+
+const RUNS = Array.from({ length: 8 }, (_, n) => failingRun(`run-${n}`, 6)).flat();
+
+describe.skipIf(!services)("on Kafka", () => {
+  const command = async (stack: Stack, ...flags: string[]) => {
+    const { code, stdout } = await onbook(["rebuild", "--json", ...stack.addresses, ...flags]);
+    return { code, ...JSON.parse(stdout) };
+  };
+
+  test("dropped tables come back with the same rows, while steps keep arriving", { timeout: 120_000 }, async () => {
+    const stack = Stack.forTest("kafka");
+    await stack.start("up");
+    await stack.publish(RUNS);
+    const [log, tables] = [await logOf(stack), await tablesOf(stack)];
+    const before = await readDigest(tables);
+
+    let steps = 0;
+    let arriving = true;
+    const agent = (async () => {
+      for (; arriving; await sleep(20)) await log.publish([observed("busy", ++steps), acted("busy", steps)]);
+    })();
+    await tables.script(`drop schema ${tables.schema} cascade`);
+    expect(await command(stack)).toMatchObject({ code: 0 });
+    expect(await command(stack, "--verify")).toMatchObject({ code: 0, differences: [] });
+    arriving = false;
+    await agent;
+    await stack.settled(["busy"], await log.ends("agent.steps"));
+
+    const changed = differences(before, await readDigest(tables)).filter(({ table }) => table !== "activity");
+    expect(new Set(changed.map(({ key }) => key))).toEqual(new Set(["busy"]));
+    expect(await stack.api("/runs/busy")).toMatchObject({ observed: steps, covered: steps });
+    const reviews = await readTopic(log, "memory.reviews");
+    expect(reviews.reduce((sum, review) => sum + review.lastStep - review.firstStep + 1, 0)).toBe(48 + steps);
+  });
+
+  test("--verify names what differs, and a rebuild mends it and keeps users' views", async () => {
+    const stack = Stack.forTest("kafka");
+    await stack.start("up");
+    await stack.publish(RUNS);
+    const tables = await tablesOf(stack);
+    await tables.script(`update mutations set content = 'tampered' where run_id = 'run-1' and sequence = 1;
+      delete from steps where run_id = 'run-2' and number = 3;
+      create view mine as select count(*) from steps; grant select on steps to public`);
+
+    expect(await command(stack, "--verify")).toMatchObject({
+      code: 1,
+      differences: [
+        { table: "steps", key: "run-2", liveRows: 5, rebuiltRows: 6 },
+        { table: "mutations", key: "run-1" },
+      ],
+    });
+    await command(stack);
+    expect(await command(stack, "--verify")).toMatchObject({ code: 0, differences: [] });
+    expect(await tables.query("select count, has_table_privilege('public', 'steps', 'select') as granted from mine")).toEqual([
+      { count: 48, granted: true },
+    ]);
+  });
+
+  test("a rebuild that was cut short resumes, and the old tables serve meanwhile", async () => {
+    const stack = Stack.forTest("kafka");
+    await stack.start("up");
+    await stack.publish(RUNS);
+    const [log, database] = [await logOf(stack), await tablesOf(stack)];
+    const cutShort = (done: number) => {
+      if (done > 0) throw new Error("cut short");
+    };
+    await expect(rebuild({ log, database, onProgress: cutShort })).rejects.toThrow("cut short");
+    expect((await stack.api("/runs")).runs).toHaveLength(8);
+
+    const before = await readDigest(database);
+    expect((await command(stack)).resumedAt).toBeGreaterThan(0);
+    expect(differences(before, await readDigest(database))).toEqual([]);
+  });
+});
+
+test("embedded tables that are missing or damaged are rebuilt at the next start", { timeout: 180_000 }, async () => {
+  const stack = Stack.forTest("embedded");
+  let up = await stack.start("up");
+  await stack.publish(RUNS);
+  const look = async () => [await stack.api("/runs"), await stack.api("/runs/run-3/steps"), await stack.api("/runs/run-3/bank")];
+  const before = await look();
+  const second = await onbook(["up", "--data", stack.data]);
+  expect(second).toMatchObject({ code: 1, stderr: expect.stringMatching(/^onbook: Another Onbook is using .*\n$/) });
+
+  const tables = join(stack.data, "tables");
+  const emptyOwnTables = () => {
+    // Postgres numbers the files of users' tables from 16384. It reads an empty one as a table without rows.
+    const files = readdirSync(join(tables, "base"), { recursive: true }).map((name) => join(tables, "base", `${name}`));
+    const own = files.filter((file) => statSync(file).isFile() && Number(file.split("/").at(-1)) >= 16384);
+    const largest = own.sort((a, b) => statSync(b).size - statSync(a).size).slice(0, 4);
+    for (const file of largest) truncateSync(file);
+  };
+  for (const damage of [emptyOwnTables, () => rmSync(tables, { recursive: true })]) {
+    await up.stop();
+    damage();
+    up = await stack.start("up");
+    expect(await look()).toEqual(before);
+  }
+
+  await up.stop();
+  const offline = await onbook(["rebuild", "--verify", "--data", stack.data]);
+  expect(offline).toMatchObject({ code: 0, stdout: expect.stringContaining("no differences") });
+});
