@@ -108,7 +108,7 @@ test("shows an estimate and spends nothing on a priced model until told to", asy
   const refused = await onbook(args);
   expect(refused.code).toBe(1);
   expect(refused.stderr).toMatch(
-    /about \d+ reviews? and [\d,]+ tokens, or \$0\.\d+\. Nothing was imported; pass --yes/,
+    /about \d+ reviews? and [\d,]+ tokens, or \$0\.\d+\. Nothing was done; pass --yes/,
   );
   expect((await stack.api("/runs")).runs).toEqual([]);
   expect(model.requests).toEqual([]);

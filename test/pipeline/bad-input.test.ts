@@ -43,7 +43,10 @@ describe.skipIf(!services)("on Kafka", () => {
     const stack = Stack.forTest("kafka");
     await stack.start("up", ["--partitions", "1"]);
     const other = stranger({ prefix: stack.prefix, partitions: 1 });
-    await (await other.producer()).send({ topic: other.name("agent.steps"), messages: [{ key: "a", value: "not Avro" }] });
+    await (await other.producer()).send({
+      topic: other.name("agent.steps"),
+      messages: [{ key: "a", value: "not Avro" }],
+    });
     await stack.publish([observed("a", 1)]);
 
     expect(await stack.api("/runs/a")).toMatchObject({ covered: 1 });
@@ -52,7 +55,9 @@ describe.skipIf(!services)("on Kafka", () => {
     expect(more).toEqual([]);
     const tables = await tablesOf(stack);
     await eventually(async () =>
-      expect(await tables.query("select reason, value from dead_letters")).toEqual([{ reason: letter.reason, value: letter.value }]),
+      expect(await tables.query("select reason, value from dead_letters")).toEqual([
+        { reason: letter.reason, value: letter.value },
+      ]),
     );
   });
 });

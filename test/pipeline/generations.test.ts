@@ -16,12 +16,17 @@ describe.each(MODES)("%s", (mode) => {
   beforeAll(async () => {
     await stack.start("up");
     const old = failingRun("old", 3).map((event) => ({ ...event, at: Date.UTC(2020, 0, 1) }));
-    await stack.publish([...failingRun("red", 4, { labels: { team: "red" } }), ...failingRun("a/b c", 3), ...old]);
+    await stack.publish([
+      ...failingRun("red", 4, { labels: { team: "red" } }),
+      ...failingRun("a/b c", 3),
+      ...old,
+    ]);
   });
   afterAll(() => stack.stop());
 
   test("bank --at shows a bank as it stood", async () => {
-    const cites = async (at: string) => (await json("bank", "red", "--at", at)).procedural.map((entry) => entry.cites);
+    const cites = async (at: string) =>
+      (await json("bank", "red", "--at", at)).procedural.map((entry) => entry.cites);
     expect([await cites("1"), await cites("2"), await cites("4")]).toEqual([[], [[2]], [[2, 3, 4]]]);
     expect(await stack.cli("bank", "a/b c")).toContain("You must not edit the Makefile.");
     expect(await refusal("bank", "red", "--at", "9")).toBe('onbook: Run "red" has no step 9. Its last is 4.');
@@ -38,14 +43,22 @@ describe.each(MODES)("%s", (mode) => {
       a: { generation: "live", reminded: 2, silent: 2, entries: 2 },
       b: { generation: "quiet", reminded: 0, skipped: 4, entries: 0 },
     });
-    expect(await stack.cli("diff", "live", "quiet", "--run", "red")).toMatch(/^3 +≠ +reminded: `make`.* skipped$/m);
+    expect(await stack.cli("diff", "live", "quiet", "--run", "red")).toMatch(
+      /^3 +≠ +reminded: `make`.* skipped$/m,
+    );
     expect(await json("bank", "red")).toEqual(before);
-    expect(await json("bank", "red", "--generation", "quiet")).toEqual({ status: "", knowledge: [], procedural: [] });
+    expect(await json("bank", "red", "--generation", "quiet")).toEqual({
+      status: "",
+      knowledge: [],
+      procedural: [],
+    });
     expect(await readTopic(await logOf(stack), "agent.reminders")).toEqual([]);
   });
 
   test("a replay under the same settings gives the same banks, for runs chosen by time", async () => {
-    expect((await json("replay", "--into", "same", "--until", "2021-01-01")).runs).toMatchObject([{ id: "old" }]);
+    expect((await json("replay", "--into", "same", "--until", "2021-01-01")).runs).toMatchObject([
+      { id: "old" },
+    ]);
     const recent = await json("replay", "--into", "same", "--since", "1h");
     expect(recent.runs.map((run) => run.id).sort()).toEqual(["a/b c", "red"]);
     const { a, b } = await json("diff", "same");
@@ -57,15 +70,21 @@ describe.each(MODES)("%s", (mode) => {
     const model = await startMemoryModel();
     onTestFinished(model.close);
     const paid = ["replay", "--into", "paid", "--run", "red", "--memory-model", "anthropic:claude-opus-4-6"];
-    expect(await refusal(...paid, "--memory-url", model.url)).toMatch(/4 steps again takes about .* or \$0\.\d+.*--yes/);
+    expect(await refusal(...paid, "--memory-url", model.url)).toMatch(
+      /4 steps again takes about .* or \$0\.\d+.*--yes/,
+    );
     expect(model.requests).toEqual([]);
     await stack.cli(...paid, "--memory-url", model.url, "--yes");
     expect((await json("diff", "paid")).b.costUsd).toBeGreaterThan(0);
 
     expect(await refusal("replay", "--into", "paid")).toMatch(/made with other settings/);
     expect(await refusal("replay", "--into", "live")).toMatch(/must not be "live"/);
-    expect(await refusal("replay", "--into", "x", "--label", "team=none")).toMatch(/No run with a step matches/);
-    expect(await refusal("replay", "--into", "x", "--memory-model", "recorded:x.json")).toMatch(/Every review failed/);
+    expect(await refusal("replay", "--into", "x", "--label", "team=none")).toMatch(
+      /No run with a step matches/,
+    );
+    expect(await refusal("replay", "--into", "x", "--memory-model", "recorded:x.json")).toMatch(
+      /Every review failed/,
+    );
     expect(await refusal("diff", "missing")).toMatch(/There is no generation "missing"/);
   });
 
@@ -88,7 +107,12 @@ describe.each(MODES)("%s", (mode) => {
     onTestFinished(() => tail.stop().then(() => {}));
     await eventually(() => expect(tail.stderr).toContain("Following"));
     const ended = makeEvent("RunEnded", { runId: "loud", at: 1, reason: "finished" });
-    await stack.publish([started("other"), started("loud", { task: "\u001b[2Jwipe" }), observed("loud", 1), ended]);
+    await stack.publish([
+      started("other"),
+      started("loud", { task: "\u001b[2Jwipe" }),
+      observed("loud", 1),
+      ended,
+    ]);
     await eventually(() => expect(tail.stdout).toMatch(/loud +silent +step 1/));
     expect(tail.stdout).toContain("started    \\u001b[2Jwipe");
     expect(tail.stdout).not.toContain("other");

@@ -7,7 +7,14 @@ import { eventually, MODES, Stack } from "../support/stack.ts";
 async function modelFlags(script: Script) {
   const model = await startMemoryModel(script);
   onTestFinished(model.close);
-  const flags = ["--memory-model", "anthropic:claude-opus-4-6", "--memory-url", model.url, "--preset", "paper"];
+  const flags = [
+    "--memory-model",
+    "anthropic:claude-opus-4-6",
+    "--memory-url",
+    model.url,
+    "--preset",
+    "paper",
+  ];
   return { model, flags };
 }
 
@@ -30,11 +37,16 @@ describe.each(MODES)("%s", (mode) => {
     expect((await stack.api("/runs?limit=500")).runs.map((run) => run.silent)).toEqual(ids.map(() => 1));
   });
 
-  test("after kill -9 in mid-review, each step has one verdict and the bank is whole", { timeout: 120_000 }, async () => {
+  test("after kill -9 in mid-review, each step has one verdict and the bank is whole", {
+    timeout: 120_000,
+  }, async () => {
     let hangAt = 3;
     const { model, flags } = await modelFlags(({ step, tools }) => {
       if (tools.length === 0) return step === hangAt ? { hang: true } : SILENT;
-      const save = (tool: string) => ({ name: `memory_save_${tool}`, arguments: { content: `${tool} ${step}` } });
+      const save = (tool: string) => ({
+        name: `memory_save_${tool}`,
+        arguments: { content: `${tool} ${step}` },
+      });
       return { calls: [save("knowledge"), save("procedural")] };
     });
     const stack = Stack.forTest(mode);
@@ -43,10 +55,12 @@ describe.each(MODES)("%s", (mode) => {
     const coach = await stack.start(service, flags);
 
     const ids = ["a", "b", "c", "d", "e"];
-    const step = (n: number) => ids.flatMap((id) => [n === 1 ? started(id) : acted(id, n - 1), observed(id, n)]);
+    const step = (n: number) =>
+      ids.flatMap((id) => [n === 1 ? started(id) : acted(id, n - 1), observed(id, n)]);
     for (const n of [1, 2]) await stack.publish(step(n));
     await stack.api("/events", { events: step(3) });
-    const deciding = () => model.requests.filter((request) => request.step === 3 && request.tools.length === 0);
+    const deciding = () =>
+      model.requests.filter((request) => request.step === 3 && request.tools.length === 0);
     await eventually(() => expect(deciding()).toHaveLength(ids.length));
     await coach.stop("SIGKILL");
 
@@ -70,7 +84,9 @@ describe.each(MODES)("%s", (mode) => {
 
   test("the demo's agents are reminded of what they forgot, and Onbook keeps serving", async () => {
     const stack = Stack.forTest(mode);
-    const up = await stack.start("up", ["--demo", "--memory-url", "http://127.0.0.1:1"], { ANTHROPIC_API_KEY: "dummy" });
+    const up = await stack.start("up", ["--demo", "--memory-url", "http://127.0.0.1:1"], {
+      ANTHROPIC_API_KEY: "dummy",
+    });
     await eventually(() => expect(up.stdout).toContain(`ANTHROPIC_BASE_URL=${stack.gatewayUrl}`));
     expect(up.stdout).toMatch(/model is scripted/);
     expect(up.stdout).toMatch(/build-\w+ +reminded .*`sh build.sh` has now failed the same way 2 times/);

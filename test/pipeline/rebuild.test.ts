@@ -17,7 +17,9 @@ describe.skipIf(!services)("on Kafka", () => {
     return { code, ...JSON.parse(stdout) };
   };
 
-  test("dropped tables come back with the same rows, while steps keep arriving", { timeout: 120_000 }, async () => {
+  test("dropped tables come back with the same rows, while steps keep arriving", {
+    timeout: 120_000,
+  }, async () => {
     const stack = Stack.forTest("kafka");
     await stack.start("up");
     await stack.publish(RUNS);
@@ -61,9 +63,11 @@ describe.skipIf(!services)("on Kafka", () => {
     });
     await command(stack);
     expect(await command(stack, "--verify")).toMatchObject({ code: 0, differences: [] });
-    expect(await tables.query("select count, has_table_privilege('public', 'steps', 'select') as granted from mine")).toEqual([
-      { count: 48, granted: true },
-    ]);
+    expect(
+      await tables.query(
+        "select count, has_table_privilege('public', 'steps', 'select') as granted from mine",
+      ),
+    ).toEqual([{ count: 48, granted: true }]);
   });
 
   test("a rebuild that was cut short resumes, and the old tables serve meanwhile", async () => {
@@ -83,19 +87,30 @@ describe.skipIf(!services)("on Kafka", () => {
   });
 });
 
-test("embedded tables that are missing or damaged are rebuilt at the next start", { timeout: 180_000 }, async () => {
+test("embedded tables that are missing or damaged are rebuilt at the next start", {
+  timeout: 180_000,
+}, async () => {
   const stack = Stack.forTest("embedded");
   let up = await stack.start("up");
   await stack.publish(RUNS);
-  const look = async () => [await stack.api("/runs"), await stack.api("/runs/run-3/steps"), await stack.api("/runs/run-3/bank")];
+  const look = async () => [
+    await stack.api("/runs"),
+    await stack.api("/runs/run-3/steps"),
+    await stack.api("/runs/run-3/bank"),
+  ];
   const before = await look();
   const second = await onbook(["up", "--data", stack.data]);
-  expect(second).toMatchObject({ code: 1, stderr: expect.stringMatching(/^onbook: Another Onbook is using .*\n$/) });
+  expect(second).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^onbook: Another Onbook is using .*\n$/),
+  });
 
   const tables = join(stack.data, "tables");
   const emptyOwnTables = () => {
     // Postgres numbers the files of users' tables from 16384. It reads an empty one as a table without rows.
-    const files = readdirSync(join(tables, "base"), { recursive: true }).map((name) => join(tables, "base", `${name}`));
+    const files = readdirSync(join(tables, "base"), { recursive: true }).map((name) =>
+      join(tables, "base", `${name}`),
+    );
     const own = files.filter((file) => statSync(file).isFile() && Number(file.split("/").at(-1)) >= 16384);
     const largest = own.sort((a, b) => statSync(b).size - statSync(a).size).slice(0, 4);
     for (const file of largest) truncateSync(file);

@@ -20,7 +20,14 @@ const published = (folder: string) => JSON.parse(readFileSync(join(folder, "revi
 async function throughAnthropic(stack: Stack, folder: string) {
   const model = await startMemoryModel(playBack(join(folder, "reviews.json")));
   onTestFinished(model.close);
-  const flags = ["--memory-model", "anthropic:claude-opus-4-6", "--memory-url", model.url, "--preset", "paper"];
+  const flags = [
+    "--memory-model",
+    "anthropic:claude-opus-4-6",
+    "--memory-url",
+    model.url,
+    "--preset",
+    "paper",
+  ];
   await stack.start("up", flags, { ANTHROPIC_API_KEY: "dummy" });
   const bank = await importedBank(stack, join(folder, "coached.atif.json"));
   expect(model.violations).toEqual([]);
@@ -34,12 +41,29 @@ function writeRecording(folder: string) {
     tool_calls: [{ tool_call_id: `c${step_id}`, function_name: "bash", arguments: { command } }],
     observation: { results: [{ source_call_id: `c${step_id}`, content }] },
   });
-  const steps = [{ step_id: 1, source: "user", message: "Sort it." }, agent(2, "ls", "a.txt"), agent(3, "sort", "b")];
-  const trajectory = { schema_version: "ATIF-v1.6", session_id: "small", agent: { name: "a", version: "1" }, steps };
+  const steps = [
+    { step_id: 1, source: "user", message: "Sort it." },
+    agent(2, "ls", "a.txt"),
+    agent(3, "sort", "b"),
+  ];
+  const trajectory = {
+    schema_version: "ATIF-v1.6",
+    session_id: "small",
+    agent: { name: "a", version: "1" },
+    steps,
+  };
   const edit = (tool: string, id?: string, content?: string) => ({ tool: `memory_${tool}`, id, content });
   const reviews = [
-    { after_step_id: 1, edits: [edit("save_knowledge", "k1", "Sort"), edit("update_status", undefined, "Begun")], reminder: null },
-    { after_step_id: 2, edits: [edit("save_procedural", "p1", "ls works"), edit("delete", "k1")], reminder: "Use a.txt." },
+    {
+      after_step_id: 1,
+      edits: [edit("save_knowledge", "k1", "Sort"), edit("update_status", undefined, "Begun")],
+      reminder: null,
+    },
+    {
+      after_step_id: 2,
+      edits: [edit("save_procedural", "p1", "ls works"), edit("delete", "k1")],
+      reminder: "Use a.txt.",
+    },
   ];
   writeFileSync(join(folder, "coached.atif.json"), JSON.stringify(trajectory));
   writeFileSync(join(folder, "reviews.json"), JSON.stringify({ model: "m", reviews }));
@@ -62,7 +86,9 @@ describe.each(MODES)("%s", (mode) => {
       expect(folders).toHaveLength(5);
       for (const folder of folders) {
         const up = await stack.start("up", ["--memory-model", `recorded:${join(folder, "reviews.json")}`]);
-        expect(await importedBank(stack, join(folder, "coached.atif.json"))).toEqual(published(folder).final_bank);
+        expect(await importedBank(stack, join(folder, "coached.atif.json"))).toEqual(
+          published(folder).final_bank,
+        );
         expect(await up.stop()).toBe(0);
       }
       await stack.start("up");

@@ -3,7 +3,13 @@ import { makeEvent, type TopicEvents } from "@onbook/schemas";
 export type StepsEvent = TopicEvents["agent.steps"];
 
 export function started(runId: string, more: object = {}): StepsEvent {
-  return makeEvent("RunStarted", { runId, at: Date.now(), task: `The task of ${runId}.`, origin: "api", ...more });
+  return makeEvent("RunStarted", {
+    runId,
+    at: Date.now(),
+    task: `The task of ${runId}.`,
+    origin: "api",
+    ...more,
+  });
 }
 
 /** Step `n` of a run, which follows step `n - 1`. */
@@ -16,7 +22,14 @@ export function observed(runId: string, n: number, more: object = {}): StepsEven
 }
 
 export function acted(runId: string, n: number, more: object = {}): StepsEvent {
-  return makeEvent("StepActed", { runId, at: Date.now(), stepId: `s${n}`, actionId: `a${n}`, text: `action ${n}`, ...more });
+  return makeEvent("StepActed", {
+    runId,
+    at: Date.now(),
+    stepId: `s${n}`,
+    actionId: `a${n}`,
+    text: `action ${n}`,
+    ...more,
+  });
 }
 
 /** A recorded run in which `make` fails the same way at every step, so that `rules` speaks from step 3 on. */
@@ -26,7 +39,9 @@ export function failingRun(runId: string, steps: number, start: object = {}): St
     const text = "Exit code 2\nmake: *** No rule to make target 'all'.  Stop.";
     const failure = { observation: [{ speaker: "tool", text, toolCallId: `c${n - 1}`, failed: true }] };
     events.push(observed(runId, n, { imported: true, ...(n > 1 ? failure : {}) }));
-    events.push(acted(runId, n, { toolCalls: [{ id: `c${n}`, name: "bash", arguments: '{"command":"make"}' }] }));
+    events.push(
+      acted(runId, n, { toolCalls: [{ id: `c${n}`, name: "bash", arguments: '{"command":"make"}' }] }),
+    );
   }
   return events;
 }

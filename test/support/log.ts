@@ -19,7 +19,11 @@ export async function logOf(stack: Stack): Promise<Log> {
 
 /** The tables of a stack on Kafka, until the test ends. */
 export async function tablesOf({ prefix }: { prefix: string }): Promise<Database> {
-  const database = await openPostgres((services as Services).database, schemaFor(prefix), createContext("silent"));
+  const database = await openPostgres(
+    (services as Services).database,
+    schemaFor(prefix),
+    createContext("silent"),
+  );
   onTestFinished(() => database.close());
   return database;
 }

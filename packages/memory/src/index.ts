@@ -6,7 +6,7 @@ export { type Estimate, estimate } from "./estimate.ts";
 export { type Example, examplesOf } from "./examples.ts";
 export { pricingOf } from "./pricing.ts";
 export type * from "./run.ts";
-export { type MemorySettings, memorySettings } from "./settings.ts";
+export { type MemorySettings, memorySettings, type Overrides, overrides } from "./settings.ts";
 export { type Command, isPolling, spelled } from "./steps/commands.ts";
 export { failureOf } from "./steps/failure.ts";
 export { type Attempt, attemptsOf } from "./steps/turn.ts";

@@ -11,7 +11,8 @@ const settings = z.object({
   mask: setting(z.array(z.string()).prefault([]), { value: "REGEX", repeat: true, help: "" }),
   demo: setting(toggle.prefault(false), { help: "" }),
 });
-const given = (flags = {}, env = {}, values = {}) => resolve(settings, { flags, env, config: { path: "c.json", values } });
+const given = (flags = {}, env = {}, values = {}) =>
+  resolve(settings, { flags, env, config: { path: "c.json", values } });
 
 function config(text: string) {
   const folder = mkdtempSync(join(tmpdir(), "onbook-"));
@@ -22,7 +23,12 @@ function config(text: string) {
 
 test("a flag beats a variable, which beats the file, and an empty variable is unset", () => {
   const [env, file] = [{ ONBOOK_GATEWAY_PORT: "2" }, { gatewayPort: 3 }];
-  const all = [given({ gatewayPort: "1" }, env, file), given({}, env, file), given({}, { ONBOOK_GATEWAY_PORT: "" }, file), given()];
+  const all = [
+    given({ gatewayPort: "1" }, env, file),
+    given({}, env, file),
+    given({}, { ONBOOK_GATEWAY_PORT: "" }, file),
+    given(),
+  ];
   expect(all.map((found) => found.gatewayPort)).toEqual([1, 2, 3, 4780]);
 });
 
@@ -32,7 +38,9 @@ test("a variable holds one value of a list, or a JSON array", () => {
 });
 
 test("an error names the place that the value came from", () => {
-  expect(() => given({ gatewayPort: "70000" })).toThrow("--gateway-port must be a whole number from 0 to 65535.");
+  expect(() => given({ gatewayPort: "70000" })).toThrow(
+    "--gateway-port must be a whole number from 0 to 65535.",
+  );
   expect(() => given({}, { ONBOOK_DEMO: "perhaps" })).toThrow("ONBOOK_DEMO must be true or false.");
   expect(() => given({}, {}, { gatewayPort: [] })).toThrow('c.json: "gatewayPort" must be a number.');
 });
@@ -41,5 +49,7 @@ test("a config file may have a byte-order mark and CRLF, but no unknown key", ()
   expect(config('\ufeff{\r\n"demo": true\r\n}\r\n')).toEqual({ demo: true });
   expect(() => config('{"dem": true}')).toThrow(/c\.json: "dem" is not a setting/);
   expect(() => config("[]")).toThrow(/must hold a JSON object/);
-  expect(() => config('{"demo" true}')).toThrow(/c\.json: cannot be read as a JSON config file \(.*position 8/);
+  expect(() => config('{"demo" true}')).toThrow(
+    /c\.json: cannot be read as a JSON config file \(.*position 8/,
+  );
 });

@@ -21,7 +21,8 @@ const step = (runId: string, n: number, more = {}) =>
     ...{ runId, at: n, stepId: `s${n}`, previousStepId: n > 1 ? `s${n - 1}` : null, observation: [] },
     ...more,
   });
-const start = (runId: string, more = {}) => makeEvent("RunStarted", { runId, at: 1, task: "Do it.", origin: "api", ...more });
+const start = (runId: string, more = {}) =>
+  makeEvent("RunStarted", { runId, at: 1, task: "Do it.", origin: "api", ...more });
 const last = (view: View) => view.steps.at(-1)?.number;
 const SILENT: Review = { ...unreviewed("skipped", ""), verdict: "silent", reason: null, read: true };
 const SPEAKS: Partial<Review> = { verdict: "reminded", reminder: "Mind it." };
@@ -72,10 +73,12 @@ async function bench(
 
   const reviews = (runId: string) =>
     written.filter((event) => event.type === "ReviewCompleted").filter((event) => event.runId === runId);
-  const verdicts = (runId: string) => reviews(runId).map((done) => `${done.firstStep}-${done.lastStep} ${done.verdict}`);
+  const verdicts = (runId: string) =>
+    reviews(runId).map((done) => `${done.firstStep}-${done.lastStep} ${done.verdict}`);
   return {
     ...{ log, views, written, reviews, verdicts },
-    bank: async (runId: string) => (await readBank(database, runId, "live")).knowledge.map((entry) => entry.content),
+    bank: async (runId: string) =>
+      (await readBank(database, runId, "live")).knowledge.map((entry) => entry.content),
     async publish(...events: OnbookEvent[]) {
       await log.publish(events);
       const ends = await log.ends("agent.steps");
@@ -101,24 +104,32 @@ test("a run that gets ahead of its review has its pending steps batched, and del
   await coach.covered("a", 4);
   expect(coach.verdicts("a")).toEqual(["1-1 silent", "2-4 silent"]);
   expect(coach.views.at(-1)).toMatchObject({ covered: 1, steps: [1, 2, 3, 4].map((number) => ({ number })) });
-  expect(coach.written).toContainEqual(expect.objectContaining({ type: "VerdictIssued", stepIds: ["s2", "s3", "s4"] }));
+  expect(coach.written).toContainEqual(
+    expect.objectContaining({ type: "VerdictIssued", stepIds: ["s2", "s3", "s4"] }),
+  );
 });
 
 test("an imported run is reviewed step by step, never sees a step's own action, and reaches no gateway", async () => {
   const coach = await bench(() => SPEAKS);
   const numbers = Array.from({ length: 40 }, (_, index) => index + 1);
-  const act = (n: number) => makeEvent("StepActed", { runId: "a", at: n, stepId: `s${n}`, actionId: `a${n}`, text: `did ${n}` });
+  const act = (n: number) =>
+    makeEvent("StepActed", { runId: "a", at: n, stepId: `s${n}`, actionId: `a${n}`, text: `did ${n}` });
   await coach.publish(...numbers.flatMap((n) => [step("a", n, { imported: true }), act(n)]));
   await coach.covered("a", 40);
 
   expect(coach.verdicts("a")).toEqual(numbers.map((n) => `${n}-${n} reminded`));
-  expect(coach.views[39].steps.map((seen) => seen.action?.text)).toEqual([...numbers.slice(0, 39).map((n) => `did ${n}`), undefined]);
+  expect(coach.views[39].steps.map((seen) => seen.action?.text)).toEqual([
+    ...numbers.slice(0, 39).map((n) => `did ${n}`),
+    undefined,
+  ]);
   expect(coach.views[39].reminders.map((reminder) => reminder.step)).toEqual([35, 36, 37, 38, 39]);
   expect(coach.written.filter((event) => event.type === "VerdictIssued")).toEqual([]);
 });
 
 test("a step that triggers nothing is skipped at once, and the next review reads it", async () => {
-  const coach = await bench(undefined, { plan: (view) => (last(view) === 2 ? { skip: "no cue" } : { trigger: "first" }) });
+  const coach = await bench(undefined, {
+    plan: (view) => (last(view) === 2 ? { skip: "no cue" } : { trigger: "first" }),
+  });
   for (const n of [1, 2, 3]) await coach.publish(step("a", n)).then(() => coach.covered("a", n));
   expect(coach.verdicts("a")).toEqual(["1-1 silent", "2-2 skipped", "3-3 silent"]);
   expect(coach.views[1]).toMatchObject({ covered: 2, read: 1 });
@@ -126,25 +137,33 @@ test("a step that triggers nothing is skipped at once, and the next review reads
 
 test("repeats get no second verdict, and a late step is read but prompts no reminder", async () => {
   const coach = await bench(() => SPEAKS);
-  for (const [index, n] of [1, 3, 2].entries()) await coach.publish(step("a", n)).then(() => coach.covered("a", index + 1));
+  for (const [index, n] of [1, 3, 2].entries())
+    await coach.publish(step("a", n)).then(() => coach.covered("a", index + 1));
   await coach.publish(step("a", 1), step("a", 3), start("a"), step("a", 4));
   await coach.covered("a", 4);
 
   expect(coach.verdicts("a")).toEqual(["1-1 reminded", "2-2 reminded", "3-3 suppressed", "4-4 reminded"]);
   expect(coach.views.map((view) => view.run.task)).toEqual(["", "", "", "Do it."]);
   await until(() =>
-    expect(coach.written).toContainEqual(expect.objectContaining({ stepIds: ["s2"], verdict: "suppressed", reminder: null })),
+    expect(coach.written).toContainEqual(
+      expect.objectContaining({ stepIds: ["s2"], verdict: "suppressed", reminder: null }),
+    ),
   );
 });
 
 test("no more reviews are in flight than allowed, live ones go first, and one that waits too long is skipped", async () => {
   const slow = gate();
-  const coach = await bench((view) => (view.run.id === "first" ? slow.opened : {}), { maxReviews: 1, maxQueueTime: "3s" });
+  const coach = await bench((view) => (view.run.id === "first" ? slow.opened : {}), {
+    maxReviews: 1,
+    maxQueueTime: "3s",
+  });
   await coach.publish(step("first", 1));
   await until(() => expect(coach.views).toHaveLength(1));
   await coach.publish(step("import", 1, { imported: true }), step("unlucky", 1));
   await coach.covered("unlucky", 1);
-  expect(coach.reviews("unlucky")).toMatchObject([{ verdict: "skipped", reason: "the coach is overloaded", readThrough: 0 }]);
+  expect(coach.reviews("unlucky")).toMatchObject([
+    { verdict: "skipped", reason: "the coach is overloaded", readThrough: 0 },
+  ]);
   expect(coach.views).toHaveLength(1);
 
   slow.open();
@@ -154,12 +173,20 @@ test("no more reviews are in flight than allowed, live ones go first, and one th
 test("only a live review in flight holds the offset back", async () => {
   const [live, backlog] = [gate(), gate()];
   const coach = await bench((view) => ({ live: live.opened, import: backlog.opened })[view.run.id] ?? {});
-  await coach.publish(step("import", 1, { imported: true }), step("quick", 1), step("live", 1), step("quick", 2));
+  await coach.publish(
+    step("import", 1, { imported: true }),
+    step("quick", 1),
+    step("live", 1),
+    step("quick", 2),
+  );
   await coach.covered("quick", 2);
   await until(() => expect(coach.views.map((view) => view.run.id)).toContain("import"));
 
   const redelivered: number[] = [];
-  await coach.log.lease("coach", () => (batch) => redelivered.push(...batch.records.map((record) => record.offset)));
+  await coach.log.lease(
+    "coach",
+    () => (batch) => redelivered.push(...batch.records.map((record) => record.offset)),
+  );
   await until(() => expect(redelivered).toEqual([2, 3]));
   live.open();
   backlog.open();
@@ -167,8 +194,16 @@ test("only a live review in flight holds the offset back", async () => {
 
 test("operators' edits wait for the review in flight, and apply once", async () => {
   const slow = gate();
-  const coach = await bench(async (view) => (last(view) === 1 ? { ...(await slow.opened), ...saves("own") } : SPEAKS));
-  const add = makeEvent("EntryAddRequested", { runId: "a", at: 1, commandId: "c1", kind: "knowledge", content: "told" });
+  const coach = await bench(async (view) =>
+    last(view) === 1 ? { ...(await slow.opened), ...saves("own") } : SPEAKS,
+  );
+  const add = makeEvent("EntryAddRequested", {
+    runId: "a",
+    at: 1,
+    commandId: "c1",
+    kind: "knowledge",
+    content: "told",
+  });
   await coach.publish(step("a", 1));
   await until(() => expect(coach.views).toHaveLength(1));
   await coach.publish(add, add);
@@ -180,7 +215,11 @@ test("operators' edits wait for the review in flight, and apply once", async () 
   await coach.publish(add, remove, makeEvent("RunMuted", { runId: "a", at: 2, muted: true }), step("a", 2));
   await coach.covered("a", 2);
   expect(coach.views[1].bank.knowledge.map((entry) => entry.content)).toEqual(["told"]);
-  expect(coach.reviews("a")[1]).toMatchObject({ sequence: 3, verdict: "suppressed", reason: "the run is muted" });
+  expect(coach.reviews("a")[1]).toMatchObject({
+    sequence: 3,
+    verdict: "suppressed",
+    reason: "the run is muted",
+  });
 });
 
 test("a fork starts with the bank at its branch; a sub-agent, or another owner's fork, with none", async () => {
@@ -188,15 +227,25 @@ test("a fork starts with the bank at its branch; a sub-agent, or another owner's
   await coach.publish(start("a"));
   for (const n of [1, 2]) await coach.publish(step("a", n)).then(() => coach.covered("a", n));
   const forkedFrom = { runId: "a", stepId: "s1" };
-  const starts = { fork: { forkedFrom }, child: { parentRunId: "a" }, foreign: { forkedFrom, owner: "other" } };
+  const starts = {
+    fork: { forkedFrom },
+    child: { parentRunId: "a" },
+    foreign: { forkedFrom, owner: "other" },
+  };
   for (const [id, more] of Object.entries(starts)) {
     await coach.publish(start(id, more), step(id, 1)).then(() => coach.covered(id, 1));
   }
-  expect(coach.views.slice(2).map((view) => view.bank.knowledge.map((entry) => entry.id))).toEqual([["at 1"], [], []]);
+  expect(coach.views.slice(2).map((view) => view.bank.knowledge.map((entry) => entry.id))).toEqual([
+    ["at 1"],
+    [],
+    [],
+  ]);
 });
 
 test("a run that has left memory comes back as it was", async () => {
-  const coach = await bench((view) => ({ ...SPEAKS, ...saves(`at ${last(view)}`), costUsd: 0.5 }), { unloadAfter: "1ms" });
+  const coach = await bench((view) => ({ ...SPEAKS, ...saves(`at ${last(view)}`), costUsd: 0.5 }), {
+    unloadAfter: "1ms",
+  });
   for (const n of [1, 2, 3]) await coach.publish(step("a", n)).then(() => coach.covered("a", n));
   expect(coach.views[2]).toMatchObject({
     ...{ covered: 2, read: 2, spent: { usd: 1 }, reminders: [{ step: 1 }, { step: 2 }] },

@@ -12,12 +12,13 @@ import { serializerCompiler, validatorCompiler, type ZodTypeProvider } from "fas
 import type { Parts } from "./api.ts";
 import { guard } from "./guard.ts";
 import { eventRoutes } from "./routes/events.ts";
+import { generationRoutes } from "./routes/generations.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { systemRoutes } from "./routes/system.ts";
 import { transferRoutes } from "./routes/transfer.ts";
 import type { ConsoleSettings } from "./settings.ts";
 
-const ROUTES = [runRoutes, eventRoutes, systemRoutes, transferRoutes];
+const ROUTES = [runRoutes, generationRoutes, eventRoutes, systemRoutes, transferRoutes];
 
 export async function startConsole(
   settings: ConsoleSettings & AccessSettings & { mask: string[] },

@@ -1,4 +1,4 @@
-import { makeEvent, type OnbookEvent, type Topic, definitionOf } from "@onbook/schemas";
+import { definitionOf, makeEvent, type OnbookEvent, type Topic } from "@onbook/schemas";
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Database } from "../database.ts";
@@ -22,12 +22,18 @@ const topicOf = (event: OnbookEvent): Topic => definitionOf(event.type).topic;
 
 /** Projects into empty tables. Each turn takes the next few events of one topic, after some that it has seen. */
 async function projected(events: OnbookEvent[], turns: [topic: number, size: number][] = []) {
-  await database.script(Object.keys(PROJECTED_TABLES).map((table) => `delete from ${table};`).join(""));
+  await database.script(
+    Object.keys(PROJECTED_TABLES)
+      .map((table) => `delete from ${table};`)
+      .join(""),
+  );
   const topics = [...new Set(events.map(topicOf))];
   const reached = new Map<Topic, number>();
   for (const [index, size] of [...turns, ...topics.map((_, each) => [each, events.length])]) {
     const topic = topics[index % topics.length];
-    const all = events.filter((event) => topicOf(event) === topic).map((event, offset) => ({ event, offset }));
+    const all = events
+      .filter((event) => topicOf(event) === topic)
+      .map((event, offset) => ({ event, offset }));
     const from = Math.max(0, (reached.get(topic) ?? 0) - 1);
     const next = Math.min(all.length, (reached.get(topic) ?? 0) + size);
     await project(database, 0, [{ topic, from, next, records: all.slice(from, next) }]);
@@ -39,11 +45,26 @@ async function projected(events: OnbookEvent[], turns: [topic: number, size: num
 const USAGE = { inputTokens: 7, outputTokens: 3, cacheReadTokens: 0, cacheWriteTokens: 0 };
 const observed = (runId: string, n: number, text = "seen") =>
   makeEvent("StepObserved", {
-    ...{ runId, at: n * 40_000, stepId: `s${n}`, previousStepId: n > 1 ? `s${n - 1}` : null, imported: n % 2 === 0 },
+    ...{
+      runId,
+      at: n * 40_000,
+      stepId: `s${n}`,
+      previousStepId: n > 1 ? `s${n - 1}` : null,
+      imported: n % 2 === 0,
+    },
     observation: [{ speaker: "tool", text, failed: n % 3 === 0 }],
   });
 const acted = (runId: string, n: number, actionId: string, error: string | null = null) =>
-  makeEvent("StepActed", { runId, at: n, stepId: `s${n}`, actionId, text: actionId, error, usage: USAGE, costUsd: 0.1 });
+  makeEvent("StepActed", {
+    runId,
+    at: n,
+    stepId: `s${n}`,
+    actionId,
+    text: actionId,
+    error,
+    usage: USAGE,
+    costUsd: 0.1,
+  });
 const reviewed = (runId: string, n: number) =>
   makeEvent("ReviewCompleted", {
     ...{ runId, at: n, reviewId: `r${n}`, generation: "live", firstStep: n, lastStep: n, readThrough: n },
@@ -55,24 +76,52 @@ type Maker = (runId: string, n: number, sequence: number) => OnbookEvent;
 const place = (runId: string, sequence: number) =>
   ({ runId, at: 1, generation: "live", sequence, step: sequence, actor: "agent", causeId: "c" }) as const;
 const saved: Maker = (runId, n, sequence) =>
-  makeEvent("KnowledgeSaved", { ...place(runId, sequence), entryId: `e${n % 2}`, content: `v${n}`, basis: "stated" });
-const deleted: Maker = (runId, n, sequence) => makeEvent("EntryDeleted", { ...place(runId, sequence), entryId: `e${n % 2}` });
-const status: Maker = (runId, n, sequence) => makeEvent("StatusUpdated", { ...place(runId, sequence), content: `v${n}` });
+  makeEvent("KnowledgeSaved", {
+    ...place(runId, sequence),
+    entryId: `e${n % 2}`,
+    content: `v${n}`,
+    basis: "stated",
+  });
+const deleted: Maker = (runId, n, sequence) =>
+  makeEvent("EntryDeleted", { ...place(runId, sequence), entryId: `e${n % 2}` });
+const status: Maker = (runId, n, sequence) =>
+  makeEvent("StatusUpdated", { ...place(runId, sequence), content: `v${n}` });
 const MAKERS: Maker[] = [
-  (runId, n) => makeEvent("RunStarted", { runId, at: n, task: `t${n}`, origin: "api", labels: { [`k${n % 2}`]: `${n}` } }),
+  (runId, n) =>
+    makeEvent("RunStarted", {
+      runId,
+      at: n,
+      task: `t${n}`,
+      origin: "api",
+      labels: { [`k${n % 2}`]: `${n}` },
+    }),
   ...Array<Maker>(3).fill((runId, n) => observed(runId, n)),
   (runId, n, sequence) => acted(runId, n, `a${sequence % 3}`, sequence % 3 === 0 ? "429" : null),
   (runId, n) => makeEvent("RunEnded", { runId, at: n, reason: "idle" }),
-  (runId, n) => makeEvent("OutcomeReported", { runId, at: n, reward: n / 10, taskKey: `t${n}`, labels: { k0: "o" } }),
+  (runId, n) =>
+    makeEvent("OutcomeReported", { runId, at: n, reward: n / 10, taskKey: `t${n}`, labels: { k0: "o" } }),
   (runId, n) => makeEvent("EntryDeleteRequested", { runId, at: n, commandId: `c${n % 2}`, entryId: `e${n}` }),
   (runId, n) => makeEvent("ReminderRated", { runId, at: n, reviewId: "r1", helpful: n > 2 }),
-  (runId, n) => makeEvent("ReplayRequested", { runId, at: n, generation: "again", settings: `{"every":${n}}` }),
-  (_, n) => makeEvent("ModeSwitched", { runId: "onbook:fleet", at: n, label: null, mode: n > 2 ? "shadow" : null }),
-  (runId, n) => (n === 1 ? makeEvent("RunForgotten", { runId, at: n }) : makeEvent("RunMuted", { runId, at: n, muted: n > 3 })),
+  (runId, n) =>
+    makeEvent("ReplayRequested", { runId, at: n, generation: "again", settings: `{"every":${n}}` }),
+  (_, n) =>
+    makeEvent("ModeSwitched", { runId: "onbook:fleet", at: n, label: null, mode: n > 2 ? "shadow" : null }),
+  (runId, n) =>
+    n === 1
+      ? makeEvent("RunForgotten", { runId, at: n })
+      : makeEvent("RunMuted", { runId, at: n, muted: n > 3 }),
   reviewed,
   (runId, n) =>
-    makeEvent("ReminderDelivered", { runId, at: n, reviewId: `${runId}${n % 2}`, stepId: `s${n}`, text: "", placement: "stay" }),
-  (runId, n) => makeEvent("ReminderExpired", { runId, at: n, reviewId: `${runId}${n % 2}`, reason: `why${n}` }),
+    makeEvent("ReminderDelivered", {
+      runId,
+      at: n,
+      reviewId: `${runId}${n % 2}`,
+      stepId: `s${n}`,
+      text: "",
+      placement: "stay",
+    }),
+  (runId, n) =>
+    makeEvent("ReminderExpired", { runId, at: n, reviewId: `${runId}${n % 2}`, reason: `why${n}` }),
   saved,
   deleted,
   status,
@@ -80,7 +129,10 @@ const MAKERS: Maker[] = [
 
 test("the rows do not depend on batches, redelivery or how topics interleave", async () => {
   const draw = fc.tuple(fc.nat(MAKERS.length - 1), fc.constantFrom("a", "b"), fc.integer({ min: 1, max: 5 }));
-  const turns = fc.array(fc.tuple(fc.nat(3), fc.integer({ min: 1, max: 6 })), { minLength: 10, maxLength: 20 });
+  const turns = fc.array(fc.tuple(fc.nat(3), fc.integer({ min: 1, max: 6 })), {
+    minLength: 10,
+    maxLength: 20,
+  });
   await fc.assert(
     fc.asyncProperty(fc.array(draw, { minLength: 50, maxLength: 70 }), turns, async (draws, order) => {
       const events = draws.map(([maker, runId, n], index) => MAKERS[maker](runId, n, index + 1));
@@ -94,7 +146,12 @@ test("steps are numbered as they first appear, and a step's action is its last w
   await projected([
     acted("a", 1, "early"),
     ...[1, 4, 1, 2, 3, 5].map((n) => observed("a", n)),
-    ...[acted("a", 1, "retried"), acted("a", 1, "early"), acted("a", 1, "refused", "529"), acted("a", 4, "refused", "529")],
+    ...[
+      acted("a", 1, "retried"),
+      acted("a", 1, "early"),
+      acted("a", 1, "refused", "529"),
+      acted("a", 4, "refused", "529"),
+    ],
   ]);
   const steps = await readSteps(database, "a", 1, 9);
   expect(steps.map(({ id, late, action }) => [id, late, action?.text])).toEqual([
@@ -110,7 +167,13 @@ test("steps are numbered as they first appear, and a step's action is its last w
 test("text with NUL bytes or lone surrogates is stored", async () => {
   const text = "a\0b \ud800 \\u0000 \\\0 😀";
   const stored = "a␀b � \\u0000 \\␀ 😀";
-  const start = makeEvent("RunStarted", { runId: "a", at: 1, task: text, origin: "api", labels: { [text]: text } });
+  const start = makeEvent("RunStarted", {
+    runId: "a",
+    at: 1,
+    task: text,
+    origin: "api",
+    labels: { [text]: text },
+  });
   await projected([start, observed("a", 1, text), { ...status("a", 1, 1), content: text } as OnbookEvent]);
   expect(await readRun(database, "a")).toMatchObject({ task: stored, labels: { [stored]: stored } });
   expect((await readSteps(database, "a", 1, 1))[0].observation[0].text).toBe(stored);
@@ -118,17 +181,34 @@ test("text with NUL bytes or lone surrogates is stored", async () => {
 });
 
 test("a bank can be read as it stood at any step", async () => {
-  await projected([saved("a", 1, 1), status("a", 2, 2), saved("a", 3, 3), deleted("a", 1, 4), status("a", 5, 5)], [[0, 2]]);
+  await projected(
+    [saved("a", 1, 1), status("a", 2, 2), saved("a", 3, 3), deleted("a", 1, 4), status("a", 5, 5)],
+    [[0, 2]],
+  );
   const at = async (step?: number) => {
     const bank = await readBank(database, "a", "live", step);
     return [bank.status, ...bank.knowledge.map((entry) => entry.content)].join();
   };
-  expect([await at(0), await at(1), await at(2), await at(3), await at(4), await at()]).toEqual(["", ",v1", "v2,v1", "v2,v3", "v2", "v5"]);
+  expect([await at(0), await at(1), await at(2), await at(3), await at(4), await at()]).toEqual([
+    "",
+    ",v1",
+    "v2,v1",
+    "v2,v3",
+    "v2",
+    "v5",
+  ]);
 });
 
 test("a forgotten run leaves no row, though what was spent on it still counts", async () => {
   const events = MAKERS.map((make, index) => make("secret", 2, index + 1));
-  const digest = await projected([...events, makeEvent("RunForgotten", { runId: "secret", at: 9 }), ...events], [[1, 9], [2, 9], [3, 9]]);
+  const digest = await projected(
+    [...events, makeEvent("RunForgotten", { runId: "secret", at: 9 }), ...events],
+    [
+      [1, 9],
+      [2, 9],
+      [3, 9],
+    ],
+  );
   expect(Object.keys(RUN_TABLES).filter((table) => digest.tables[table].size > 0)).toEqual([]);
   expect(await readSpending(database, 0)).toMatchObject({ tokens: 20, usd: 0.2 });
 });
@@ -136,7 +216,9 @@ test("a forgotten run leaves no row, though what was spent on it still counts", 
 test("tables that are behind their projector refuse its next batch", async () => {
   await projected([observed("a", 1)]);
   const records = [{ offset: 5, event: observed("a", 6) }];
-  await expect(project(database, 0, [{ topic: "agent.steps", from: 5, next: 6, records }])).rejects.toThrow(GapError);
+  await expect(project(database, 0, [{ topic: "agent.steps", from: 5, next: 6, records }])).rejects.toThrow(
+    GapError,
+  );
 });
 
 test("tables of a later release are refused", async () => {

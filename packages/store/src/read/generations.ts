@@ -43,7 +43,16 @@ export interface Comparison {
   runs: { id: string; a: Side; b: Side }[];
 }
 
-const COUNTS = ["covered", "reminded", "silent", "suppressed", "skipped", "failed", "entries", "tokens"] as const;
+const COUNTS = [
+  "covered",
+  "reminded",
+  "silent",
+  "suppressed",
+  "skipped",
+  "failed",
+  "entries",
+  "tokens",
+] as const;
 const MOST_RUNS = 100;
 
 function sideOf(bank: string): string {
@@ -61,7 +70,12 @@ function total(generation: string, sides: Side[]): Side {
   return { generation, ...counts, costUsd: priced ? sum((side) => side.costUsd ?? 0) : null } as Side;
 }
 
-export async function compareGenerations(sql: Sql, a: string, b: string, runId?: string): Promise<Comparison> {
+export async function compareGenerations(
+  sql: Sql,
+  a: string,
+  b: string,
+  runId?: string,
+): Promise<Comparison> {
   const runs = await sql.query<Comparison["runs"][number]>(
     `select a.run_id as id, ${sideOf("a")} as a, ${sideOf("b")} as b from banks a join banks b using (run_id)
      where a.generation = $1 and b.generation = $2 and ($3::text is null or a.run_id = $3)
@@ -69,7 +83,12 @@ export async function compareGenerations(sql: Sql, a: string, b: string, runId?:
     [a, b, runId ?? null],
   );
   const sides = (side: "a" | "b"): Side[] => runs.map((run) => run[side]);
-  return { a: total(a, sides("a")), b: total(b, sides("b")), runCount: runs.length, runs: runs.slice(0, MOST_RUNS) };
+  return {
+    a: total(a, sides("a")),
+    b: total(b, sides("b")),
+    runCount: runs.length,
+    runs: runs.slice(0, MOST_RUNS),
+  };
 }
 
 type Said = { verdict: Verdict; reason: string | null; reminder: string | null } | null;
@@ -100,7 +119,12 @@ export interface Replayable {
   steps: number;
 }
 
-export function readReplayable(sql: Sql, filter: RunFilter, generation: string, limit: number): Promise<Replayable[]> {
+export function readReplayable(
+  sql: Sql,
+  filter: RunFilter,
+  generation: string,
+  limit: number,
+): Promise<Replayable[]> {
   const parameters: unknown[] = [generation, limit];
   return sql.query(
     `select id, observed - coalesce((select covered from banks where run_id = id and generation = $1), 0) as steps

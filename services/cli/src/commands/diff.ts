@@ -30,7 +30,10 @@ export const diff = defineCommand({
       else showFleet(comparison);
     }
     for (const run of settings.run) {
-      const comparison = await client.get<RunComparison>(`/api/runs/${encodeURIComponent(run)}/diff`, { a, b });
+      const comparison = await client.get<RunComparison>(`/api/runs/${encodeURIComponent(run)}/diff`, {
+        a,
+        b,
+      });
       if (settings.json) printJson(comparison);
       else showRun(comparison);
     }
@@ -39,12 +42,18 @@ export const diff = defineCommand({
 });
 
 function showSides(a: Side, b: Side): void {
-  const row = (name: string, of: (side: Side) => string | number): (string | number)[] => [name, of(a), of(b)];
+  const row = (name: string, of: (side: Side) => string | number): (string | number)[] => [
+    name,
+    of(a),
+    of(b),
+  ];
   printTable(
     ["", a.generation, b.generation],
     [
       row("steps covered", (side) => side.covered),
-      ...(["reminded", "silent", "suppressed", "skipped", "failed"] as const).map((kind) => row(kind, (side) => side[kind])),
+      ...(["reminded", "silent", "suppressed", "skipped", "failed"] as const).map((kind) =>
+        row(kind, (side) => side[kind]),
+      ),
       row("entries in banks", (side) => side.entries),
       row("memory tokens", (side) => side.tokens),
       row("memory cost", (side) => dollars(side.costUsd)),
@@ -56,12 +65,17 @@ function showFleet({ a, b, runCount, runs }: Comparison): void {
   print(`${counted(runCount, "run")} in both generations.\n`);
   showSides(a, b);
   print();
-  const both = (run: (typeof runs)[number], of: (side: Side) => string | number): string => `${of(run.a)} | ${of(run.b)}`;
+  const both = (run: (typeof runs)[number], of: (side: Side) => string | number): string =>
+    `${of(run.a)} | ${of(run.b)}`;
   printTable(
     ["RUN", "REMINDED", "FAILED", "ENTRIES", "COST"],
     runs.map((run) => [
       run.id,
-      ...[both(run, (side) => side.reminded), both(run, (side) => side.failed), both(run, (side) => side.entries)],
+      ...[
+        both(run, (side) => side.reminded),
+        both(run, (side) => side.failed),
+        both(run, (side) => side.entries),
+      ],
       both(run, (side) => dollars(side.costUsd)),
     ]),
   );
@@ -74,10 +88,16 @@ function showRun({ id, a, b, steps, banks }: RunComparison): void {
   showSides(a, b);
   print();
   const cell = (verdict: (typeof steps)[number]["a"]): string | null =>
-    verdict && oneLine(verdict.reminder ? `${verdict.verdict}: ${verdict.reminder}` : verdict.verdict, COLUMN);
+    verdict &&
+    oneLine(verdict.reminder ? `${verdict.verdict}: ${verdict.reminder}` : verdict.verdict, COLUMN);
   printTable(
     ["STEP", "", a.generation, b.generation],
-    steps.map((step) => [step.step, step.a?.verdict === step.b?.verdict ? "" : "≠", cell(step.a), cell(step.b)]),
+    steps.map((step) => [
+      step.step,
+      step.a?.verdict === step.b?.verdict ? "" : "≠",
+      cell(step.a),
+      cell(step.b),
+    ]),
   );
   print();
   printTable(["BANK", a.generation, b.generation], bankRows(banks.a, banks.b));
@@ -89,7 +109,10 @@ function bankRows(a: StoredBank, b: StoredBank): (string | null)[][] {
   const rows = (["knowledge", "procedural"] as const).flatMap((kind) => {
     const sides = [texts(a[kind]), texts(b[kind])];
     const all = new Set(sides.flatMap((side) => [...side]));
-    return [...all].map((text) => [kind, ...sides.map((side) => (side.has(text) ? oneLine(text, COLUMN) : null))]);
+    return [...all].map((text) => [
+      kind,
+      ...sides.map((side) => (side.has(text) ? oneLine(text, COLUMN) : null)),
+    ]);
   });
   return [["status", ...[a, b].map(({ status }) => oneLine(status, COLUMN) || null)], ...rows];
 }

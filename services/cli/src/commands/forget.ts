@@ -14,8 +14,14 @@ export const forget = defineCommand({
   }),
   async run(settings, [runId = ""]) {
     const client = new ConsoleClient(settings);
-    const { runs, offsets } = await client.post<{ runs: string[]; offsets: number[] }>(`${runPath(runId)}/forget`, {});
-    while (!settings.detach && !(await client.post<{ projected: boolean }>("/api/progress", { offsets })).projected) {
+    const { runs, offsets } = await client.post<{ runs: string[]; offsets: number[] }>(
+      `${runPath(runId)}/forget`,
+      {},
+    );
+    while (
+      !settings.detach &&
+      !(await client.post<{ projected: boolean }>("/api/progress", { offsets })).projected
+    ) {
       await sleep(100);
     }
     if (settings.json) printJson({ runs });

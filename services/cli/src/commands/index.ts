@@ -1,10 +1,11 @@
 import type { Command } from "../command.ts";
-import { diff } from "./diff.ts";
-import { forget } from "./forget.ts";
-import { rebuild } from "./rebuild.ts";
 import { bank } from "./bank.ts";
+import { diff } from "./diff.ts";
 import { exportRuns } from "./export.ts";
+import { forget } from "./forget.ts";
 import { importRuns } from "./import.ts";
+import { rebuild } from "./rebuild.ts";
+import { replay } from "./replay.ts";
 import { runs } from "./runs.ts";
 import { analytics, coach, consoleService, gateway, projector } from "./services.ts";
 import { tail } from "./tail.ts";
@@ -28,6 +29,7 @@ export const COMMANDS: Command[] = [
   tail,
   // Working with the log.
   rebuild,
+  replay,
   diff,
   forget,
 ];

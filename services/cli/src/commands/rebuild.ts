@@ -17,8 +17,13 @@ type OnProgress = (done: number, total: number) => void;
 const MOST_SHOWN = 50;
 
 const rebuildSettings = consoleClientSettings.extend({
-  verify: setting(toggle.prefault(false), { help: "only compare the live tables with the log; exit 1 if they differ" }),
-  data: setting(z.string().min(1).optional(), { value: "DIR", help: "an embedded data folder that is not in use" }),
+  verify: setting(toggle.prefault(false), {
+    help: "only compare the live tables with the log; exit 1 if they differ",
+  }),
+  data: setting(z.string().min(1).optional(), {
+    value: "DIR",
+    help: "an embedded data folder that is not in use",
+  }),
   ...jsonSetting,
   ...remoteSettings.shape,
 });
@@ -45,17 +50,21 @@ async function carryOut(settings: Settings, context: Context, onProgress: OnProg
     );
   const inFolder = (data: string): Promise<Report> =>
     here(async (defer) => {
-      if (!existsSync(join(data, LOG_FILE))) throw new OnbookError(`${data} holds no embedded log. Check --data.`);
+      if (!existsSync(join(data, LOG_FILE)))
+        throw new OnbookError(`${data} holds no embedded log. Check --data.`);
       const log = await openLogIn(data, settings.partitions, context, defer);
       return { log, database: await openTablesIn(data, log, context, defer) };
     });
 
   if (isRemote(settings)) return here((defer) => openRemote(settings, context, defer));
   try {
-    return await (settings.data === undefined ? throughConsole(settings, onProgress) : inFolder(settings.data));
+    return await (settings.data === undefined
+      ? throughConsole(settings, onProgress)
+      : inFolder(settings.data));
   } catch (error) {
     if (error instanceof DataInUse) return throughConsole(settings, onProgress);
-    if (error instanceof ConsoleUnreachable && existsSync(join(DEFAULT_DATA, LOG_FILE))) return inFolder(DEFAULT_DATA);
+    if (error instanceof ConsoleUnreachable && existsSync(join(DEFAULT_DATA, LOG_FILE)))
+      return inFolder(DEFAULT_DATA);
     throw error;
   }
 }
@@ -68,7 +77,9 @@ async function throughConsole(settings: Settings, onProgress: OnProgress): Promi
     if ("error" in message) throw new OnbookError(message.error);
     onProgress(message.done, message.total);
   }
-  throw new OnbookError("The console stopped before the rebuild was done. Run onbook rebuild again to resume it.");
+  throw new OnbookError(
+    "The console stopped before the rebuild was done. Run onbook rebuild again to resume it.",
+  );
 }
 
 function show(report: Report): void {
@@ -84,6 +95,8 @@ function show(report: Report): void {
       ["TABLE", "RUN OR KEY", "LIVE ROWS", "FROM THE LOG"],
       shown.map(({ table, key, liveRows, rebuiltRows }) => [table, key, liveRows, rebuiltRows]),
     );
-    print(`${counted(report.differences.length, "difference")}. Equal counts mean that values differ. Run onbook rebuild.`);
+    print(
+      `${counted(report.differences.length, "difference")}. Equal counts mean that values differ. Run onbook rebuild.`,
+    );
   }
 }

@@ -33,8 +33,16 @@ export const replay = defineCommand({
   summary: "review logged steps again under other settings, into a generation that reaches no agent",
   settings: consoleClientSettings.extend({
     into: setting(z.string().min(1), { value: "GENERATION", help: "the name of the new generation" }),
-    run: setting(z.array(z.string().min(1)).prefault([]), { value: "ID", repeat: true, help: "only this run" }),
-    label: setting(z.array(label).prefault([]), { value: "KEY=VALUE", repeat: true, help: "only runs with it" }),
+    run: setting(z.array(z.string().min(1)).prefault([]), {
+      value: "ID",
+      repeat: true,
+      help: "only this run",
+    }),
+    label: setting(z.array(label).prefault([]), {
+      value: "KEY=VALUE",
+      repeat: true,
+      help: "only runs with it",
+    }),
     since: setting(moment.optional(), { value: "TIME", help: "only runs active since then" }),
     until: setting(moment.optional(), { value: "TIME", help: "only runs that started before then" }),
     ...changes.shape,
@@ -66,16 +74,30 @@ export const replay = defineCommand({
 
     const bar = progressBar("Reviewing");
     const show = (covered: number): void => bar.update(Math.min(covered, steps), steps);
-    const reviewed = [...(await awaitReviews(client, runs, offsets, show, generation).finally(bar.stop)).values()];
-    const sum = (of: (run: Reviewed) => number): number => reviewed.reduce((sofar, run) => sofar + of(run), 0);
+    const reviewed = [
+      ...(await awaitReviews(client, runs, offsets, show, generation).finally(bar.stop)).values(),
+    ];
+    const sum = (of: (run: Reviewed) => number): number =>
+      reviewed.reduce((sofar, run) => sofar + of(run), 0);
     if (settings.json) printJson({ generation, runs: reviewed });
     else {
-      const failed = counted(sum((run) => run.failed), "failed review");
-      print(`Replayed ${what}: ${counted(sum((run) => run.reminders), "reminder")}, ${failed}. See onbook diff ${generation}`);
+      const failed = counted(
+        sum((run) => run.failed),
+        "failed review",
+      );
+      print(
+        `Replayed ${what}: ${counted(
+          sum((run) => run.reminders),
+          "reminder",
+        )}, ${failed}. See onbook diff ${generation}`,
+      );
     }
     if (reviewed[0] && sum((run) => run.failed) === sum((run) => run.covered)) {
       const query = { generation, limit: 1 };
-      const { reviews } = await client.get<{ reviews: StoredReview[] }>(`${runPath(reviewed[0].id)}/reviews`, query);
+      const { reviews } = await client.get<{ reviews: StoredReview[] }>(
+        `${runPath(reviewed[0].id)}/reviews`,
+        query,
+      );
       throw new OnbookError(`Every review failed: ${reviews[0]?.reason}`);
     }
     return 0;

@@ -23,7 +23,9 @@ import type { Defer } from "../serve/teardown.ts";
 import { defineService } from "./services.ts";
 
 const upSettings = z.object({
-  demo: setting(toggle.prefault(false), { help: "first run a few scripted agents, and show what memory does" }),
+  demo: setting(toggle.prefault(false), {
+    help: "first run a few scripted agents, and show what memory does",
+  }),
   ...dataSettings.shape,
   ...accessSettings.shape,
   ...gatewaySettings.shape,

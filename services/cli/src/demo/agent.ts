@@ -17,7 +17,11 @@ const BASH: Anthropic.Tool = {
 };
 
 /** An ordinary tool loop on the official SDK, in a temporary folder. It knows nothing of Onbook. */
-export async function runAgent(client: Anthropic, { task, files }: Scene, signal: AbortSignal): Promise<void> {
+export async function runAgent(
+  client: Anthropic,
+  { task, files }: Scene,
+  signal: AbortSignal,
+): Promise<void> {
   const folder = await mkdtemp(join(tmpdir(), "onbook-demo-"));
   try {
     for (const [name, text] of Object.entries(files)) {
@@ -39,12 +43,20 @@ export async function runAgent(client: Anthropic, { task, files }: Scene, signal
   }
 }
 
-function execute({ id, input }: Anthropic.ToolUseBlock, cwd: string): Promise<Anthropic.ToolResultBlockParam> {
+function execute(
+  { id, input }: Anthropic.ToolUseBlock,
+  cwd: string,
+): Promise<Anthropic.ToolResultBlockParam> {
   const { command } = input as { command: string };
   return new Promise((resolve) =>
-    execFile("sh", ["-c", command], { cwd, env: { PATH: process.env.PATH }, timeout: 10_000 }, (error, out, errors) => {
-      const content = `${error ? `Exit code ${error.code}\n` : ""}${out}${errors}`.trim() || "(no output)";
-      resolve({ type: "tool_result", tool_use_id: id, content, is_error: error !== null });
-    }),
+    execFile(
+      "sh",
+      ["-c", command],
+      { cwd, env: { PATH: process.env.PATH }, timeout: 10_000 },
+      (error, out, errors) => {
+        const content = `${error ? `Exit code ${error.code}\n` : ""}${out}${errors}`.trim() || "(no output)";
+        resolve({ type: "tool_result", tool_use_id: id, content, is_error: error !== null });
+      },
+    ),
   );
 }

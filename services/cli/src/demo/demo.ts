@@ -24,7 +24,10 @@ const SETTLE_POLLS = 100;
 /** A key in the environment must not make the demo cost money, so its runs use rules unless a model is named. */
 export function withFreeDemo<Settings extends MemorySettings>(settings: Settings): Settings {
   if (settings.memoryModel) return settings;
-  return { ...settings, byLabel: [...(settings.byLabel ?? []), { labels: LABELS, settings: { memoryModel: "rules" } }] };
+  return {
+    ...settings,
+    byLabel: [...(settings.byLabel ?? []), { labels: LABELS, settings: { memoryModel: "rules" } }],
+  };
 }
 
 function isNews(event: OnbookEvent): boolean {
@@ -40,11 +43,20 @@ export function playDemo(
   signal: AbortSignal,
 ): Promise<void> {
   return withTeardown(context.logger, async (defer) => {
-    print(`\nDemo: ${SCENES.length} agents on the Anthropic SDK run real shell commands in temporary folders.`);
-    print(`Their model is scripted, and no provider is called for it. Their memory agent is ${settings.memoryModel ?? "rules"}.\n`);
+    print(
+      `\nDemo: ${SCENES.length} agents on the Anthropic SDK run real shell commands in temporary folders.`,
+    );
+    print(
+      `Their model is scripted, and no provider is called for it. Their memory agent is ${settings.memoryModel ?? "rules"}.\n`,
+    );
     const model = await startScriptedModel();
     defer(() => model.stop());
-    const own = { host: "127.0.0.1", gatewayPort: 0, data: join(settings.data, "demo"), wait: "always" } as const;
+    const own = {
+      host: "127.0.0.1",
+      gatewayPort: 0,
+      data: join(settings.data, "demo"),
+      wait: "always",
+    } as const;
     const gateway = await startGateway(
       { ...settings, ...own, anthropicUpstream: model.url, openaiUpstream: model.url },
       { log: Promise.resolve(log), database: Promise.resolve(database) },
@@ -73,9 +85,18 @@ export function playDemo(
       [...runs].map(async ([runId, scene]) => {
         const labels = `team=${LABELS.team},agent=${scene.name}`;
         const defaultHeaders = { ...access, "x-onbook-run": runId, "x-onbook-labels": labels };
-        const client = new Anthropic({ baseURL: gateway.url, apiKey: "demo", authToken: null, defaultHeaders });
+        const client = new Anthropic({
+          baseURL: gateway.url,
+          apiKey: "demo",
+          authToken: null,
+          defaultHeaders,
+        });
         await runAgent(client, scene, signal);
-        await fetch(`${gateway.url}/onbook/v1/runs/${runId}/end`, { method: "POST", headers: access, signal });
+        await fetch(`${gateway.url}/onbook/v1/runs/${runId}/end`, {
+          method: "POST",
+          headers: access,
+          signal,
+        });
       }),
     );
 
@@ -84,6 +105,7 @@ export function playDemo(
       const settled = (await readProgress(database, [...ended], LIVE)).filter((run) => run.settled);
       if (settled.length === runs.size) break;
     }
-    for (const runId of runs.keys()) print(`\n── The bank of ${runId}\n${bankText(await readBank(database, runId, LIVE))}`);
+    for (const runId of runs.keys())
+      print(`\n── The bank of ${runId}\n${bankText(await readBank(database, runId, LIVE))}`);
   });
 }

@@ -75,7 +75,10 @@ export const SCENES: Scene[] = [
     files: { "test.sh": TEST, "price.sh": "total() { echo $(($1 + $2)); }\n" },
     moves: [
       { say: "I'll run the tests.", command: "sh test.sh" },
-      { say: "It adds where it should multiply.", command: "echo 'total() { echo $(($1 * $2)); }' > price.sh" },
+      {
+        say: "It adds where it should multiply.",
+        command: "echo 'total() { echo $(($1 * $2)); }' > price.sh",
+      },
       { say: "The tests again.", command: "sh test.sh" },
       {
         say: "The discount is missing.",

@@ -28,7 +28,9 @@ export async function startScriptedModel(): Promise<Service & { url: string }> {
     const move = nextMove(scene, body.messages);
     const content = [
       { type: "text", text: move?.say ?? scene.closing },
-      ...(move ? [{ type: "tool_use", id: `toolu_${randomUUID()}`, name: "bash", input: { command: move.command } }] : []),
+      ...(move
+        ? [{ type: "tool_use", id: `toolu_${randomUUID()}`, name: "bash", input: { command: move.command } }]
+        : []),
     ];
     const tokens = (value: unknown): number => Math.ceil(JSON.stringify(value).length / 4);
     return {

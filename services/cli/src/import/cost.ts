@@ -75,11 +75,11 @@ async function sample(surveys: Survey[], plan: Plan): Promise<Iterable<{ run: Ru
 /** Throws unless the user agrees. */
 export async function confirm(cost: string): Promise<void> {
   if (!process.stdin.isTTY || process.stdin.readableEnded) {
-    throw new OnbookError(`${cost} Nothing was imported; pass --yes to go ahead.`);
+    throw new OnbookError(`${cost} Nothing was done; pass --yes to go ahead.`);
   }
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const closed = new Promise<string>((resolve) => terminal.once("close", () => resolve("")));
   const answer = await Promise.race([terminal.question(`${cost} Go ahead? [y/N] `).catch(() => ""), closed]);
   terminal.close();
-  if (!/^y(es)?$/i.test(answer.trim())) throw new OnbookError("Nothing was imported.");
+  if (!/^y(es)?$/i.test(answer.trim())) throw new OnbookError("Nothing was done.");
 }

@@ -47,6 +47,7 @@ export async function awaitReviews(
   runIds: string[],
   offsets: number[],
   onProgress: (covered: number) => void,
+  generation?: string,
 ): Promise<Map<string, Reviewed>> {
   const reviewed = new Map<string, Reviewed>();
   let waiting = runIds;
@@ -55,7 +56,7 @@ export async function awaitReviews(
     const began = Date.now();
     const settled = new Set<string>();
     for (let start = 0; start < waiting.length; start += RUNS_A_REQUEST) {
-      const body = { runs: waiting.slice(start, start + RUNS_A_REQUEST), offsets };
+      const body = { runs: waiting.slice(start, start + RUNS_A_REQUEST), offsets, generation };
       const { projected, runs } = await client.post<{ projected: boolean; runs: Reviewed[] }>(
         "/api/progress",
         body,

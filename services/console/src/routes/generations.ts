@@ -36,44 +36,74 @@ const replay = z.strictObject({
 export function generationRoutes(api: Api, parts: Parts): void {
   const { database, now } = parts;
   api.get("/generations", { schema: { summary: "The generations that replays have made" } }, async () => ({
-    generations: (await readGenerations(database)).map((found) => ({ ...found, settings: parsed(found.settings) })),
+    generations: (await readGenerations(database)).map((found) => ({
+      ...found,
+      settings: parsed(found.settings),
+    })),
   }));
 
   api.post(
     "/replays",
-    { schema: { summary: "Review runs again into a generation, or with `dryRun` say what that would take", body: replay } },
+    {
+      schema: {
+        summary: "Review runs again into a generation, or with `dryRun` say what that would take",
+        body: replay,
+      },
+    },
     async ({ body: { generation, dryRun, ...body } }) => {
       const settings = JSON.stringify(body.settings);
       const existing = (await readGenerations(database)).find(({ name }) => name === generation);
       if (existing && !isDeepStrictEqual(parsed(existing.settings), parsed(settings))) {
-        throw new ApiError(409, `Generation "${generation}" was made with other settings. Choose another name.`);
+        throw new ApiError(
+          409,
+          `Generation "${generation}" was made with other settings. Choose another name.`,
+        );
       }
       const runs = await readReplayable(database, { ...body, ids: body.runs }, generation, MOST_RUNS + 1);
-      if (runs.length > MOST_RUNS) throw new ApiError(400, `One replay takes at most ${MOST_RUNS} runs. Narrow it.`);
+      if (runs.length > MOST_RUNS)
+        throw new ApiError(400, `One replay takes at most ${MOST_RUNS} runs. Narrow it.`);
       if (runs.length === 0) throw new ApiError(404, "No run with a step matches. See onbook runs.");
       const found = new Set(runs.map((run) => run.id));
       for (const runId of body.runs ?? []) if (!found.has(runId)) await requireRun(database, runId);
 
       const plan = { runs: [...found], steps: runs.reduce((sum, run) => sum + run.steps, 0) };
-      if (dryRun) return { ...plan, estimate: await estimateOf(database, runs, plan.steps, body.settings), offsets: [] };
+      if (dryRun)
+        return {
+          ...plan,
+          estimate: await estimateOf(database, runs, plan.steps, body.settings),
+          offsets: [],
+        };
       let offsets: number[] = [];
-      const events = plan.runs.map((runId) => makeEvent("ReplayRequested", { runId, at: now(), generation, settings }));
+      const events = plan.runs.map((runId) =>
+        makeEvent("ReplayRequested", { runId, at: now(), generation, settings }),
+      );
       while (events.length > 0) ({ offsets } = await publish(parts, events.splice(0, RUNS_A_PUBLISH)));
       return { ...plan, estimate: null, offsets };
     },
   );
 
   const pair = z.object({ a: id.default(LIVE), b: id });
-  api.get("/diff", { schema: { summary: "Two generations over the runs in both", querystring: pair } }, async ({ query }) => {
-    const names = [LIVE, ...(await readGenerations(database)).map(({ name }) => name)];
-    const unknown = [query.a, query.b].find((name) => !names.includes(name));
-    if (unknown) throw new ApiError(404, `There is no generation "${unknown}". There are: ${names.join(", ")}.`);
-    return compareGenerations(database, query.a, query.b);
-  });
+  api.get(
+    "/diff",
+    { schema: { summary: "Two generations over the runs in both", querystring: pair } },
+    async ({ query }) => {
+      const names = [LIVE, ...(await readGenerations(database)).map(({ name }) => name)];
+      const unknown = [query.a, query.b].find((name) => !names.includes(name));
+      if (unknown)
+        throw new ApiError(404, `There is no generation "${unknown}". There are: ${names.join(", ")}.`);
+      return compareGenerations(database, query.a, query.b);
+    },
+  );
 
   api.get(
     "/runs/:id/diff",
-    { schema: { summary: "One run's verdicts and banks in two generations", params: runParams, querystring: pair } },
+    {
+      schema: {
+        summary: "One run's verdicts and banks in two generations",
+        params: runParams,
+        querystring: pair,
+      },
+    },
     async ({ params, query: { a, b } }) => {
       for (const generation of [a, b]) await requireRun(database, params.id, generation);
       return compareRun(database, a, b, params.id);
@@ -102,7 +132,12 @@ function parsed(settings: string): unknown {
 }
 
 /** Null if no coach is running, as it is the coach's settings that a replay changes. */
-async function estimateOf(sql: Sql, runs: Replayable[], steps: number, changes: Overrides): Promise<Estimate | null> {
+async function estimateOf(
+  sql: Sql,
+  runs: Replayable[],
+  steps: number,
+  changes: Overrides,
+): Promise<Estimate | null> {
   const [coach] = await readCoaches(sql);
   if (!coach) return null;
   const own = coach.pricing ?? memorySettings.parse({ memoryModel: "rules" });
