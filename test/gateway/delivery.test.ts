@@ -102,7 +102,39 @@ test("a reminder whose call failed moves on to the next step", async () => {
   await agent.hear("REMIND(one)").call();
   provider.script = working;
   await agent.forget().say("Shorter");
-  expect(remindersIn(provider.requests[1])).toEqual(["one"]);
+  expect(provider.requests.map(remindersIn)).toEqual([["one"], [], ["one"]]);
+});
+
+test("a call that the provider refuses with its reminder goes again without it", async () => {
+  const { gateway, provider } = await rig.given(({ history }) =>
+    history.at(-2)?.role === "user" ? { status: 400, message: "Roles must alternate." } : { text: "Done." },
+  );
+  const agent = new Agent("chat", gateway.url, freshRun());
+  for (const text of ["REMIND(one)", "ok"]) await agent.say(text);
+  expect(provider.requests.map(remindersIn)).toEqual([["one"], [], []]);
+  await rig.settle(gateway);
+  expect([rig.all("ReminderDelivered"), rig.all("ReminderExpired")]).toMatchObject([
+    [],
+    [{ reason: "refused" }],
+  ]);
+});
+
+test("a reminder stays when the agent resumes a paused turn", async () => {
+  const { gateway, provider } = await rig.given(({ turn }) => ({ text: `Part ${turn}.` }));
+  const agent = new Agent("messages", gateway.url, freshRun());
+  await agent.say("REMIND(one)");
+  await agent.keep(await agent.call());
+  await agent.say("ok");
+  expect(provider.requests.map(remindersIn)).toEqual(Array(3).fill(["one"]));
+});
+
+test("a reminder stays when a stored reply comes back as a reference", async () => {
+  const { gateway, provider } = await rig.given(() => ({ text: "Done." }));
+  const agent = new Agent("responses", gateway.url, freshRun());
+  await agent.say("REMIND(one)");
+  agent.history[1] = { type: "item_reference", id: agent.history[1].id };
+  await agent.say("ok");
+  expect(provider.requests.map(remindersIn)).toEqual([["one"], ["one"]]);
 });
 
 test("two gateways never put one reminder in two places", async () => {

@@ -12,7 +12,7 @@ import { z } from "zod";
 import { kafkaProxy } from "../log/proxy.ts";
 import type { Json, Script } from "../support/provider/index.ts";
 import { freshPrefix, services } from "../support/services.ts";
-import { remindersIn } from "./agent.ts";
+import { Agent, remindersIn } from "./agent.ts";
 import { gatewayTo, openTables, provide, quiet, until } from "./rig.ts";
 
 const prefix = freshPrefix();
@@ -167,6 +167,20 @@ test("the agent never sees the status, though the bank has one", async () => {
   for (const { content } of statuses) expect(sent).not.toContain(JSON.stringify(content).slice(1, -1));
 });
 
+test("a reminder that was issued before a restart is delivered after it", async () => {
+  const provider = await provide(stubborn);
+  const first = await gatewayTo(provider.url, { log, database }, { wait: "never" });
+  const agent = new Agent("chat", first.url, { "x-onbook-run": "restarted" });
+  for (const text of ["Build it.", bash({ command: "make" }), bash({ command: "make" })])
+    await agent.say(text);
+  await first.stop();
+  const reminded = "select from reviews where run_id = 'restarted' and verdict = 'reminded'";
+  await until(async () => expect(await database.query(reminded)).toHaveLength(1));
+  agent.url = (await gatewayTo(provider.url, { log, database }, { wait: "never" })).url;
+  await agent.say("ok");
+  expect(provider.requests.map((seen) => remindersIn(seen).length)).toEqual([0, 0, 0, 1]);
+});
+
 test.skipIf(!services)(
   "with Kafka out of reach mid-task the agent finishes, and its steps arrive later",
   async () => {
@@ -179,6 +193,11 @@ test.skipIf(!services)(
     const gateway = await gatewayTo(provider.url, { log: distant, database }, { waitDeadline: "1h" });
     await anthropicSdk(gateway.url, "Build it through an outage.", true);
     expect(await gateway.metric("spool_events")).toBeGreaterThan(10);
+
+    const health = "select from gateways where spool_events > 10 and dropped_events = 0 and id like $1";
+    await until(async () =>
+      expect(await database.query(health, [`%:${new URL(gateway.url).port}`])).toHaveLength(1),
+    );
 
     proxy.down = false;
     const run = { steps: 7, observed: 7, missing: [] };

@@ -43,6 +43,19 @@ describe("--wait", () => {
     expect(remindersIn(provider.requests.at(-1))).toEqual(["back"]);
   });
 
+  test("a run that gets no verdicts is held once, though others get theirs", async () => {
+    const { gateway } = await rig.given(working, { waitDeadline: "300ms" });
+    const agent = new Agent("chat", gateway.url, freshRun());
+    await agent.say("SLOW");
+    await until(async () => {
+      await new Agent("chat", gateway.url, freshRun()).say("Go");
+      expect(await gateway.metric(waits("verdict"))).toBeGreaterThan(0);
+    });
+    const before = await gateway.metric(waits("outage"));
+    await agent.say("SLOW");
+    expect(await gateway.metric(waits("outage"))).toBe(before + 1);
+  });
+
   test("stopping lets a held call go on", async () => {
     const { gateway } = await rig.given(working, { waitDeadline: "1h" });
     const held = new Agent("chat", gateway.url, freshRun()).say("SLOW");

@@ -35,6 +35,7 @@ create table replies (
   primary key (handle, run_id)
 );
 create index replies_run on replies (run_id, at);
+create index replies_by_time on replies (at);
 create index replies_successor on replies (previous_step_id);
 
 create table gateways (

@@ -148,8 +148,12 @@ export function findRunsOfReply(sql: Sql, handles: readonly string[]): Promise<S
   );
 }
 
+/** Deletes a bounded number, so that it never holds up the queries that calls wait for. */
 export async function pruneReplies(sql: Sql, before: number): Promise<void> {
-  await sql.query("delete from replies where at < $1", [new Date(before)]);
+  await sql.query(
+    "delete from replies where ctid = any(array(select ctid from replies where at < $1 order by at limit 20000))",
+    [new Date(before)],
+  );
 }
 
 /** The switches, by label. The fleet's own has the empty label. */

@@ -1,12 +1,13 @@
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from "node:http";
 import { hostname } from "node:os";
 import { type Context, createApp, doorkeeper, listen, type Service } from "@onbook/service";
-import { type Connections, Core, type Settings } from "./core/core.ts";
+import { type Connections, Core } from "./core/core.ts";
 import { within } from "./core/time.ts";
 import { providerOf } from "./proxy/apis.ts";
 import { ModelProxy } from "./proxy/proxy.ts";
 import { Refusal, refuse } from "./refusal.ts";
 import { addRoutes } from "./routes.ts";
+import type { Settings } from "./settings.ts";
 
 const OPEN_ROUTE = /^\/(?:healthz|readyz|metrics)(?:\?|$)/;
 /** For clients that take a base URL but no header. */

@@ -1,4 +1,12 @@
-import { httpUrl, messageOf, port, setting, timeout, wholeNumber } from "@onbook/service";
+import {
+  type AccessSettings,
+  httpUrl,
+  messageOf,
+  port,
+  setting,
+  timeout,
+  wholeNumber,
+} from "@onbook/service";
 import { z } from "zod";
 
 const upstream = httpUrl.refine(
@@ -64,5 +72,7 @@ export const gatewaySettings = z.object({
   }),
 });
 export type GatewaySettings = z.output<typeof gatewaySettings>;
+
+export type Settings = GatewaySettings & AccessSettings & { data: string; prefix?: string | undefined };
 
 export const MB = 2 ** 20;

@@ -53,15 +53,15 @@ export const NO_ACTION: Action = { text: "", reasoning: null, toolCalls: [], sig
 
 /** One turn from its pieces: blocks, items, or assistant messages in a row. */
 export function joinActions(pieces: readonly Partial<Action>[]): Action {
-  const lines = (field: "text" | "reasoning"): string =>
-    pieces.flatMap((piece) => piece[field] || []).join("\n");
-  return {
-    text: lines("text"),
-    reasoning: lines("reasoning") || null,
-    toolCalls: pieces.flatMap((piece) => piece.toolCalls ?? []),
-    signature: pieces.find((piece) => piece.signature)?.signature ?? null,
-    itemId: pieces.findLast((piece) => piece.itemId)?.itemId ?? null,
-  };
+  const joined: Action = { ...NO_ACTION, toolCalls: [] };
+  for (const { text, reasoning, toolCalls = [], signature, itemId } of pieces) {
+    if (text) joined.text = joined.text ? `${joined.text}\n${text}` : text;
+    if (reasoning) joined.reasoning = joined.reasoning ? `${joined.reasoning}\n${reasoning}` : reasoning;
+    for (const call of toolCalls) joined.toolCalls.push(call);
+    joined.signature ||= signature || null;
+    joined.itemId = itemId || joined.itemId;
+  }
+  return joined;
 }
 
 /** Groups a message list into steps. */

@@ -1,10 +1,10 @@
 import { EventEmitter } from "node:events";
 import type { Log, Subscription } from "@onbook/log";
 import { type Mode, makeEvent, type ReminderDelivered, type StepObserved } from "@onbook/schemas";
-import { type AccessSettings, type Context, messageOf } from "@onbook/service";
+import { type Context, messageOf } from "@onbook/service";
 import { type Database, findIdleRuns, readModes, readStanding, reportGateway } from "@onbook/store";
 import { createMetrics, type Metrics } from "../metrics.ts";
-import type { GatewaySettings } from "../settings.ts";
+import type { Settings } from "../settings.ts";
 import { showsTrouble } from "./cue.ts";
 import { modeFor } from "./mode.ts";
 import { Outbox } from "./outbox.ts";
@@ -12,8 +12,6 @@ import { Reminders } from "./reminders.ts";
 import { type Run, Runs } from "./runs.ts";
 import { Tables } from "./tables.ts";
 import { pause, repeat } from "./time.ts";
-
-export type Settings = GatewaySettings & AccessSettings & { data: string };
 
 /** Either may stay pending through an outage. */
 export interface Connections {

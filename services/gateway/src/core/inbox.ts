@@ -19,6 +19,8 @@ export interface Pending extends Reminder {
 /** What is known of one run's verdicts. */
 export interface Mail {
   judged: string[];
+  /** Whether a wait ran out, with no verdict for this run since. */
+  overdue: boolean;
   pending: Pending | null;
   /** The last reminder that went out, which a retry of its step gets again. */
   delivered: (Reminder & { stepId: string }) | null;
@@ -37,13 +39,13 @@ export class Inbox {
   private readonly mail: LRUCache<string, Map<string | null, Mail>>;
 
   constructor(
-    idleTime: number,
+    keptFor: number,
     private readonly superseded: (runId: string, mail: Mail) => void,
   ) {
     this.mail = new LRUCache({
       maxSize: MAX_RUNS,
       sizeCalculation: () => 1,
-      ttl: idleTime,
+      ttl: keptFor,
       updateAgeOnGet: true,
     });
   }
@@ -53,7 +55,14 @@ export class Inbox {
     const byOwner = this.mail.get(runId) ?? new Map<string | null, Mail>();
     let mail = byOwner.get(owner);
     if (!mail) {
-      mail = { judged: [], pending: null, delivered: null, settled: [], listeners: new Set() };
+      mail = {
+        judged: [],
+        overdue: false,
+        pending: null,
+        delivered: null,
+        settled: [],
+        listeners: new Set(),
+      };
       this.mail.set(runId, byOwner.set(owner, mail));
     }
     return mail;
@@ -95,6 +104,7 @@ export class Inbox {
 
   private judge({ runId, owner, reviewId, stepIds, verdict, reminder }: VerdictIssued): void {
     const mail = this.of(runId, owner);
+    mail.overdue = false;
     mail.judged = [...mail.judged, ...stepIds].slice(-REMEMBERED);
     const isNew = !mail.settled.includes(reviewId) && mail.pending?.reviewId !== reviewId;
     if (verdict === "reminded" && reminder && isNew) {

@@ -3,7 +3,7 @@ import { type Log, UnfitEventError } from "@onbook/log";
 import type { OnbookEvent } from "@onbook/schemas";
 import { type Context, messageOf } from "@onbook/service";
 import type { Metrics } from "../metrics.ts";
-import { MB } from "../settings.ts";
+import { MB, type Settings } from "../settings.ts";
 import { Spool } from "./spool.ts";
 import { pause, within } from "./time.ts";
 
@@ -28,12 +28,14 @@ export class Outbox {
   private failing = false;
 
   constructor(
-    settings: { data: string; maxSpoolMb: number },
+    settings: Settings,
     private readonly log: Promise<Log>,
     private readonly metrics: Metrics,
     private readonly context: Context,
   ) {
-    this.spool = new Spool(join(settings.data, "spool"), settings.maxSpoolMb * MB, {
+    // Gateways take over each other's spools, which those of different logs must not.
+    const folder = join(settings.data, settings.prefix ? `spool-${settings.prefix}` : "spool");
+    this.spool = new Spool(folder, settings.maxSpoolMb * MB, {
       dropped: (count, reason, detail) => this.drop(count, reason, detail),
       unsaved: (detail) =>
         this.complain(
@@ -52,10 +54,8 @@ export class Outbox {
   }
 
   send(event: OnbookEvent): void {
-    if (this.stopping.signal.aborted) {
-      this.drop(1, "disk", "the gateway had stopped");
-      return;
-    }
+    // Calls have drained by then. Only another gateway's reminder can still expire, and that gateway says so too.
+    if (this.stopping.signal.aborted) return;
     this.spool.append(event);
     this.drain();
   }

@@ -26,6 +26,8 @@ interface Surroundings {
 }
 
 const OUTAGE_CHECK_MS = 250;
+/** Mail outlives an idle run by this long, so that ending the run finds its reminder to expire. */
+const ENDING_MS = 60_000;
 
 /** A reminder's life at a gateway: awaited, claimed for one step, then delivered or expired. */
 export class Reminders {
@@ -37,19 +39,15 @@ export class Reminders {
     private readonly core: Surroundings,
     private readonly outbox: Outbox,
   ) {
-    this.inbox = new Inbox(core.settings.idleTime, (runId, mail) => {
+    const { idleTime, waitDeadline } = core.settings;
+    this.inbox = new Inbox(idleTime + waitDeadline + ENDING_MS, (runId, mail) => {
       // One that is in a call right now will be reported as delivered, with the reply.
       if (!mail.pending?.claimedFor || !core.runs.get(runId)?.calls) this.expire(runId, mail, "superseded");
     });
   }
 
   /** Holds on until the step has its verdict, the deadline passes, the caller leaves, or none can come. */
-  async wait(
-    run: Run,
-    stepId: string,
-    signal: AbortSignal,
-    deadline = this.core.settings.waitDeadline,
-  ): Promise<void> {
+  async wait(run: Run, stepId: string, signal: AbortSignal): Promise<void> {
     const mail = this.inbox.of(run.id, run.owner);
     if (mail.judged.includes(stepId)) return;
     const received = this.inbox.received;
@@ -65,14 +63,18 @@ export class Reminders {
       const check = (): void => {
         if (mail.judged.includes(stepId)) finish("verdict");
         else if (signal.aborted || this.core.draining.aborted) finish("abandoned");
-        else if (this.outbox.stalled || this.silentAt === this.inbox.received) finish("outage");
+        else if (this.outbox.stalled || mail.overdue || this.silentAt === this.inbox.received)
+          finish("outage");
       };
-      const timer = setTimeout(finish, deadline, "deadline");
+      const timer = setTimeout(finish, this.core.settings.waitDeadline, "deadline");
       const watch = setInterval(check, OUTAGE_CHECK_MS);
       mail.listeners.add(check);
       check();
     });
-    if (outcome === "deadline" && deadline >= this.core.settings.waitDeadline) this.silentAt = received;
+    if (outcome === "deadline") {
+      this.silentAt = received;
+      mail.overdue = true;
+    }
     stopTimer({ outcome });
   }
 
@@ -124,6 +126,12 @@ export class Reminders {
     this.inbox.receive(event);
     mail.delivered = { reviewId, text, stepId: delivery.stepId };
     this.outbox.send(event);
+  }
+
+  /** The provider took a call without this reminder, and not with it. */
+  refused(run: Run, reviewId: string): void {
+    const mail = this.inbox.of(run.id, run.owner);
+    if (mail.pending?.reviewId === reviewId) this.expire(run.id, mail, "refused");
   }
 
   /** Gives up the run's undelivered reminder, if it has one. */

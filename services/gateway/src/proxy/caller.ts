@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import type { IncomingHttpHeaders } from "node:http";
 import { FLEET, isUsableId, MAX_ID_LENGTH } from "@onbook/schemas";
 import { label, splitLabel } from "@onbook/service";
@@ -59,9 +60,10 @@ export function usable(id: string): string | null {
   return isUsableId(id) && id !== FLEET ? id : `run-${hashOf(id)}`;
 }
 
-/** Node reads header bytes as Latin-1. */
+/** Node reads header bytes as Latin-1, which is how `fetch` writes them. Most other clients write UTF-8. */
 function utf8(value: string): string {
-  return value && Buffer.from(value, "latin1").toString();
+  const bytes = Buffer.from(value, "latin1");
+  return isUtf8(bytes) ? bytes.toString() : value;
 }
 
 function ownId(header: string, id: string): string | null {

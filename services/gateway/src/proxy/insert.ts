@@ -1,7 +1,7 @@
 import { blocksOf, fieldsOf, stringOf } from "@onbook/transcripts";
 import type { Call } from "./call.ts";
 import type { Link } from "./history.ts";
-import { type Edit, insertion, memberAt, membersAt, type Span, splice } from "./splice.ts";
+import { type Edit, insertion, memberAt, type Span, splice } from "./splice.ts";
 
 export interface Insert {
   link: Link;
@@ -46,32 +46,26 @@ export function takesReminder(call: Call): boolean {
   return !isUnresolved && lastUserMessage(call, last) >= start;
 }
 
-/** The request with the reminders in it, and every other byte as it was. */
-export function rewrite(call: Call, inserts: readonly Insert[], mayMismatch: boolean): Rewrite {
+/** The request with the reminders in it, and every other byte as it was. Null if nothing changes. */
+export function rewrite(call: Call, inserts: readonly Insert[], mayMismatch: boolean): Rewrite | null {
   const { bytes } = call;
   const result: Rewrite = { body: bytes, betas: [], dropsThinking: false };
   const edits = mayMismatch ? allowDroppedThinking(call) : [];
   if (edits.length > 0) Object.assign(result, { betas: [BINDING_BETA], dropsThinking: true });
   if (inserts.length > 0) {
     const list = memberAt(bytes, 0, call.api.list);
-    const spans = membersAt(bytes, list.start);
+
     for (const insert of inserts) {
       const isCleared = insert.placement === "once" && clearsMessages(call);
       if (isCleared) result.betas.push(CLEARING_BETA);
-      if (call.api.name === "messages" && !isCleared) edits.push(...asBlock(call, spans, insert));
-      else edits.push(...asMessage(call, list, spans, insert, isCleared));
+      if (call.api.name === "messages" && !isCleared) edits.push(...asBlock(call, list, insert));
+      else edits.push(...asMessage(call, list, insert, isCleared));
     }
   }
-  return edits.length > 0 ? { ...result, body: splice(bytes, edits) } : result;
+  return edits.length > 0 ? { ...result, body: splice(bytes, edits) } : null;
 }
 
-function asMessage(
-  call: Call,
-  list: Span,
-  spans: Span[],
-  { link, text }: Insert,
-  isCleared: boolean,
-): Edit[] {
+function asMessage(call: Call, list: Span, { link, text }: Insert, isCleared: boolean): Edit[] {
   const message = JSON.stringify(
     isCleared
       ? { role: "system", content: [{ type: "text", text }], clear_at: "next_user_message" }
@@ -80,13 +74,13 @@ function asMessage(
   if (typeof call.body[call.api.list] === "string") {
     return [insertion(list.start, '[{"role":"user","content":'), insertion(list.end, `},${message}]`)];
   }
-  const previous = spans[link.end - 1];
+  const previous = list.members[link.end - 1];
   return previous ? [insertion(previous.end, `,${message}`)] : [];
 }
 
-function asBlock(call: Call, spans: Span[], { link, text }: Insert): Edit[] {
+function asBlock(call: Call, list: Span, { link, text }: Insert): Edit[] {
   const index = lastUserMessage(call, link);
-  const [span, message] = [spans[index], call.messages[index]];
+  const [span, message] = [list.members[index], call.messages[index]];
   if (!span || !message) return [];
   const content = memberAt(call.bytes, span.start, "content");
   const block = JSON.stringify({ type: "text", text });
@@ -94,7 +88,7 @@ function asBlock(call: Call, spans: Span[], { link, text }: Insert): Edit[] {
     return [insertion(content.start, '[{"type":"text","text":'), insertion(content.end, `},${block}]`)];
   }
   const lastResult = blocksOf(message.content).findLastIndex(({ type }) => type === "tool_result");
-  const previous = membersAt(call.bytes, content.start).at(lastResult);
+  const previous = content.members.at(lastResult);
   return previous ? [insertion(previous.end, `,${block}`)] : [];
 }
 

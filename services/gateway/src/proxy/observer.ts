@@ -5,7 +5,7 @@ import type { Run } from "../core/runs.ts";
 import type { Call } from "./call.ts";
 import { stepIdOf } from "./history.ts";
 import { continuing, Identifier, type Identity } from "./identify.ts";
-import { type Insert, type Rewrite, rewrite } from "./insert.ts";
+import { type Rewrite, rewrite } from "./insert.ts";
 import type { ReplyReader } from "./reply.ts";
 import { Thread } from "./thread.ts";
 import { Trail } from "./trail.ts";
@@ -16,6 +16,8 @@ export interface Attempt {
   /** Null if the request goes as it came. */
   rewrite: Rewrite | null;
   readsReply: boolean;
+  /** Takes the new reminder back out, and gives the request without it. Null if the call has none. */
+  withdraw: (() => Rewrite | null) | null;
   /** Records the outcome, the first time that it is called. It never rejects. */
   finish(reader: ReplyReader | null, interruption: string | null): Promise<void>;
 }
@@ -53,6 +55,7 @@ export class Observer {
     const plan = await this.guard(() => this.plan(call, seat, signal));
     return {
       rewrite: plan?.rewrite ?? null,
+      withdraw: plan?.withdraw ?? null,
       readsReply: Boolean(plan?.record),
       finish: async (reader, interruption) => {
         if (left) return;
@@ -95,7 +98,7 @@ export class Observer {
     call: Call,
     seat: Seat,
     signal: AbortSignal,
-  ): Promise<{ rewrite: Rewrite | null; record: Attempt["finish"] | null }> {
+  ): Promise<Pick<Attempt, "rewrite" | "withdraw"> & { record: Attempt["finish"] | null }> {
     const { run, thread } = seat;
     const mode = await this.core.mode({ ...run?.labels, ...call.labels });
     const isComplete = await thread.learn(this.core.tables, run?.id ?? null, call);
@@ -105,17 +108,24 @@ export class Observer {
 
     const turn = kind === "turn" ? new Turn(this, call, seat) : null;
     const offer = await turn?.open(mode, putBacks, signal);
-    const inserts: Insert[] = offer ? [...putBacks, offer] : putBacks;
-    const result = rewrite(call, inserts, !isComplete || (thread.blind && putBacks.length > 0));
-    if (result.dropsThinking) this.core.metrics.thinkingDrops.inc();
-    thread.blind ||= result.dropsThinking;
+    const mayMismatch = !isComplete || (thread.blind && putBacks.length > 0);
+    const result = rewrite(call, offer ? [...putBacks, offer] : putBacks, mayMismatch);
+    if (result?.dropsThinking) {
+      this.core.metrics.thinkingDrops.inc();
+      thread.blind = true;
+    }
     thread.compacting ||= kind === "compaction";
 
+    const withdraw = (): Rewrite | null => {
+      turn?.withdraw();
+      return rewrite(call, putBacks, mayMismatch);
+    };
     const noteSummary: Attempt["finish"] = async (reader) => {
       if (run && reader) this.identifier.noteSummary(run.id, run.owner, reader.reply(null).text);
     };
     return {
-      rewrite: result.body === call.bytes ? null : result,
+      rewrite: result,
+      withdraw: offer ? withdraw : null,
       record: turn?.close.bind(turn) ?? (kind === "compaction" && !call.runId ? noteSummary : null),
     };
   }

@@ -11,6 +11,9 @@ import { type Attempt, Observer } from "./observer.ts";
 import { ReplyReader } from "./reply.ts";
 import { relayedHeaders, Upstream } from "./upstream.ts";
 
+/** A new reminder may be the cause: it can overflow the context, or break a chat template's order of roles. */
+const REJECTIONS = [400, 413, 422];
+
 /** Relays every request to its provider. Whatever goes wrong in observing one, it still goes through. */
 export class ModelProxy {
   private readonly upstreams: Record<Provider, Upstream>;
@@ -39,7 +42,11 @@ export class ModelProxy {
       const body = await readBody(request, this.core.settings.maxBodyMb);
       const call = await this.read(request, body, owner);
       attempt = call && (await this.observer.begin(call, hangUp.signal));
-      const answer = await upstream.send(request, body, attempt?.rewrite ?? null, hangUp.signal);
+      let answer = await upstream.send(request, body, attempt?.rewrite ?? null, hangUp.signal);
+      if (attempt?.withdraw && REJECTIONS.includes(answer.statusCode)) {
+        await answer.body.dump();
+        answer = await upstream.send(request, body, attempt.withdraw(), hangUp.signal);
+      }
 
       reader =
         call && attempt?.readsReply
@@ -56,6 +63,7 @@ export class ModelProxy {
       response.end();
     } catch (error) {
       const isUpstreams = !(error instanceof Refusal || hangUp.signal.aborted || request.errored);
+      hangUp.abort();
       const cause = `Onbook lost ${upstream.origin} (${messageOf(error)}). Check --${provider}-upstream.`;
       if (isUpstreams) this.core.metrics.upstreamErrors.inc();
       await attempt?.finish(reader, isUpstreams ? cause : "the client hung up");

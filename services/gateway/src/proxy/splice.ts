@@ -3,6 +3,8 @@ export interface Span {
   name: string | null;
   start: number;
   end: number;
+  /** Its own members, if they were asked for. */
+  members: Span[];
 }
 
 export interface Edit {
@@ -19,8 +21,9 @@ const SPACE = 32;
  * The members of the array or object that opens at or after `from`, in JSON that is known to be valid.
  * Parsing and writing a body again would round its large integers and reorder its numeric keys.
  */
-export function membersAt(json: Buffer, from: number): Span[] {
+export function membersAt(json: Buffer, from: number, opened?: string): Span[] {
   const members: Span[] = [];
+  let inner: Span[] = [];
   let depth = 0;
   let name: string | null = null;
   let start = -1;
@@ -31,23 +34,28 @@ export function membersAt(json: Buffer, from: number): Span[] {
     const closes = byte === CLOSE_ARRAY || byte === CLOSE_OBJECT;
     if (depth === 1 && (closes || byte === COMMA || byte === COLON)) {
       if (byte === COLON) name = JSON.parse(json.toString("utf8", start, end));
-      else if (start >= 0) members.push({ name, start, end });
+      else if (start >= 0) members.push({ name, start, end, members: inner });
       if (closes) break;
       start = -1;
+      inner = [];
       continue;
     }
     if (depth === 1 && start < 0) start = at;
     if (byte === QUOTE) at = closingQuote(json, at);
     else if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) depth++;
     else if (closes) depth--;
+    if (at === start && depth === 2 && name === opened) {
+      inner = membersAt(json, at);
+      at = (inner.at(-1)?.end ?? at + 1) - 1;
+    }
     end = at + 1;
   }
   return members;
 }
 
-/** Of two members with one name, the last counts, as it does for `JSON.parse`. */
+/** One member, with its own members. Of two with one name the last counts, as it does for `JSON.parse`. */
 export function memberAt(json: Buffer, from: number, name: string): Span {
-  const member = membersAt(json, from).findLast((span) => span.name === name);
+  const member = membersAt(json, from, name).findLast((span) => span.name === name);
   if (!member) throw new Error(`The object at byte ${from} has no "${name}".`);
   return member;
 }

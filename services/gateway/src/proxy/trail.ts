@@ -7,7 +7,7 @@ const MAX_WAITING = 100_000;
 const MAX_BATCH = 2000;
 /** As long as OpenAI keeps a response. */
 const KEPT_MS = 30 * 24 * 3_600_000;
-const PRUNE_MS = 3_600_000;
+const PRUNE_MS = 10_000;
 
 /** Writes the `replies` table in batches. Through a long outage only the newest rows wait. */
 export class Trail {

@@ -36,6 +36,7 @@ export class Turn {
   private readonly arrivedAt: number;
   private sentAt: number;
   private previousStepId: string | null = null;
+  private withdrawn: string | null = null;
   private carried: (Reminder & { placement: string; isPutBack: boolean }) | null = null;
 
   constructor(
@@ -77,6 +78,12 @@ export class Turn {
     return { ...this.carried, link: call.last };
   }
 
+  /** The call goes again without its new reminder. */
+  withdraw(): void {
+    this.withdrawn = this.carried?.reviewId ?? null;
+    this.carried = null;
+  }
+
   /** Resolves once the agent's next call, at any gateway, will find what it needs of this one. */
   async close(reader: ReplyReader | null, interruption: string | null): Promise<void> {
     const { call, core } = this;
@@ -112,6 +119,8 @@ export class Turn {
       { ...acted, replyId: replyId && isUsableId(replyId) ? replyId : null, latencyMs },
       call.keys,
     );
+
+    if (this.withdrawn && !error) core.reminders.refused(run, this.withdrawn);
 
     // A client may keep the part of a reply that it got, and a provider may keep a reply that nobody could read.
     const isKept = !error || action.text || action.signature || action.toolCalls.length > 0;
