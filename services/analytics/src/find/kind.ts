@@ -16,11 +16,13 @@ const PARTICULARS: [RegExp, string][] = [
   // A name such as python3 or int64 stays, and a count or an id such as HAT030 does not.
   [/(?<![\w#])(?:#?\d|#?[A-Z]+\d|[a-z_]+\d{3}|[a-f]+\d+[a-f]+\d)[\w]*(?:[.:-]\d+)*/g, "#"],
   [/^(?:-?bash|\/bin\/(?:ba)?sh|sh|zsh|<path>): (?:line #: |#: )?(?=.*: (?:command )?not found)/, ""],
+  [/^(\S+): not found$/, "$1: command not found"],
   [/^E +|^[= ]+|[= ]+$/g, ""],
 ];
 
-/** These say too little to tell one cause from another, so the program that was run is part of their kind. */
-const VAGUE = /^(?:it timed out|no message|exit code #|Segmentation fault|Killed)/;
+/** A line without these says too little to tell causes apart, so the program that was run is part of its kind. */
+const NAMES_A_CAUSE =
+  /(?:error|exception|fatal|panic)\b.*\w|^E: |^FAIL\S* \S|\b(?:not|no such|denied|refused)\b/i;
 const PREAMBLE = /^(?:cd \S+ *(?:&&|;) *|sudo +|time +|timeout +\S+ +|\w+=\S* +)+/;
 
 export function kindOf(commands: Command[], error: string): FailureKind {
@@ -31,7 +33,7 @@ export function kindOf(commands: Command[], error: string): FailureKind {
 
 function toolOf(command: Command | undefined, pattern: string): string {
   if (!command?.shell) return command?.tool ?? "";
-  if (!VAGUE.test(pattern)) return "shell";
+  if (NAMES_A_CAUSE.test(pattern)) return "shell";
   const [program = ""] = command.text.slice(0, 500).replace(PREAMBLE, "").split(/\s/, 1);
   return program.slice(program.lastIndexOf("/") + 1) || "shell";
 }

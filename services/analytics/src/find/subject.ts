@@ -8,6 +8,8 @@ export interface Occurrence {
 /** The share of an error's words that a reminder must have, and of a call's. */
 const ERROR_SHARE = 0.6;
 const CALL_SHARE = 0.8;
+/** A long call is quoted by its start. */
+const CALL_OPENING = 100;
 const COMMON = new Set(
   "and are but cannot error failed file for from has not such that the this was with".split(" "),
 );
@@ -25,7 +27,7 @@ export function subjectOf(reminder: string, occurrences: Occurrence[]): string |
   };
   let best = { id: null as string | null, score: 0 };
   for (const { failure_id: id, call, error } of occurrences) {
-    const [ofError, ofCall] = [share(error), share(call)];
+    const [ofError, ofCall] = [share(error), share(call.slice(0, CALL_OPENING))];
     const score = ofError + ofCall / 2;
     if ((ofError >= ERROR_SHARE || ofCall >= CALL_SHARE) && score > best.score) best = { id, score };
   }
