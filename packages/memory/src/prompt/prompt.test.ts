@@ -67,6 +67,15 @@ test("past 50 entries the paper's prompt has the 20 that match the window best",
   expect(at(51)).toContain("[k1] nginx needs TLS");
 });
 
+test("in a small context, steps are cut before the task and the bank are", () => {
+  const [task, fact] = ["Keep every requirement. ".repeat(80), "An established fact. ".repeat(50)];
+  const moves = range(1, 14).map((n) => runs(`cat ${n}`, "output ".repeat(2000)));
+  const text = userText(
+    lean(viewOf(given(task, ...moves), { bank: bankOf([fact]) }), { contextTokens: 8192 }),
+  );
+  expect([text.includes(task), text.includes(fact), shown(text)]).toEqual([true, true, range(8, 15)]);
+});
+
 test("any run is fitted to the context, with its last step still shown", () => {
   const text = fc
     .tuple(fc.constantFrom("word ", "1,", "語", "😀", "<step>"), fc.nat(4000))

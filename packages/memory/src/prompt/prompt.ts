@@ -3,7 +3,7 @@ import type { View } from "../agent.ts";
 import type { Method } from "../method.ts";
 import type { Phase } from "../settings.ts";
 import { turnsOf } from "../steps/turn.ts";
-import { lastStep, windowStart } from "../steps/window.ts";
+import { firstNeeded, lastStep, windowStart } from "../steps/window.ts";
 import { bankRoom, consolidation, renderBank } from "./bank.ts";
 import { framed } from "./frame.ts";
 import { phasesOf, systemPrompt } from "./instructions.ts";
@@ -56,14 +56,16 @@ interface Draft {
 }
 
 const scaled = ({ scale }: Draft, limit: number): number => Math.floor(limit * scale);
+/** The task and the bank are what a reminder is made of, so they give way last. */
+const spared = ({ scale }: Draft, limit: number): number => Math.floor(limit * Math.min(1, scale * 4));
 const windowOf = (draft: Draft): string[] =>
   draft.passages.map((passage) => renderPassage(passage, scaled(draft, PIECE_LIMIT)));
-const taskOf = (draft: Draft): string => framed("task", cut(draft.view.run.task, scaled(draft, TASK_LIMIT)));
+const taskOf = (draft: Draft): string => framed("task", cut(draft.view.run.task, spared(draft, TASK_LIMIT)));
 
 function bankOf(draft: Draft, window: string[]): string {
   const { method, view, phase } = draft;
   if (phase === "advise") return "";
-  return renderBank(method, view.bank, window.join("\n"), scaled(draft, bankRoom(method)));
+  return renderBank(method, view.bank, window.join("\n"), spared(draft, bankRoom(method)));
 }
 
 /** As published: the bank first, then a window that slides, so nothing can be cached. */
@@ -132,10 +134,15 @@ export function promptFor(method: Method, view: View, phase: Phase): Prompt {
     const tokens = blocks.reduce((sum, block) => sum + tokensIn(block.text), fixed);
     const prompt = { phase, tools, system, blocks, tokens, replyTokens };
     if (tokens + replyTokens <= method.contextTokens) return prompt;
-    if (draft.scale > SMALLEST_SCALE) draft.scale *= SHRINK;
+    // Steps that were only kept for the cache's sake go before anything is cut.
+    const needed = draft.passages.filter(
+      ({ number }) => number >= firstNeeded(method, lastStep(view), view.read),
+    );
+    if (needed.length < draft.passages.length) draft.passages = needed;
+    else if (draft.scale > SMALLEST_SCALE) draft.scale *= SHRINK;
     else if (draft.passages.length > 1)
       draft.passages = draft.passages.slice(Math.ceil(draft.passages.length / 8));
-    else if (draft.scale > SMALLEST_SCALE / 10) draft.scale *= SHRINK;
+    else if (draft.scale > SMALLEST_SCALE / 100) draft.scale *= SHRINK;
     else return prompt;
   }
 }

@@ -12,6 +12,7 @@ export interface Command {
 }
 
 const SHELL_TOOL = /bash|shell|terminal|exec|command|^(?:run|sh|cmd)$/i;
+const MOST_WRITTEN = 256;
 const COMMAND_KEYS = ["command", "keystrokes", "cmd"];
 
 export function commandOf(call: ToolCall): Command {
@@ -44,7 +45,7 @@ export function between(text: string, opening: RegExp, closing: string): string[
 function written(text: string): string[] {
   const keystrokes = text
     .split(/"keystrokes"\s*:\s*/)
-    .slice(1)
+    .slice(1, MOST_WRITTEN)
     .map((rest) => parseJson(/^"(?:[^"\\]|\\.){0,20000}"/.exec(rest)?.[0] ?? ""))
     .filter((value) => typeof value === "string");
   return [

@@ -14,12 +14,17 @@ export function lastStep(view: View): number {
   return view.steps.at(-1)?.number ?? 0;
 }
 
+/** The oldest step that is in the window or still unread. */
+export function firstNeeded(method: Method, last: number, read: number): number {
+  return Math.max(1, Math.min(last - method.window + 1, read + 1));
+}
+
 /**
  * The first step that a review of step `last` shows in full. The paper's window slides, which changes the prompt's
  * opening at every step. The lean one keeps its start until it has doubled, so that the provider's cache holds.
  */
 export function windowStart(method: Method, last: number, read: number): number {
-  const needed = Math.max(1, Math.min(last - method.window + 1, read + 1));
+  const needed = firstNeeded(method, last, read);
   return method.preset === "paper" ? needed : needed - ((needed - 1) % method.window);
 }
 
