@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { messageOf, OnbookError } from "@onbook/service";
+import { messageOf, OnbookError, oneLine } from "@onbook/service";
 import { z } from "zod";
 import type { View } from "../agent.ts";
 import type { Method } from "../method.ts";
@@ -31,7 +31,7 @@ export function readRecording(file: string): Recording {
     const cause = issue
       ? `${z.core.toDotPath(issue.path) || "the file"}: ${issue.message}`
       : messageOf(error);
-    throw new OnbookError(`--memory-model: ${file} cannot be read as recorded reviews (${cause}).`);
+    throw new OnbookError(`--memory-model: ${file} cannot be read as recorded reviews (${oneLine(cause, 300)}).`);
   }
 }
 
