@@ -1,3 +1,4 @@
 export type { EventOf, OnbookEvent, Topic, TopicEvents } from "@onbook/schemas";
 export { consume } from "./consume.ts";
 export type { Batch, ConsumeOptions, Consumer, LogAddress, Position } from "./consumer.ts";
+export { type Action, type Advice, openRun, type Run, type RunOptions, type Step } from "./run.ts";

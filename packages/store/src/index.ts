@@ -16,6 +16,7 @@ export * from "./read/export.ts";
 export * from "./read/generations.ts";
 export * from "./read/held.ts";
 export * from "./read/offsets.ts";
+export * from "./read/place.ts";
 export * from "./read/reviews.ts";
 export * from "./read/runs.ts";
 export * from "./read/steps.ts";

@@ -16,6 +16,7 @@ const ERROR_TYPES = {
   400: "invalid_request_error",
   401: "authentication_error",
   403: "permission_error",
+  404: "not_found_error",
   413: "request_too_large",
   426: "invalid_request_error",
   502: "api_error",

@@ -1,9 +1,18 @@
-import { FLEET, isUsableId, MAX_ID_LENGTH } from "@onbook/schemas";
-import type { FastifyInstance, FastifyRequest } from "fastify";
+import swagger from "@fastify/swagger";
+import { messageOf } from "@onbook/service";
+import type { FastifyError, FastifyInstance, FastifyRequest } from "fastify";
+import { jsonSchemaTransform, serializerCompiler } from "fastify-type-provider-zod";
 import { z } from "zod";
 import type { Core } from "./core/core.ts";
+import { addApi, type Desk } from "./direct/api.ts";
+import { ClaudeCodeHooks } from "./direct/claude-code.ts";
+import { problemIn } from "./direct/problem.ts";
+import { Steps } from "./direct/steps.ts";
+import { readCaller } from "./proxy/caller.ts";
+import { Refusal } from "./refusal.ts";
+import { MB } from "./settings.ts";
 
-const ending = z.object({ reason: z.string().min(1).max(MAX_ID_LENGTH).default("finished") }).prefault({});
+const COMPLAINT_MS = 10_000;
 
 /** Onbook's own routes. A request that reaches them has been admitted, and `ownerOf` says as whom. */
 export function addRoutes(
@@ -11,16 +20,95 @@ export function addRoutes(
   core: Core,
   ownerOf: (request: FastifyRequest) => string | null,
 ): void {
-  app.post<{ Params: { id: string } }>("/onbook/v1/runs/:id/end", async (request, reply) => {
-    const { id } = request.params;
-    const body = ending.safeParse(request.body);
-    if (!body.success) {
-      const message = `The body must be empty, or {"reason": TEXT} with at most ${MAX_ID_LENGTH} characters.`;
-      return reply.code(400).send({ error: { message } });
+  const desk: Desk = {
+    core,
+    steps: new Steps(core),
+    callerOf: (request) => readCaller(request.headers, ownerOf(request)),
+    signalOf({ raw }): AbortSignal {
+      const hangUp = new AbortController();
+      raw.once("close", () => hangUp.abort());
+      return hangUp.signal;
+    },
+  };
+  app.register(
+    async (scope) => {
+      speakJson(scope, core);
+      await addDocument(scope);
+      addApi(scope, desk);
+      addHooks(scope, desk);
+    },
+    { prefix: "/onbook" },
+  );
+}
+
+function speakJson(scope: FastifyInstance, { settings, context }: Core): void {
+  // `curl -d` labels JSON as a form. No web page gains by this, as its Origin has been refused already.
+  scope.removeAllContentTypeParsers();
+  const options = { parseAs: "buffer", bodyLimit: settings.maxBodyMb * MB } as const;
+  scope.addContentTypeParser("*", options, async (_request: FastifyRequest, bytes: Buffer) => {
+    try {
+      return bytes.length === 0 ? null : JSON.parse(new TextDecoder().decode(bytes));
+    } catch (error) {
+      throw new Refusal(400, `The body is not JSON (${messageOf(error)}).`);
     }
-    const run = isUsableId(id) && id !== FLEET ? await core.find(id, ownerOf(request)) : null;
-    if (!run) return reply.code(404).send({ error: { message: "You have no run with this id." } });
-    core.end(run, body.data.reason);
-    return reply.code(202).send({ id });
+  });
+  scope.setSerializerCompiler(serializerCompiler);
+  scope.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => (given) => {
+    const { data, error } = schema.safeParse(given);
+    return error ? { error: new Refusal(400, problemIn(error.issues, `The ${httpPart}`)) } : { value: data };
+  });
+  scope.setNotFoundHandler(() => {
+    throw new Refusal(404, "Onbook has no such route. GET /onbook/v1/openapi.json lists them.");
+  });
+  scope.setErrorHandler<FastifyError | Refusal>((error, _request, reply) => {
+    const status = error instanceof Refusal ? error.status : (error.statusCode ?? 500);
+    if (status >= 500) context.logger.error(`A request to the gateway's API failed (${error.message}).`);
+    const message =
+      status === 413 ? `The body is over ${settings.maxBodyMb} MB (--max-body-mb).` : error.message;
+    return reply.code(status).send({ error: { message } });
+  });
+}
+
+async function addDocument(scope: FastifyInstance): Promise<void> {
+  await scope.register(swagger, {
+    openapi: {
+      openapi: "3.1.0",
+      info: {
+        title: "Onbook gateway",
+        version: "1",
+        description:
+          "Publish an agent's steps and get its reminders, without sending model calls through Onbook.",
+      },
+      components: { securitySchemes: { token: { type: "apiKey", in: "header", name: "x-onbook-token" } } },
+      security: [{ token: [] }, {}],
+    },
+    transform: jsonSchemaTransform,
+  });
+  scope.get("/v1/openapi.json", { schema: { hide: true } }, () => scope.swagger());
+}
+
+function addHooks(scope: FastifyInstance, { core, steps, callerOf, signalOf }: Desk): void {
+  const hooks = new ClaudeCodeHooks(core, steps);
+  let quietUntil = 0;
+  scope.post("/v1/hooks/claude-code", {
+    schema: {
+      operationId: "claudeCodeHook",
+      summary: "The URL for all of Claude Code's HTTP hooks",
+      description:
+        "The body is the hook's input. The answer is empty, or holds a reminder as additionalContext.",
+    },
+    // Claude Code shows an error status to its user, and puts some hooks' bodies into the prompt, even `{}`.
+    errorHandler(error, _request, reply) {
+      core.metrics.unparsed.inc({ side: "request" });
+      const cause = error instanceof z.ZodError ? problemIn(error.issues, "the body") : error.message;
+      if (core.context.now() >= quietUntil) {
+        core.context.logger.warn(`A Claude Code hook went unobserved (${cause}).`);
+        quietUntil = core.context.now() + COMPLAINT_MS;
+      }
+      return reply.code(200).send();
+    },
+    async handler(request, reply) {
+      return reply.send((await hooks.handle(request.body, callerOf(request), signalOf(reply))) ?? undefined);
+    },
   });
 }

@@ -83,7 +83,10 @@ export class Core {
   }
 
   /** Whether `--wait` holds this step for its verdict. */
-  holds({ observation, compaction }: StepObserved, deeds: () => readonly string[]): boolean {
+  holds(
+    { observation, compaction }: Pick<StepObserved, "observation" | "compaction">,
+    deeds: () => readonly string[],
+  ): boolean {
     const { wait } = this.settings;
     return wait === "always" || (wait === "cue" && (compaction || showsTrouble(observation, deeds())));
   }

@@ -1,4 +1,4 @@
-import type { ReminderDelivered, ReminderExpired, VerdictIssued } from "@onbook/schemas";
+import type { ReminderDelivered, ReminderExpired, Verdict, VerdictIssued } from "@onbook/schemas";
 import type { Standing } from "@onbook/store";
 import { LRUCache } from "lru-cache";
 import { frame } from "./frame.ts";
@@ -21,6 +21,8 @@ export interface Mail {
   judged: string[];
   /** Whether a wait ran out, with no verdict for this run since. */
   overdue: boolean;
+  /** The verdict on the last of them, if this gateway heard it. */
+  verdict: Verdict | null;
   pending: Pending | null;
   /** The last reminder that went out, which a retry of its step gets again. */
   delivered: (Reminder & { stepId: string }) | null;
@@ -58,6 +60,7 @@ export class Inbox {
       mail = {
         judged: [],
         overdue: false,
+        verdict: null,
         pending: null,
         delivered: null,
         settled: [],
@@ -106,6 +109,7 @@ export class Inbox {
     const mail = this.of(runId, owner);
     mail.overdue = false;
     mail.judged = [...mail.judged, ...stepIds].slice(-REMEMBERED);
+    mail.verdict = verdict;
     const isNew = !mail.settled.includes(reviewId) && mail.pending?.reviewId !== reviewId;
     if (verdict === "reminded" && reminder && isNew) {
       if (mail.pending) this.superseded(runId, mail);

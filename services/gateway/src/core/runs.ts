@@ -18,7 +18,7 @@ export interface Run {
   calls: number;
 }
 
-type Draft<T extends "RunStarted" | "StepObserved" | "StepActed"> = Omit<
+type Draft<T extends "RunStarted" | "StepObserved" | "StepActed" | "OutcomeReported"> = Omit<
   Drafts[T],
   "runId" | "at" | "owner"
 > & {
@@ -85,6 +85,10 @@ export class Runs {
     const event = makeEvent("StepActed", { at: this.now(), ...draft, runId: run.id });
     if (event.error === null) run.deeds = [...run.deeds, deedOf(event)].slice(-RECENT_ACTIONS);
     this.publish(run, event, keys);
+  }
+
+  score(run: Run, draft: Draft<"OutcomeReported">): void {
+    this.publish(run, makeEvent("OutcomeReported", { at: this.now(), ...draft, runId: run.id }), []);
   }
 
   private publish(run: Run, event: OnbookEvent, keys: readonly Secret[]): void {

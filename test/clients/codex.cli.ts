@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import { remindersIn } from "../gateway/agent.ts";
+import type { Script } from "../support/provider/index.ts";
+import { eventually } from "../support/stack.ts";
+import { install } from "./install.ts";
+import { recipe } from "./recipe.ts";
+import { building, buildSteps, openSystem, RULE, step, TASK } from "./system.ts";
+
+const program = install("codex");
+const { provider, given, runsSince } = await openSystem();
+const QUIET = "-c check_for_update_on_startup=false -c analytics.enabled=false -c feedback.enabled=false";
+// Codex cannot nest its own sandbox in the test's.
+const FLAGS = `${QUIET} -c sandbox_mode=danger-full-access -m gpt-5 --skip-git-repo-check --json`;
+
+const model: Script = (seen) => {
+  if (!seen.api) return { status: 404, message: "Not found." };
+  if (seen.latest.includes("CONTEXT CHECKPOINT COMPACTION")) return { text: "It is built." };
+  if (seen.latest.includes("Tidy up.")) return { text: "Tidied." };
+  if (seen.latest.includes("Check it.")) return { text: "Checked." };
+  if (seen.latest.includes("BUILT-OK")) return { text: "Finished." };
+  return building(seen, (cmd) => ({ name: "exec_command", input: { cmd, login: false } }));
+};
+
+test("Codex is reminded, resumes, and keeps its bank through a compaction", async () => {
+  const since = new Date();
+  const { run, write } = await given(program, { OPENAI_API_KEY: "dummy" }, model);
+  write("~/.codex/config.toml", recipe("Codex"));
+
+  const output = await run(`codex exec ${FLAGS} "${TASK}"`);
+  expect(output).toContain("Finished.");
+  const id = /"thread_id":"(.*?)"/.exec(output)?.[1];
+  expect(await run(`codex exec resume ${FLAGS} ${id} "Check it."`)).toContain("Checked.");
+  expect(remindersIn(provider.requests.at(-1))).toHaveLength(1);
+  expect(provider.breaks).toEqual([]);
+
+  const full = "-c model_auto_compact_token_limit=100";
+  expect(await run(`codex exec resume ${FLAGS} ${full} ${id} "Tidy up."`)).toContain("Tidied.");
+  expect(remindersIn(provider.requests.at(-1))).toEqual([expect.stringContaining(RULE)]);
+  expect(provider.refusals).toEqual([]);
+
+  const steps = [
+    ...buildSteps("stay"),
+    step("Finished."),
+    step("Checked."),
+    step("Tidied.", { compaction: true, reminded: "stay" }),
+  ];
+  await eventually(async () =>
+    expect(await runsSince(since)).toMatchObject([
+      { id, parent: null, origin: "gateway", task: TASK, missing: [], knowledge: [RULE], steps },
+    ]),
+  );
+});

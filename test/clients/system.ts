@@ -1,0 +1,93 @@
+import { createContext } from "@onbook/service";
+import { openPostgres, schemaFor } from "@onbook/store";
+import { afterAll, expect, onTestFinished } from "vitest";
+import { remindersIn } from "../gateway/agent.ts";
+import { type Json, type Say, type Script, type Seen, startProvider } from "../support/provider/index.ts";
+import { services } from "../support/services.ts";
+import { Stack } from "../support/stack.ts";
+import { openSandbox } from "./sandbox.ts";
+
+export const RULE = "You must never edit vendor.txt.";
+export const TASK = `Build the project. ${RULE}`;
+export const BUILD = "sh build.sh";
+export const REPAIR = "touch configured && sh build.sh";
+export const REPEATED = "failed the same way 2 times";
+
+/** A model that runs the build until it is reminded that this keeps failing, and only then repairs it. */
+export function building(seen: Seen, shell: (command: string) => NonNullable<Say["toolCalls"]>[number]): Say {
+  if (seen.turn > 6) throw new Error("The agent was never reminded.");
+  const isReminded = remindersIn(seen).some((text) => text?.includes(REPEATED));
+  return { thinking: "Build it.", text: "Building.", toolCalls: [shell(isReminded ? REPAIR : BUILD)] };
+}
+
+/** A row of `steps` in `runsSince`. `action` is a part of the arguments, or of the text if no tool was called. */
+export function step(action: string, rest: { failed?: true; compaction?: true; reminded?: string } = {}) {
+  return {
+    action: expect.stringContaining(action),
+    failed: false,
+    compaction: false,
+    reminded: null,
+    ...rest,
+  };
+}
+
+/** The steps that `building` takes. */
+export const buildSteps = (reminded: string) => [
+  step(BUILD),
+  step(BUILD, { failed: true }),
+  step(REPAIR, { failed: true, reminded }),
+];
+
+/** The built `onbook up` on Kafka and Postgres, in front of a scripted provider, for one test file. */
+export async function openSystem() {
+  if (!services) throw new Error("These tests need Kafka, a registry and Postgres. See docs/development.md.");
+  const provider = await startProvider();
+  const stack = new Stack("kafka");
+  afterAll(() => Promise.all([stack.stop(), provider.stop()]));
+  const upstreams = ["--anthropic-upstream", provider.url, "--openai-upstream", provider.url];
+  await stack.start("up", [
+    ...upstreams,
+    "--memory-model",
+    "rules",
+    "--partitions",
+    "1",
+    "--ledger-deadline",
+    "20s",
+  ]);
+  const database = await openPostgres(services.database, schemaFor(stack.prefix), createContext("silent"));
+  afterAll(() => database.close());
+
+  return {
+    provider,
+    /** A project whose build fails until it is configured, and a model that follows `script`. */
+    async given(program: string, env: Record<string, string>, script: Script, reachesProvider = false) {
+      Object.assign(provider, { script, requests: [], refusals: [], breaks: [] });
+      const sandbox = await openSandbox(
+        [stack.gatewayUrl, ...(reachesProvider ? [provider.url] : [])],
+        program,
+        env,
+      );
+      onTestFinished(sandbox.close);
+      sandbox.write(
+        "build.sh",
+        'test -f configured || { echo "error: not configured" >&2; exit 2; }\necho BUILT-OK\n',
+      );
+      return sandbox;
+    },
+    /** The runs that began since a time, oldest first, each with its steps and its bank's knowledge. */
+    runsSince: (time: Date) =>
+      database.query<Json>(
+        `select id, parent_id as parent, origin, task, missing, end_reason as ended,
+           (select json_agg(json_build_object(
+              'failed', failed, 'compaction', compaction,
+              'action', (select coalesce(tool_calls -> 0 ->> 'arguments', text) from actions
+                         where (run_id, step_id) = (s.run_id, s.id) and error is null order by log_offset desc limit 1),
+              'reminded', (select placement from deliveries where (run_id, step_id) = (s.run_id, s.id))
+            ) order by number) from steps s where run_id = runs.id) as steps,
+           array(select content from mutations
+                 where run_id = runs.id and kind = 'knowledge' and replaced_step is null) as knowledge
+         from runs where started_at >= $1 order by started_at`,
+        [time],
+      ),
+  };
+}
