@@ -101,8 +101,8 @@ export class ClaudeCodeHooks {
         if (!hook.is_interrupt) await this.mark(run, () => `failed ${hook.tool_use_id}`);
         break;
       case "PostCompact":
-        this.summaries.set(keyOf(run.owner, run.id), hook.compact_summary);
         await this.mark(run, () => this.compactionMark(run));
+        this.summaries.set(keyOf(run.owner, this.compactionMark(run)), hook.compact_summary);
         break;
       case "Stop":
         await this.steps.close(run, said, null);
@@ -182,8 +182,8 @@ export class ClaudeCodeHooks {
         marks: [compacted, ...(step.marks ?? [])],
       },
       () => {
-        const summary = this.summaries.get(keyOf(run.owner, run.id));
-        this.summaries.delete(keyOf(run.owner, run.id));
+        const summary = this.summaries.get(keyOf(run.owner, compacted));
+        this.summaries.delete(keyOf(run.owner, compacted));
         return {
           opening: { task: step.task ?? "", origin: "hook", parentRunId, taskKey },
           action: step.action ?? null,
@@ -211,10 +211,10 @@ export class ClaudeCodeHooks {
   }
 
   private compactionMark(run: Run): string {
-    return `compacted ${this.steps.positions.of(run).newest?.stepId}`;
+    return `compacted ${run.id} ${this.steps.positions.of(run).newest?.stepId}`;
   }
 }
 
-function keyOf(owner: string | null, runId: string): string {
-  return `${owner}\n${runId}`;
+function keyOf(owner: string | null, name: string): string {
+  return `${owner}\n${name}`;
 }
