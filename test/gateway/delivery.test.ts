@@ -259,6 +259,17 @@ test("with no claim in time there is no new reminder, and the call goes through"
   );
 });
 
+test("a gateway learns from the log of a delivery that the table lacks", async () => {
+  const { gateway, another, provider } = await rig.given(working);
+  const cutOff = await another({ ledgerDeadline: "50ms" }, { database: never });
+  const agent = new Agent("chat", cutOff.url, freshRun());
+  await agent.say("Go");
+  await Object.assign(agent, { url: gateway.url }).say("REMIND(one)");
+  await rig.settle(gateway);
+  await Object.assign(agent, { url: cutOff.url }).say("ok");
+  expect(remindersIn(provider.requests[2])).toEqual(["one"]);
+});
+
 test("the ledger is rebuilt from the log", async () => {
   const { gateway } = await rig.given(working);
   await new Agent("messages", gateway.url, freshRun()).say("REMIND(one)");

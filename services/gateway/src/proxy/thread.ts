@@ -47,12 +47,13 @@ export class Thread {
     }
   }
 
-  /** Adds to a reply that was looked up before its entry was in the table. */
+  /** Takes in a delivery of this run that the log reported. */
   note(stepId: string, entry: LedgerEntry): void {
-    const known = this.known.get(entry.replyHash.slice(0, KEY_LENGTH));
-    if (!known || known.entries.some(({ replyHash }) => replyHash === entry.replyHash)) return;
-    known.stepId = stepId;
-    known.entries.push(entry);
+    const key = entry.replyHash.slice(0, KEY_LENGTH);
+    const entries = this.known.get(key)?.entries ?? [];
+    if (entries.some(({ replyHash, runId }) => replyHash === entry.replyHash && runId === entry.runId))
+      return;
+    this.known.set(key, { stepId, entries: [...entries, entry] });
   }
 
   /** Looks up what it does not know of the call's history. False if the ledger could not be read. */
