@@ -1,4 +1,4 @@
-import type { OnbookEvent, Topic, TopicEvents } from "@onbook/schemas";
+import type { Decoded, OnbookEvent, Topic, TopicEvents } from "@onbook/schemas";
 
 /** A record that no consumer can use. Every consumer refuses the same ones. */
 export interface Refusal {
@@ -88,6 +88,8 @@ export interface Log {
   lease(group: string, holder: LeaseHolder): Promise<Subscription>;
   /** For each partition, the offset after all that is written so far. */
   ends(topic: Topic): Promise<number[]>;
+  /** The event in a record's value, wherever that record belongs. For a second look at a dead letter. */
+  decode(value: Buffer): Promise<Decoded>;
   close(): Promise<void>;
 }
 

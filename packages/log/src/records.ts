@@ -40,6 +40,8 @@ export interface Schemas {
   decoderOf(id: number): Promise<Decoder | null>;
 }
 
+const UNFRAMED = { flaw: "it is not in the Confluent wire format" };
+
 /** Turns events into records and back, by the same rules in both logs. */
 export class RecordCodec {
   constructor(
@@ -74,7 +76,7 @@ export class RecordCodec {
       const id = value && schemaIdOf(value);
       let decoded: Decoded;
       if (!value) decoded = { flaw: "it has no value" };
-      else if (id === null) decoded = { flaw: "it is not in the Confluent wire format" };
+      else if (id === null) decoded = UNFRAMED;
       else {
         const decoder = decoders.get(id) ?? (await this.schemas.decoderOf(id)) ?? unknownSchema(id);
         decoders.set(id, decoder);
@@ -86,6 +88,11 @@ export class RecordCodec {
       else if ("event" in decoded) batch.records.push({ offset, event: decoded.event as TopicEvents[T] });
     }
     return batch;
+  }
+
+  async decodeValue(value: Buffer): Promise<Decoded> {
+    const id = schemaIdOf(value);
+    return id === null ? UNFRAMED : ((await this.schemas.decoderOf(id)) ?? unknownSchema(id))(value);
   }
 
   /** A run whose events could sit anywhere would have no order, and more than one writer. */

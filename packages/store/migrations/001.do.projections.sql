@@ -50,6 +50,7 @@ create table runs (
 ) with (fillfactor = 80);
 create index runs_by_time on runs (last_at, id);
 create index runs_by_parent on runs (parent_id) where parent_id is not null;
+create index runs_judged on runs (last_at) where reward is not null;
 
 create table steps (
   run_id text not null,
@@ -110,6 +111,8 @@ create table banks (
   failed int not null default 0,
   last_verdict text,
   last_reason text,
+  -- over-budget or memory-failing, if the newest review that was called for did not happen.
+  trouble text,
   tokens double precision not null default 0,
   cost_usd double precision not null default 0,
   -- How many reviews have no known price, and so are missing from cost_usd.
@@ -166,6 +169,7 @@ create table reviews (
   primary key (run_id, generation, last_step)
 );
 create index reviews_that_reminded on reviews (run_id, generation, last_step) where verdict = 'reminded';
+create index reminders_by_time on reviews (at, id) where verdict = 'reminded' and generation = 'live';
 
 -- What became of each reminder: its first delivery, and its first expiry. With two gateways it can have both.
 create table deliveries (
@@ -244,7 +248,16 @@ create table coaches (
   report json not null
 );
 
--- A run with its live bank's figures. The arm is a label like any other.
+-- Not from the log: the dead letters that an operator has sent again.
+create table resends (
+  topic text not null,
+  partition int not null,
+  log_offset bigint not null,
+  at timestamptz not null,
+  primary key (topic, partition, log_offset)
+);
+
+-- A run with its live bank's figures. The arm is a label like any other. Only a live run can need attention.
 create view run_summaries as
 select r.id, r.title, r.origin, r.task_key, r.parent_id, r.forked_from_run, r.model,
   jsonb_strip_nulls(jsonb_build_object('arm', b.arm)) || r.labels as labels,
@@ -253,5 +266,7 @@ select r.id, r.title, r.origin, r.task_key, r.parent_id, r.forked_from_run, r.mo
   coalesce(b.covered, 0) as covered, coalesce(b.reminded, 0) as reminded, coalesce(b.silent, 0) as silent,
   coalesce(b.suppressed, 0) as suppressed, coalesce(b.skipped, 0) as skipped, coalesce(b.failed, 0) as failed,
   b.last_verdict, b.last_reason, coalesce(b.tokens, 0) as memory_tokens,
-  case when b.unpriced > 0 then null else coalesce(b.cost_usd, 0) end as memory_cost_usd
+  case when b.unpriced > 0 then null else coalesce(b.cost_usd, 0) end as memory_cost_usd,
+  case when r.ended_at is null and not r.imported then
+    array_remove(array[case when r.failing >= 3 then 'failing' end, b.trouble], null) else '{}' end as attention
 from runs r left join banks b on b.run_id = r.id and b.generation = 'live';

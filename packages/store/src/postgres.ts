@@ -24,11 +24,39 @@ export async function openPostgres(url: string, schema: string, context: Context
   } catch (error) {
     await database.close();
     if (error instanceof OnbookError) throw error;
-    const { host, pathname } = new URL(url);
-    throw new OnbookError(
-      `Cannot use Postgres at ${host}${pathname} (${messageOf(error)}). Check --database.`,
-    );
+    throw unusable(url, error);
   }
+}
+
+/** Says which Postgres answers, or throws why Onbook could not keep its tables there. It changes nothing. */
+export async function checkPostgres(url: string, schema: string, context: Context): Promise<string> {
+  const database = connect(url, schema, context);
+  const [found] = await database
+    .query<{ version: string; role: string; standby: boolean; exists: boolean; allowed: boolean }>(
+      `select split_part(current_setting('server_version'), ' ', 1) as version, quote_ident(current_user) as role,
+         current_setting('transaction_read_only')::boolean as standby, n.oid is not null as exists,
+         coalesce(has_schema_privilege(n.oid, 'create'), has_database_privilege(current_database(), 'create')) as allowed
+       from (select) one left join pg_namespace n on nspname = $1`,
+      [schema],
+    )
+    .catch((error) => Promise.reject(unusable(url, error)))
+    .finally(() => database.close());
+  const { version, role, standby, exists, allowed } = found as NonNullable<typeof found>;
+  if (standby) throw new OnbookError("Postgres is read-only. Point --database at the primary.");
+  if (!allowed) {
+    const cure = exists
+      ? `alter schema ${schema} owner to ${role}`
+      : `create schema ${schema} authorization ${role}`;
+    throw new OnbookError(`Role ${role} may not create Onbook's tables. As an administrator, run: ${cure}`);
+  }
+  return `Postgres ${version} answers. Schema ${schema} ${exists ? "exists" : "is created on start"}.`;
+}
+
+function unusable(url: string, error: unknown): OnbookError {
+  const { host, pathname } = new URL(url);
+  return new OnbookError(
+    `Cannot use Postgres at ${host}${pathname} (${messageOf(error)}). Check --database.`,
+  );
 }
 
 function connect(url: string, schema: string, context: Context): Database {

@@ -30,9 +30,15 @@ export interface Parts extends Context {
   rebuild: Rebuilder;
   /** Masked in every event that is published here. */
   secrets: Secret[];
+  /** Where a gateway runs in the same process, for an empty console to say where agents connect. */
+  gatewayUrl?: string;
 }
 
 declare module "fastify" {
+  interface FastifyRequest {
+    /** False for a read-only token. */
+    mayAct: boolean;
+  }
   interface FastifyContextConfig {
     /** Marks a POST that changes nothing, so that a read-only token may use it. */
     readsOnly?: boolean;
@@ -85,4 +91,9 @@ export function cursorOf<T extends z.ZodType>(place: T): z.ZodOptional<z.ZodPrep
 export function nextAfter<Row>(rows: Row[], limit: number, placeOf: (row: Row) => unknown): string | null {
   if (rows.splice(limit).length === 0) return null;
   return Buffer.from(JSON.stringify(placeOf(rows.at(-1) as Row))).toString("base64url");
+}
+
+/** For the schema of a route that streams text instead of answering with one JSON value. */
+export function streamOf(mediaType: string, description: string): object {
+  return { produces: [mediaType], response: { 200: z.string().describe(description) } };
 }

@@ -8,21 +8,38 @@ import {
   type Service,
 } from "@onbook/service";
 import type { FastifyError } from "fastify";
-import { serializerCompiler, validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
+import { validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
 import type { Parts } from "./api.ts";
 import { guard } from "./guard.ts";
+import { serveOpenApi } from "./openapi.ts";
+import { servePages } from "./pages.ts";
+import { actionRoutes } from "./routes/actions.ts";
 import { eventRoutes } from "./routes/events.ts";
+import { failureRoutes } from "./routes/failures.ts";
+import { fleetRoutes } from "./routes/fleet.ts";
 import { generationRoutes } from "./routes/generations.ts";
+import { deadLetterRoutes, healthRoutes } from "./routes/health.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { systemRoutes } from "./routes/system.ts";
 import { transferRoutes } from "./routes/transfer.ts";
 import type { ConsoleSettings } from "./settings.ts";
 
-const ROUTES = [runRoutes, generationRoutes, eventRoutes, systemRoutes, transferRoutes];
+const ROUTES = [
+  runRoutes,
+  fleetRoutes,
+  failureRoutes,
+  actionRoutes,
+  healthRoutes,
+  deadLetterRoutes,
+  eventRoutes,
+  systemRoutes,
+  generationRoutes,
+  transferRoutes,
+];
 
 export async function startConsole(
   settings: ConsoleSettings & AccessSettings & { mask: string[] },
-  given: Pick<Parts, "log" | "database" | "rebuild">,
+  given: Pick<Parts, "log" | "database" | "rebuild" | "gatewayUrl">,
   context: Context,
 ): Promise<Service & { url: string }> {
   const parts = { ...context, ...given, secrets: settings.mask.map((source) => new RegExp(source, "g")) };
@@ -34,19 +51,20 @@ export async function startConsole(
     forceCloseConnections: true,
     routerOptions: { maxParamLength: MAX_ID_LENGTH * 12 },
   });
-  app.setValidatorCompiler(validatorCompiler).setSerializerCompiler(serializerCompiler);
+  app.setValidatorCompiler(validatorCompiler);
+  // Answers are held to their schemas by the compiler and the tests, which spares parsing each one again.
+  app.setSerializerCompiler(() => (answer) => JSON.stringify(answer));
   app.setErrorHandler((error: FastifyError, request, reply) => {
     if (error.statusCode) return reply.code(error.statusCode).send({ error: error.message });
     context.logger.error({ route: request.routeOptions.url }, messageOf(error));
     return reply.code(500).send({ error: `The console could not answer: ${messageOf(error)}` });
   });
-  app.setNotFoundHandler((request, reply) =>
-    reply.code(404).send({ error: `No route for ${request.method} here.` }),
-  );
+  await serveOpenApi(app);
+  await servePages(app);
 
   await app.register(
     async (api) => {
-      api.addHook("onRequest", admit);
+      api.decorateRequest("mayAct", false).addHook("onRequest", admit);
       for (const routes of ROUTES) routes(api.withTypeProvider<ZodTypeProvider>(), parts);
     },
     { prefix: "/api" },

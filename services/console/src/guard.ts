@@ -14,13 +14,13 @@ export function guard(
   const admit = doorkeeper({ host: settings.host, token: [...operators, ...settings.readToken] });
   const mayAct = new Set(operators.map(fingerprint));
 
-  return async ({ headers, method, routeOptions }) => {
+  return async (request) => {
+    const { headers, method, routeOptions } = request;
     const presented = headers["x-onbook-token"] ?? headers.authorization?.replace(/^Bearer /i, "");
     const admission = admit(headers, presented?.toString());
     if ("status" in admission) throw new ApiError(admission.status, admission.message);
     const acts = method !== "GET" && method !== "HEAD" && !routeOptions.config.readsOnly;
-    if (acts && admission.owner !== null && !mayAct.has(admission.owner)) {
-      throw new ApiError(403, "This token is read-only.");
-    }
+    request.mayAct = admission.owner === null || mayAct.has(admission.owner);
+    if (acts && !request.mayAct) throw new ApiError(403, "This token is read-only.");
   };
 }

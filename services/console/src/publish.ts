@@ -1,14 +1,29 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { UnfitEventError } from "@onbook/log";
-import type { TopicEvents } from "@onbook/schemas";
+import { definitionOf, parseEvent, type TopicEvents } from "@onbook/schemas";
 import { messageOf } from "@onbook/service";
+import { readOffsets } from "@onbook/store";
 import { fitEvent } from "@onbook/transcripts";
+import { z } from "zod";
 import { ApiError, type Parts } from "./api.ts";
+import { offsets } from "./shapes.ts";
+
+type StepsEvent = TopicEvents["agent.steps"];
+
+const POLL_MS = 40;
+const MOST_POLLS = 75;
+
+/** An event of `agent.steps` from a caller's JSON. `place` names it in the error. */
+export function stepsEvent(json: unknown, place: string, status = 400): StepsEvent {
+  const parsed = parseEvent(json);
+  if ("flaw" in parsed) throw new ApiError(status, `${place}: ${parsed.flaw}.`);
+  const { type } = parsed.event;
+  if (definitionOf(type).topic === "agent.steps") return parsed.event as StepsEvent;
+  throw new ApiError(status, `${place}: ${type} is not an event of agent.steps.`);
+}
 
 /** Masks, cuts and publishes. The offsets, one for each partition, are what `/api/progress` waits for. */
-export async function publish(
-  { log, secrets }: Parts,
-  events: TopicEvents["agent.steps"][],
-): Promise<{ offsets: number[] }> {
+export async function publish({ log, secrets }: Parts, events: StepsEvent[]): Promise<{ offsets: number[] }> {
   try {
     await log.publish(events.map((event) => fitEvent(event, secrets)));
     return { offsets: await log.ends("agent.steps") };
@@ -16,4 +31,25 @@ export async function publish(
     if (error instanceof UnfitEventError) throw new ApiError(400, error.message);
     throw new ApiError(503, `The log is out of reach (${messageOf(error)}). It is safe to try again.`);
   }
+}
+
+export const acted = z.object({
+  offsets,
+  projected: z
+    .boolean()
+    .describe("False if the event is in the log, but had not reached the tables after 3 s"),
+});
+
+/** Publishes an operator's event, and waits briefly for the tables, so that the operator's next read shows it. */
+export async function act(parts: Parts, event: StepsEvent): Promise<z.output<typeof acted>> {
+  const published = await publish(parts, [event]);
+  const partition = parts.log.partitionOf(event.runId);
+  for (let poll = 0; poll < MOST_POLLS; poll++) {
+    await sleep(POLL_MS);
+    const stored = await readOffsets(parts.database).catch(() => null);
+    if (!stored) break;
+    const reached = stored["agent.steps"]?.[partition] ?? 0;
+    if (reached >= (published.offsets[partition] ?? 0)) return { ...published, projected: true };
+  }
+  return { ...published, projected: false };
 }

@@ -51,6 +51,7 @@ export async function openEmbeddedLog(options: EmbeddedLogOptions, { logger }: C
   return {
     partitions: file.partitions,
     partitionOf: (runId) => codec.partitionOf(runId),
+    decode: (value) => codec.decodeValue(value),
     async publish(events) {
       const records = codec.encode(events);
       subscriptions.checkOpen();

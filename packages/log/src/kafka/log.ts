@@ -65,6 +65,7 @@ export async function openKafkaLog(options: KafkaLogOptions, { logger }: Context
   return {
     partitions,
     partitionOf: (runId) => codec.partitionOf(runId),
+    decode: (value) => codec.decodeValue(value),
     async publish(events) {
       const records = codec.encode(events.map((event) => fitted(event, letters)));
       subscriptions.checkOpen();

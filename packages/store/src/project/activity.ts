@@ -8,6 +8,7 @@ export type Measure =
   | "steps"
   | "agentTokens"
   | "delivered"
+  | "expired"
   | "calls"
   | "latencyMs"
   | "memoryTokens"

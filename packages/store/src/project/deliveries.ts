@@ -19,22 +19,30 @@ export async function projectDeliveries(
     else delivered.set(key, { ...ids, delivered_at: at, step_id: event.stepId, placement: event.placement });
   }
 
-  await insert(
-    sql,
-    "deliveries",
-    [...expired.values()],
-    `(run_id, review_id) do update set ${replacing(["expired_at", "reason"])} where deliveries.expired_at is null`,
-  );
+  for (const first of await fill(sql, expired, ["expired_at", "reason"])) {
+    if (first.expired_at && !first.delivered_at) tally.add("expired", first.expired_at.getTime());
+  }
   await projectLedger(sql, events);
-  if (delivered.size === 0) return;
-  const firsts = await sql.query<{ delivered_at: Date }>(
+  for (const first of await fill(sql, delivered, ["delivered_at", "step_id", "placement"])) {
+    if (first.delivered_at) tally.add("delivered", first.delivered_at.getTime());
+    if (first.expired_at) tally.add("expired", first.expired_at.getTime(), -1);
+  }
+}
+
+export interface Fate {
+  delivered_at: Date | null;
+  expired_at: Date | null;
+}
+
+/** Sets the columns where the first of them is still null, and returns the rows that changed. */
+async function fill(sql: Sql, rows: Map<string, object>, columns: string[]): Promise<Fate[]> {
+  if (rows.size === 0) return [];
+  return sql.query(
     `insert into deliveries select * from json_populate_recordset(null::deliveries, $1::json)
-     on conflict (run_id, review_id) do update set ${replacing(["delivered_at", "step_id", "placement"])}
-     where deliveries.delivered_at is null
-     returning delivered_at`,
-    [json([...delivered.values()])],
+     on conflict (run_id, review_id) do update set ${replacing(columns)} where deliveries.${columns[0]} is null
+     returning delivered_at, expired_at`,
+    [json([...rows.values()])],
   );
-  for (const first of firsts) tally.add("delivered", first.delivered_at.getTime());
 }
 
 /** Gateways have written most of these rows already. A claim that came to nothing goes, as a rebuild would lack it. */

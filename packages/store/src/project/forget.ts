@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { Sql } from "../database.ts";
 import { RUN_TABLES } from "../tables.ts";
 import { insert } from "../values.ts";
+import type { Fate } from "./deliveries.ts";
 import type { Target } from "./target.ts";
 
 /** A run's id may itself be personal, so only this is kept. */
@@ -28,11 +29,14 @@ export async function forget({ sql, tally }: Target, runIds: string[]): Promise<
     runIds.map((id) => ({ hash: hashOf(id) })),
   );
   // A rebuild may meet these deliveries only after the run is forgotten, and then does not count them.
-  const delivered = await sql.query<{ delivered_at: Date }>(
-    "select delivered_at from deliveries where run_id = any($1) and delivered_at is not null",
+  const fates = await sql.query<Fate>(
+    "select delivered_at, expired_at from deliveries where run_id = any($1)",
     [runIds],
   );
-  for (const row of delivered) tally.add("delivered", row.delivered_at.getTime(), -1);
+  for (const fate of fates) {
+    if (fate.delivered_at) tally.add("delivered", fate.delivered_at.getTime(), -1);
+    else if (fate.expired_at) tally.add("expired", fate.expired_at.getTime(), -1);
+  }
   for (const [table, column] of Object.entries({ ...RUN_TABLES, replies: "run_id" })) {
     await sql.query(`delete from ${table} where ${column} = any($1)`, [runIds]);
   }

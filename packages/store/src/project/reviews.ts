@@ -17,6 +17,7 @@ const UNREVIEWED = {
   failed: 0,
   last_verdict: null as string | null,
   last_reason: null as string | null,
+  trouble: null as string | null,
   tokens: 0,
   cost_usd: 0,
   unpriced: 0,
@@ -84,6 +85,14 @@ function count(bank: BankRow, review: ReviewCompleted): void {
   if (review.trigger === "none") return;
   bank.last_verdict = review.verdict;
   bank.last_reason = review.reason;
+  bank.trouble = troubleIn(review);
+}
+
+/** A review that was called for is skipped only for want of budget, rate, a working model or a free coach. */
+function troubleIn({ verdict, reason }: ReviewCompleted): string | null {
+  if (verdict === "failed") return "memory-failing";
+  if (verdict !== "skipped" || /^the (?:recording|arm) /.test(reason ?? "")) return null;
+  return /^the (?:run's|daily) budget /.test(reason ?? "") ? "over-budget" : "memory-failing";
 }
 
 function rowOf(review: ReviewCompleted): object {

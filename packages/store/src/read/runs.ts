@@ -2,6 +2,8 @@ import type { Origin, Verdict } from "@onbook/schemas";
 import type { Sql } from "../database.ts";
 import { json, select } from "../values.ts";
 
+export type Attention = "looping" | "failing" | "over-budget" | "memory-failing";
+
 /** A row of `run_summaries`. It counts verdicts of the live generation by kind. */
 export interface RunSummary extends Record<Verdict, number> {
   id: string;
@@ -32,6 +34,8 @@ export interface RunSummary extends Record<Verdict, number> {
   memoryTokens: number;
   /** Null if any review's price is unknown. */
   memoryCostUsd: number | null;
+  /** The view knows nothing of loops, which `withLoops` adds. */
+  attention: Attention[];
 }
 
 export interface RunDetail extends RunSummary {

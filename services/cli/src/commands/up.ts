@@ -66,7 +66,11 @@ export const up = defineService({
     const log = isRemote(settings) ? kafkaAddress(settings) : { data: settings.data };
     const analytics = await startAnalytics(settings, { log, database: backing.database }, context);
     defer(() => analytics.stop());
-    const web = await startConsole(settings, { ...backing, rebuild: rebuilder(backing) }, context);
+    const web = await startConsole(
+      settings,
+      { ...backing, rebuild: rebuilder(backing), gatewayUrl: gateway.url },
+      context,
+    );
     defer(() => web.stop());
     defer(stopGateway);
 

@@ -1,18 +1,19 @@
-import { definitionOf, parseEvent, type TopicEvents } from "@onbook/schemas";
 import { readOffsets, readProgress, shortfall } from "@onbook/store";
 import { z } from "zod";
-import { type Api, ApiError, generation, id, type Parts } from "../api.ts";
+import { type Api, generation, id, type Parts, streamOf } from "../api.ts";
 import { openEventStream } from "../event-stream.ts";
 import { Feed } from "../feed.ts";
-import { publish } from "../publish.ts";
+import { publish, stepsEvent } from "../publish.ts";
+import { count, offsets, text } from "../shapes.ts";
 
-function stepsEvent(json: unknown, index: number): TopicEvents["agent.steps"] {
-  const parsed = parseEvent(json);
-  if ("flaw" in parsed) throw new ApiError(400, `events[${index}]: ${parsed.flaw}.`);
-  const { type } = parsed.event;
-  if (definitionOf(type).topic === "agent.steps") return parsed.event as TopicEvents["agent.steps"];
-  throw new ApiError(400, `events[${index}]: ${type} is not an event of agent.steps.`);
-}
+const progress = z.object({
+  id: text,
+  observed: count.describe("How many steps are to be reviewed in the generation"),
+  covered: count,
+  settled: z.boolean().describe("Every one of them has its verdict"),
+  reminders: count,
+  failed: count,
+});
 
 export function eventRoutes(api: Api, parts: Parts): void {
   const { database } = parts;
@@ -23,9 +24,14 @@ export function eventRoutes(api: Api, parts: Parts): void {
       schema: {
         summary: "Publish events of agent.steps, in order",
         body: z.object({ events: z.array(z.unknown()) }),
+        response: { 200: z.object({ offsets }) },
       },
     },
-    ({ body }) => publish(parts, body.events.map(stepsEvent)),
+    ({ body }) =>
+      publish(
+        parts,
+        body.events.map((json, index) => stepsEvent(json, `events[${index}]`)),
+      ),
   );
 
   api.post(
@@ -40,6 +46,7 @@ export function eventRoutes(api: Api, parts: Parts): void {
           offsets: z.array(z.number()).default([]),
           generation,
         }),
+        response: { 200: z.object({ projected: z.boolean(), runs: z.array(progress) }) },
       },
     },
     async ({ body }) => ({
@@ -56,6 +63,7 @@ export function eventRoutes(api: Api, parts: Parts): void {
       schema: {
         summary: "Server-sent events: Ready, then every event from now on",
         querystring: z.object({ run: id.optional() }),
+        ...streamOf("text/event-stream", "Each message is an event as JSON, with its `type`"),
       },
     },
     async ({ query }, reply) => {

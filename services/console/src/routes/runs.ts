@@ -1,5 +1,19 @@
 import { LIVE } from "@onbook/schemas";
-import { type RunDetail, readBank, readReviews, readRun, readRuns, readSteps, type Sql } from "@onbook/store";
+import {
+  type RunDetail,
+  rankOf,
+  readBank,
+  readLoopingRuns,
+  readOutline,
+  readRankedRuns,
+  readReviews,
+  readRun,
+  readRuns,
+  readSteps,
+  type Sql,
+  withEntries,
+  withLoops,
+} from "@onbook/store";
 import { z } from "zod";
 import {
   type Api,
@@ -14,6 +28,7 @@ import {
   runParams,
   stepNumber,
 } from "../api.ts";
+import * as shapes from "../shapes.ts";
 
 /** The run, or a 404 if it or its bank in that generation does not exist. */
 export async function requireRun(sql: Sql, runId: string, inGeneration: string = LIVE): Promise<RunDetail> {
@@ -27,24 +42,58 @@ export async function requireRun(sql: Sql, runId: string, inGeneration: string =
 }
 
 export function runRoutes(api: Api, { database }: Parts): void {
-  const listing = z.object({
-    label: labelQuery,
-    search: z.string().max(200).optional(),
-    parent: id.optional(),
-    limit: pageSize,
-    cursor: cursorOf(z.tuple([z.iso.datetime(), z.string()])),
-  });
+  const { next } = shapes;
   api.get(
     "/runs",
-    { schema: { summary: "Runs, the most recently active first", querystring: listing } },
-    async ({ query }) => {
-      const runs = await readRuns(database, { ...query, labels: query.label }, query.limit + 1, query.cursor);
-      return { runs, next: nextAfter(runs, query.limit, (run) => [run.lastAt, run.id]) };
+    {
+      schema: {
+        summary: "Runs, the most recently active first",
+        querystring: z.object({
+          label: labelQuery,
+          search: z.string().max(200).optional().describe("Text in the id or title"),
+          parent: id.optional(),
+          state: z
+            .enum(["all", "attention", "live", "ended"])
+            .optional()
+            .describe("With this, runs that need attention come first, then the other live ones"),
+          limit: pageSize,
+          cursor: cursorOf(z.tuple([z.iso.datetime(), z.string(), z.number()])),
+        }),
+        response: { 200: z.object({ runs: z.array(shapes.runSummary), next }) },
+      },
+    },
+    async ({ query: { label, state, limit, cursor, ...rest } }) => {
+      const filter = { ...rest, labels: label };
+      const looping = await readLoopingRuns(database);
+      const found = await (state
+        ? readRankedRuns(database, { ...filter, state, looping }, limit + 1, cursor)
+        : readRuns(database, filter, limit + 1, cursor && [cursor[0], cursor[1]]));
+      const runs = withLoops(found, looping);
+      return { runs, next: nextAfter(runs, limit, rankOf) };
     },
   );
 
-  api.get("/runs/:id", { schema: { summary: "One run", params: runParams } }, ({ params }) =>
-    requireRun(database, params.id),
+  api.get(
+    "/runs/:id",
+    { schema: { summary: "One run", params: runParams, response: { 200: shapes.run } } },
+    async ({ params }) =>
+      withLoops([await requireRun(database, params.id)], await readLoopingRuns(database))[0],
+  );
+
+  api.get(
+    "/runs/:id/outline",
+    {
+      schema: {
+        summary: "Where a run's failures, reminders, operators' edits and sub-agents are",
+        params: runParams,
+        querystring: z.object({ generation }),
+        response: { 200: shapes.outline },
+      },
+    },
+    async ({ params, query }) => {
+      await requireRun(database, params.id, query.generation);
+      return readOutline(database, { runId: params.id, generation: query.generation });
+    },
   );
 
   api.get(
@@ -54,6 +103,7 @@ export function runRoutes(api: Api, { database }: Parts): void {
         summary: "A run's bank, now or after the review of step `at`",
         params: runParams,
         querystring: z.object({ at: stepNumber.optional(), generation }),
+        response: { 200: shapes.bank },
       },
     },
     async ({ params, query }) => {
@@ -65,11 +115,23 @@ export function runRoutes(api: Api, { database }: Parts): void {
     },
   );
 
-  const page = z.object({ limit: pageSize, cursor: cursorOf(stepNumber.max(2 ** 30)) });
+  const place = stepNumber.max(2 ** 30);
+  const page = z.object({
+    from: place.min(1).default(1).describe("The step to begin at, where there is no cursor"),
+    limit: pageSize,
+    cursor: cursorOf(place),
+  });
   api.get(
     "/runs/:id/steps",
-    { schema: { summary: "A run's steps, each with its action", params: runParams, querystring: page } },
-    async ({ params, query: { limit, cursor = 0 } }) => {
+    {
+      schema: {
+        summary: "A run's steps, each with its action",
+        params: runParams,
+        querystring: page,
+        response: { 200: z.object({ steps: z.array(shapes.step), next }) },
+      },
+    },
+    async ({ params, query: { from, limit, cursor = from - 1 } }) => {
       await requireRun(database, params.id);
       const steps = await readSteps(database, params.id, cursor + 1, cursor + limit + 1);
       return { steps, next: nextAfter(steps, limit, (step) => step.number) };
@@ -83,13 +145,15 @@ export function runRoutes(api: Api, { database }: Parts): void {
         summary: "A run's reviews, each with its edits and what became of its reminder",
         params: runParams,
         querystring: page.extend({ generation }),
+        response: { 200: z.object({ reviews: z.array(shapes.review), next }) },
       },
     },
-    async ({ params, query }) => {
-      await requireRun(database, params.id, query.generation);
-      const bank = { runId: params.id, generation: query.generation };
-      const reviews = await readReviews(database, bank, query.cursor ?? 0, query.limit + 1);
-      return { reviews, next: nextAfter(reviews, query.limit, (review) => review.lastStep) };
+    async ({ params, query: { generation, from, limit, cursor = from - 1 } }) => {
+      await requireRun(database, params.id, generation);
+      const bank = { runId: params.id, generation };
+      const reviews = await readReviews(database, bank, cursor, limit + 1);
+      const next = nextAfter(reviews, limit, (review) => review.lastStep);
+      return { reviews: await withEntries(database, bank, reviews), next };
     },
   );
 }

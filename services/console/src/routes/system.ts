@@ -2,16 +2,28 @@ import { messageOf } from "@onbook/service";
 import { readCoaches } from "@onbook/store";
 import { z } from "zod";
 import manifest from "../../../../package.json" with { type: "json" };
-import { type Api, ApiError, type Parts } from "../api.ts";
+import { type Api, ApiError, type Parts, streamOf } from "../api.ts";
 import { openEventStream } from "../event-stream.ts";
+import { info } from "../shapes.ts";
 
-export function systemRoutes(api: Api, { database, log, rebuild }: Parts): void {
+export function systemRoutes(api: Api, { database, log, rebuild, gatewayUrl }: Parts): void {
   api.get(
     "/info",
-    { schema: { summary: "The version, and a running coach's settings (null if none runs)" } },
-    async () => {
+    {
+      schema: {
+        summary: "The version, and a running coach's settings (null if none runs)",
+        response: { 200: info },
+      },
+    },
+    async ({ mayAct }) => {
       const [coach] = await readCoaches(database);
-      return { version: manifest.version, partitions: log.partitions, memory: coach?.memory ?? null };
+      return {
+        version: manifest.version,
+        partitions: log.partitions,
+        memory: coach?.memory ?? null,
+        gatewayUrl: gatewayUrl ?? null,
+        mayAct,
+      };
     },
   );
 
@@ -23,6 +35,7 @@ export function systemRoutes(api: Api, { database, log, rebuild }: Parts): void 
         summary:
           "Rebuild the tables from the log, or verify them. Server-sent events: progress, then a report or an error",
         querystring: z.object({ verify: z.stringbool().default(false) }),
+        ...streamOf("text/event-stream", "{done, total} as it goes, then {report} or {error}"),
       },
     },
     async ({ query }, reply) => {

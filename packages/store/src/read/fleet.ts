@@ -1,0 +1,68 @@
+import type { Sql } from "../database.ts";
+import type { Measure } from "../project/activity.ts";
+import { select } from "../values.ts";
+import { matching } from "./runs.ts";
+
+const NOTHING: Record<Measure, number> = {
+  ...{ steps: 0, agentTokens: 0, reminded: 0, silent: 0, suppressed: 0, skipped: 0, failed: 0 },
+  ...{ delivered: 0, expired: 0, calls: 0, latencyMs: 0, memoryTokens: 0, memoryMicroUsd: 0, unpriced: 0 },
+};
+
+export type Bucket = Record<Measure, number> & { start: Date };
+
+/** `count` buckets of `seconds`, a whole number of minutes, the last of which holds the time `now`. */
+export async function readActivity(sql: Sql, now: number, seconds: number, count: number): Promise<Bucket[]> {
+  const width = seconds * 1000;
+  const first = now - (now % width) - (count - 1) * width;
+  const rows = await sql.query<{ bucket: number; measure: Measure; value: number }>(
+    `select floor(date_part('epoch', start - $2::timestamptz) / $4)::int as bucket, measure, sum(value) as value
+     from activity where seconds = $1 and start >= $2 and start < $3 group by 1, 2`,
+    [seconds % 3600 === 0 ? 3600 : 60, new Date(first), new Date(first + count * width), seconds],
+  );
+  const buckets = Array.from({ length: count }, (_, index) => ({
+    start: new Date(first + index * width),
+    ...NOTHING,
+  }));
+  for (const { bucket, measure, value } of rows) (buckets[bucket] as Bucket)[measure] = value;
+  return buckets;
+}
+
+/** The labels of the most recently active runs, as KEY=VALUE, the commonest first. */
+export async function readLabels(sql: Sql): Promise<string[]> {
+  const rows = await sql.query<{ label: string }>(
+    `select key || '=' || value as label
+     from (select labels from run_summaries order by last_at desc limit 500) recent, jsonb_each_text(labels)
+     group by 1 order by count(*) desc, 1 limit 200`,
+  );
+  return rows.map((row) => row.label);
+}
+
+export interface ArmOutcomes {
+  /** Null for runs that have neither that label nor a review. */
+  arm: string | null;
+  runs: number;
+  meanReward: number;
+  meanSteps: number;
+  meanReminders: number;
+  /** Null if any review's price is unknown. */
+  meanMemoryCostUsd: number | null;
+}
+
+/** Of the `newest` runs that have an outcome and these labels. */
+export function readOutcomesByArm(
+  sql: Sql,
+  labels: Record<string, string>,
+  newest: number,
+): Promise<ArmOutcomes[]> {
+  const parameters: unknown[] = [newest];
+  return select(
+    sql,
+    `select labels ->> 'arm' as arm, count(*) as runs, avg(reward::numeric) as mean_reward, avg(steps) as mean_steps,
+       avg(reminded) as mean_reminders,
+       case when count(memory_cost_usd) = count(*) then avg(memory_cost_usd) end as mean_memory_cost_usd
+     from (select labels, reward, steps, reminded, memory_cost_usd from run_summaries
+       where reward is not null and ${matching({ labels }, parameters)} order by last_at desc limit $1) judged
+     group by 1 order by 2 desc, 1 limit 50`,
+    parameters,
+  );
+}

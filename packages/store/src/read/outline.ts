@@ -1,0 +1,80 @@
+import type { Sql } from "../database.ts";
+import { select } from "../values.ts";
+import type { StoredEntry } from "./bank.ts";
+import type { BankId } from "./coaching.ts";
+import type { StoredEdit, StoredReview } from "./reviews.ts";
+
+export interface SubAgent {
+  id: string;
+  parentId: string;
+  title: string;
+  /** The step that its parent had reached when it began. */
+  step: number;
+  steps: number;
+  reminded: number;
+}
+
+/** What a reader needs to find their way in a run, however long it is. The numbers are those of steps. */
+export interface Outline {
+  failures: number[];
+  reminders: number[];
+  failedReviews: number[];
+  operatorEdits: (StoredEdit & { step: number; at: string })[];
+  /** At any depth, parents first. */
+  subAgents: SubAgent[];
+}
+
+const MOST_SUB_AGENTS = 500;
+
+export async function readOutline(sql: Sql, { runId, generation }: BankId): Promise<Outline> {
+  const verdicts = (verdict: string): string =>
+    `array(select last_step from reviews where run_id = $1 and generation = $2 and verdict = '${verdict}' order by 1)`;
+  const [marks] = await select<Outline>(
+    sql,
+    `select array(select number from steps where run_id = $1 and failed order by 1) as failures,
+       ${verdicts("reminded")} as reminders, ${verdicts("failed")} as failed_reviews,
+       (select coalesce(json_agg(json_build_object(
+          'kind', kind, 'entryId', entry_id, 'content', content, 'cites', cites, 'basis', basis, 'step', step,
+          'at', to_char(at at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')) order by sequence), '[]')
+        from mutations where run_id = $1 and generation = $2 and actor = 'operator') as operator_edits`,
+    [runId, generation],
+  );
+  // A run has one parent, so the only cycle that can be reached from here passes through this run.
+  const subAgents = await select<SubAgent>(
+    sql,
+    `with recursive tree as (
+       select $1::text as id, 0 as depth
+       union all
+       select r.id, depth + 1 from tree join runs r on r.parent_id = tree.id where r.id <> $1)
+     select s.id, s.parent_id, s.title, s.steps, s.reminded,
+       coalesce((select max(number) from steps where run_id = s.parent_id and at <= s.started_at), 1) as step
+     from (select * from tree where depth > 0 limit ${MOST_SUB_AGENTS}) t,
+       lateral (select * from run_summaries where id = t.id offset 0) s
+     order by t.depth, s.started_at, s.id`,
+    [runId],
+  );
+  return { ...(marks as Outline), subAgents };
+}
+
+/** Adds to each review the entries that it cites or deletes, as they stood then. They may have left the bank since. */
+export async function withEntries(
+  sql: Sql,
+  { runId, generation }: BankId,
+  reviews: StoredReview[],
+): Promise<(StoredReview & { entries: StoredEntry[] })[]> {
+  const named = ({ cites, edits }: StoredReview): string[] => [
+    ...new Set([...cites, ...edits.filter((edit) => edit.kind === "deletion").map((edit) => edit.entryId)]),
+  ];
+  const versions = await sql.query<StoredEntry & { sequence: number }>(
+    `select entry_id as id, content, cites, basis, step, actor, sequence from mutations
+     where run_id = $1 and generation = $2 and entry_id = any($3) and kind in ('knowledge', 'procedural')
+     order by sequence desc`,
+    [runId, generation, reviews.flatMap(named)],
+  );
+  return reviews.map((review) => ({
+    ...review,
+    entries: named(review)
+      .flatMap((id) => versions.find((entry) => entry.id === id && entry.sequence <= review.sequence) ?? [])
+      .map(({ sequence: _, ...entry }) => entry),
+  }));
+}

@@ -1,0 +1,120 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { TOPICS, type Topic } from "@onbook/schemas";
+import { batcher, messageOf, oneLine } from "@onbook/service";
+import {
+  type Offsets,
+  readAnalyticsOffsets,
+  readCoaches,
+  readGateways,
+  readLoopingRuns,
+  readOffsets,
+  readReviewing,
+  readSpending,
+} from "@onbook/store";
+import type { Parts } from "../api.ts";
+import { LagClock } from "./lag.ts";
+import { problemsIn } from "./problems.ts";
+import type { Health, Problem, Readings } from "./shape.ts";
+
+const DAY_MS = 86_400_000;
+const PATIENCE_MS = 5000;
+
+/** Clients of Kafka and Postgres wait long in an outage, and health is most wanted then. */
+async function promptly<T>(work: Promise<T>): Promise<T> {
+  const settled = new AbortController();
+  const late = sleep(PATIENCE_MS, undefined, { signal: settled.signal }).then(() =>
+    Promise.reject(new Error(`no answer in ${PATIENCE_MS / 1000} s`)),
+  );
+  return Promise.race([work, late]).finally(() => settled.abort());
+}
+
+function outage(code: "log" | "database", error: unknown): Problem {
+  const message = `The ${code} is out of reach (${oneLine(messageOf(error), 200)}).`;
+  return { level: "error", code, message, fix: "Agents' calls still go through. Run onbook doctor." };
+}
+
+/** Looks at the log and the tables. However many ask at once, one look is in hand. */
+export class Monitor {
+  readonly look = batcher<void, Health>(() => this.#look());
+  readonly #clocks = new Map<string, LagClock>();
+  #ends: Offsets = {};
+  #asking: Promise<void> | undefined;
+
+  constructor(private readonly parts: Parts) {}
+
+  /** Keeps the clocks of lag running while nobody asks. */
+  async tick(): Promise<void> {
+    await this.#readEnds();
+    await this.#lag();
+  }
+
+  async #look(): Promise<Health> {
+    const problems = await this.#readEnds().then(
+      () => [],
+      (error) => [outage("log", error)],
+    );
+    return promptly(this.#read()).then(
+      (readings) => ({ problems: [...problems, ...problemsIn(readings)], readings }),
+      (error) => ({ problems: [...problems, outage("database", error)], readings: null }),
+    );
+  }
+
+  /** A request that outlasts our patience is waited for again, so that none pile up. */
+  #readEnds(): Promise<void> {
+    this.#asking ??= Promise.all(TOPICS.map(async (topic) => [topic, await this.parts.log.ends(topic)]))
+      .then((ends) => {
+        this.#ends = Object.fromEntries(ends);
+      })
+      .finally(() => {
+        this.#asking = undefined;
+      });
+    return promptly(this.#asking);
+  }
+
+  async #lag(): Promise<Readings["lag"]> {
+    const { database, now } = this.parts;
+    const [projected, analysed] = await Promise.all([readOffsets(database), readAnalyticsOffsets(database)]);
+    const of = (
+      consumer: "projector" | "analytics",
+      topics: readonly Topic[],
+      positions: Offsets,
+    ): Readings["lag"] =>
+      topics.map((topic) => {
+        const clock = this.#clocks.get(consumer + topic) ?? new LagClock();
+        this.#clocks.set(consumer + topic, clock);
+        return { consumer, topic, ...clock.look(this.#ends[topic] ?? [], positions[topic] ?? [], now()) };
+      });
+    return [
+      ...of("projector", TOPICS, projected),
+      ...of(
+        "analytics",
+        TOPICS.filter((topic) => topic in analysed),
+        analysed,
+      ),
+    ];
+  }
+
+  async #read(): Promise<Readings> {
+    const { database } = this.parts;
+    const now = this.parts.now();
+    const [lag, reviewing, coaches, gateways, { tokens, usd }] = await Promise.all([
+      this.#lag(),
+      readLoopingRuns(database).then((looping) => readReviewing(database, now, looping)),
+      readCoaches(database),
+      readGateways(database),
+      readSpending(database, now - (now % DAY_MS)),
+    ]);
+    const { liveRuns, attentionRuns, deadLetters, waitingSince, ...reviews } = reviewing;
+    return {
+      ...{ liveRuns, attentionRuns, deadLetters, lag, gateways },
+      reviews: { ...reviews, seconds: Math.max(0, now - (waitingSince?.getTime() ?? now)) / 1000 },
+      coaches: coaches.map(({ description, partitions, inFlight, waiting }) => ({
+        description,
+        partitions,
+        inFlight,
+        waiting,
+      })),
+      budget: { spent: { tokens, usd }, limit: coaches[0]?.budget ?? null },
+    };
+  }
+}

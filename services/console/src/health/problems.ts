@@ -1,0 +1,106 @@
+import ms from "ms";
+import type { Problem, Readings } from "./shape.ts";
+
+const CONSUMER_LAG_SECONDS = 30;
+/** Twice the default --review-deadline. */
+const REVIEW_LAG_SECONDS = 180;
+const BUDGET_WARNING = 0.8;
+/** A working gateway holds a few events between two writes to the log. */
+const SPOOL_WARNING = 1000;
+
+const lasting = (seconds: number): string => ms(Math.round(seconds) * 1000, { long: true });
+const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** What is wrong, errors first. */
+export function problemsIn(readings: Readings): Problem[] {
+  const { lag, reviews, coaches, gateways, budget, deadLetters } = readings;
+  const problems: Problem[] = [];
+  const warn = (code: Problem["code"], message: string, fix: string): void =>
+    void problems.push({ level: "warning", code, message, fix });
+
+  const stall = stallIn(readings);
+  if (stall) {
+    const message = `Steps are arriving and nothing is being reviewed: ${stall.cause}.`;
+    problems.push({ level: "error", code: "stalled", message, fix: stall.fix });
+  } else {
+    if (coaches.length === 0) warn("no-coach", "No coach is running.", "Start one with onbook coach.");
+    for (const consumer of ["projector", "analytics"]) {
+      const behind = Math.max(
+        0,
+        ...lag.filter((found) => found.consumer === consumer).map((found) => found.seconds),
+      );
+      if (behind <= CONSUMER_LAG_SECONDS) continue;
+      warn(
+        "lag",
+        `The ${consumer} service is ${lasting(behind)} behind the log.`,
+        `Check its log, or start another with onbook ${consumer}.`,
+      );
+    }
+    if (reviews.seconds > REVIEW_LAG_SECONDS) {
+      warn(
+        "lag",
+        `A step has waited ${lasting(reviews.seconds)} for its review.`,
+        "Raise --max-reviews, or add a coach.",
+      );
+    }
+  }
+
+  for (const [unit, flag] of [
+    ["tokens", "--daily-tokens"],
+    ["usd", "--daily-usd"],
+  ] as const) {
+    const used = budget.limit?.[unit] ? budget.spent[unit] / budget.limit[unit] : 0;
+    if (used < BUDGET_WARNING) continue;
+    warn(
+      "budget",
+      `${Math.floor(used * 100)}% of today's ${flag} is spent.`,
+      `Raise ${flag}, or reviews stop until midnight UTC.`,
+    );
+  }
+
+  for (const { id, running, spoolEvents, droppedEvents } of gateways) {
+    if (spoolEvents > (running ? SPOOL_WARNING : 0)) {
+      const fix = running
+        ? "Check that it reaches Kafka and the registry."
+        : "It has stopped. Start it on the same --data.";
+      warn("spool", `Gateway ${id} holds ${counted(spoolEvents, "event")} that the log lacks.`, fix);
+    }
+    if (droppedEvents > 0) {
+      warn(
+        "dropped",
+        `Gateway ${id} has dropped ${counted(droppedEvents, "event")}.`,
+        "Its log says why. A full spool or disk is the usual cause.",
+      );
+    }
+  }
+  if (deadLetters > 0) {
+    warn(
+      "dead-letters",
+      `${counted(deadLetters, "record")} could not be read in the last day.`,
+      "The Health page has the reasons, and resends them.",
+    );
+  }
+  return problems;
+}
+
+function stallIn({ lag, reviews, coaches }: Readings): { cause: string; fix: string } | null {
+  const steps = lag.find(({ consumer, topic }) => consumer === "projector" && topic === "agent.steps");
+  // A projector that is only slow lets verdicts through, and draws a warning instead.
+  if (steps && steps.seconds > CONSUMER_LAG_SECONDS && reviews.recentVerdicts === 0) {
+    const cause = `the tables, which coaches read, are ${lasting(steps.seconds)} behind the log`;
+    return { cause, fix: "Start a projector with onbook projector, or check its log." };
+  }
+  if (coaches.length === 0 && reviews.waitingSteps > 0) {
+    return { cause: "no coach is running", fix: "Start one with onbook coach." };
+  }
+  if (reviews.troubledRuns > 0 && reviews.reviewedRuns === 0) {
+    const cause = (reviews.trouble ?? "reviews fail").replace(/\.$/, "");
+    return { cause, fix: "Run onbook doctor with the coach's settings, and check its budgets." };
+  }
+  if (reviews.seconds > REVIEW_LAG_SECONDS && reviews.recentVerdicts === 0) {
+    const cause = `a step has waited ${lasting(reviews.seconds)}, and no verdict has landed lately`;
+    return { cause, fix: "Check the coach's log, and that it reaches Kafka." };
+  }
+  return null;
+}

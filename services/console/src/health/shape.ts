@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { count, text, time } from "../shapes.ts";
+
+const spending = z.object({ tokens: count, usd: z.number() });
+
+export const problem = z.object({
+  level: z.enum(["error", "warning"]),
+  code: z.enum([
+    "database",
+    "log",
+    "stalled",
+    "no-coach",
+    "lag",
+    "budget",
+    "spool",
+    "dropped",
+    "dead-letters",
+  ]),
+  message: text,
+  fix: text,
+});
+export type Problem = z.output<typeof problem>;
+
+export const readings = z.object({
+  liveRuns: count,
+  attentionRuns: count,
+  lag: z
+    .array(
+      z.object({
+        consumer: z.enum(["projector", "analytics"]),
+        topic: text,
+        records: count,
+        seconds: z.number(),
+      }),
+    )
+    .describe("How far each consumer is behind each topic. Analytics is listed once it has run"),
+  reviews: z.object({
+    waitingSteps: count.describe("Steps of live runs that have no verdict yet"),
+    seconds: z.number().describe("The age of the oldest"),
+    backlogSteps: count.describe("Steps of imports and replays that have none"),
+    recentVerdicts: count.describe("Verdicts in the last two to three minutes"),
+    reviewedRuns: count.describe("Runs active in the last five minutes whose newest review happened"),
+    troubledRuns: count.describe("Those whose newest review failed or was refused"),
+    trouble: text.nullable().describe("The commonest reason among them"),
+  }),
+  coaches: z.array(
+    z.object({ description: z.array(text), partitions: z.array(count), inFlight: count, waiting: count }),
+  ),
+  gateways: z.array(
+    z.object({
+      id: text,
+      spoolEvents: count,
+      spoolBytes: count,
+      droppedEvents: count,
+      seenAt: time,
+      running: z.boolean(),
+    }),
+  ),
+  budget: z.object({ spent: spending, limit: spending.nullable() }).describe("Of the current UTC day"),
+  deadLetters: count.describe("Of the last day and not resent, counted up to 1,000"),
+});
+export type Readings = z.output<typeof readings>;
+
+export const health = z.object({
+  problems: z.array(problem).describe("Errors first. Empty when all is well"),
+  readings: readings.nullable().describe("Null while the database is out of reach"),
+});
+export type Health = z.output<typeof health>;

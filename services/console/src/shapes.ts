@@ -1,0 +1,250 @@
+import { z } from "zod";
+
+/** The answers of the API. They type-check the routes and the pages, and make up the OpenAPI document. */
+
+export const count = z.number();
+export const time = z.date();
+export const text = z.string();
+export const usd = z.number().nullable().describe("US dollars; null where the price is unknown");
+export const next = text.nullable().describe("The cursor of the next page; null on the last");
+export const labels = z.record(text, text);
+export const mode = z.enum(["on", "shadow", "off"]);
+export const verdict = z.enum(["reminded", "silent", "suppressed", "skipped", "failed"]);
+export const verdictCounts = {
+  reminded: count,
+  silent: count,
+  suppressed: count,
+  skipped: count,
+  failed: count,
+};
+export const offsets = z.array(count).describe("The end of each partition of agent.steps, for /api/progress");
+
+const basis = z.enum(["observed", "stated", "inferred"]);
+const steps = z.array(count);
+const usage = z
+  .object({ inputTokens: count, outputTokens: count, cacheReadTokens: count, cacheWriteTokens: count })
+  .nullable();
+
+export const runSummary = z.object({
+  id: text,
+  title: text.describe("The start of the task, on one line"),
+  origin: z.enum(["api", "gateway", "hook", "import"]).nullable(),
+  taskKey: text.nullable(),
+  parentId: text.nullable(),
+  forkedFromRun: text.nullable(),
+  model: text.nullable(),
+  labels,
+  startedAt: time,
+  lastAt: time,
+  endedAt: time.nullable(),
+  endReason: text.nullable(),
+  reward: z.number().nullable(),
+  muted: z.boolean(),
+  imported: z.boolean(),
+  steps: count.describe("Steps that have an action"),
+  observed: count.describe("The number of the newest step"),
+  covered: count.describe("The number of the newest step that has a verdict"),
+  failures: count.describe("Steps that observed a failure"),
+  failing: count.describe("How many of the newest steps did so in a row"),
+  inputTokens: count,
+  outputTokens: count,
+  costUsd: usd,
+  ...verdictCounts,
+  lastVerdict: verdict.nullable(),
+  lastReason: text.nullable(),
+  memoryTokens: count,
+  memoryCostUsd: usd,
+  attention: z.array(z.enum(["looping", "failing", "over-budget", "memory-failing"])),
+});
+
+export const run = runSummary.extend({
+  task: text.nullable(),
+  policy: text.nullable(),
+  generations: z.array(text),
+});
+
+export const entry = z.object({
+  id: text,
+  content: text,
+  cites: steps.describe("The steps that it rests on"),
+  basis,
+  step: count.describe("The step at which it was saved"),
+  actor: z.enum(["agent", "operator", "fork"]),
+});
+
+export const bank = z.object({ status: text, knowledge: z.array(entry), procedural: z.array(entry) });
+
+export const step = z.object({
+  number: count,
+  id: text,
+  at: time,
+  model: text.nullable(),
+  compaction: z.boolean(),
+  imported: z.boolean(),
+  late: z.boolean(),
+  failed: z.boolean(),
+  observation: z.array(
+    z.object({
+      speaker: z.enum(["user", "tool", "system"]),
+      text,
+      toolCallId: text.nullable(),
+      failed: z.boolean(),
+      exitCode: count.nullable(),
+    }),
+  ),
+  action: z
+    .object({
+      at: z.iso.datetime(),
+      text,
+      reasoning: text.nullable(),
+      toolCalls: z.array(z.object({ id: text, name: text, arguments: text })),
+      model: text.nullable(),
+      replyId: text.nullable(),
+      usage,
+      costUsd: usd,
+      latencyMs: count.nullable(),
+      stopReason: text.nullable(),
+    })
+    .nullable(),
+});
+
+export const edit = z.object({
+  kind: z.enum(["knowledge", "procedural", "status", "deletion"]),
+  entryId: text.describe("Empty for the status"),
+  content: text.nullable(),
+  cites: steps,
+  basis: basis.nullable(),
+});
+
+const fate = {
+  deliveredAt: time.nullable(),
+  expiredBecause: text.nullable().describe("Why the reminder will never be delivered"),
+  helpful: z.boolean().nullable().describe("An operator's rating"),
+};
+
+export const review = z.object({
+  id: text,
+  runId: text,
+  generation: text,
+  at: time,
+  firstStep: count,
+  lastStep: count,
+  readThrough: count,
+  inputOffset: count,
+  sequence: count,
+  trigger: text,
+  verdict,
+  reason: text.nullable(),
+  reminder: text.nullable(),
+  cites: z.array(text).describe("The ids of the entries that the reminder rests on"),
+  edits: z.array(edit),
+  entries: z.array(entry).describe("The entries that it cites or deletes, as they stood then"),
+  rejectedEdits: z.array(text),
+  settings: labels,
+  calls: z.array(
+    z.object({
+      phase: text,
+      model: text,
+      reply: text,
+      stopReason: text.nullable(),
+      usage,
+      latencyMs: count,
+      error: text.nullable(),
+    }),
+  ),
+  tokens: count,
+  costUsd: usd,
+  latencyMs: count,
+  deliveredStep: count.nullable().describe("The step whose call carried the reminder"),
+  ...fate,
+});
+
+export const outline = z.object({
+  failures: steps.describe("Steps that observed a failure"),
+  reminders: steps.describe("Steps whose review wrote a reminder"),
+  failedReviews: steps,
+  operatorEdits: z.array(edit.extend({ step: count, at: z.iso.datetime() })),
+  subAgents: z
+    .array(z.object({ id: text, parentId: text, title: text, step: count, steps: count, reminded: count }))
+    .describe("Up to 500, at any depth, parents first. `step` is where the parent stood when it began"),
+});
+
+export const reminder = z.object({
+  id: text.describe("The review that wrote it"),
+  runId: text,
+  title: text,
+  imported: z.boolean(),
+  step: count,
+  at: time,
+  reminder: text,
+  ...fate,
+});
+
+export const bucket = z.object({
+  start: time,
+  steps: count,
+  agentTokens: count,
+  ...verdictCounts,
+  delivered: count,
+  expired: count.describe("Reminders that expired without being delivered"),
+  calls: count.describe("Reviews that ran"),
+  latencyMs: count.describe("The sum over those reviews"),
+  memoryTokens: count,
+  memoryMicroUsd: count.describe("Millionths of a dollar"),
+  unpriced: count.describe("Reviews whose price is unknown"),
+});
+
+export const armOutcomes = z.object({
+  arm: text.nullable(),
+  runs: count,
+  meanReward: z.number(),
+  meanSteps: z.number(),
+  meanReminders: z.number(),
+  meanMemoryCostUsd: usd,
+});
+
+export const modes = z.object({ fleet: mode, labels: z.array(z.object({ label: text, mode })) });
+
+export const info = z.object({
+  version: text,
+  partitions: count,
+  memory: labels.nullable(),
+  gatewayUrl: text.nullable().describe("Known where the gateway runs in the console's process"),
+  mayAct: z.boolean().describe("False for a read-only token"),
+});
+
+export const deadLetter = z.object({
+  topic: text,
+  partition: count,
+  offset: count,
+  consumer: text,
+  runId: text,
+  at: time,
+  reason: text,
+  size: count,
+  preview: text.describe("The start of its value as text, with secrets masked"),
+  resentAt: time.nullable(),
+});
+
+export const failure = z.object({
+  id: text,
+  tool: text,
+  pattern: text.describe("The error, without what differs between its occurrences"),
+  runs: count,
+  occurrences: count,
+  lastAt: time,
+  reminded: count.describe("Reminders about it"),
+  delivered: count,
+  cameBack: count.describe("Delivered reminders after which it happened again"),
+});
+
+const sighting = { runId: text, title: text.nullable(), call: text, firstStep: count, lastAt: time };
+export const failureInRun = z.object({ ...sighting, error: text, occurrences: count });
+export const loop = z.object({
+  ...sighting,
+  id: text,
+  error: text.nullable(),
+  repeats: count,
+  lastStep: count,
+  ongoing: z.boolean(),
+});
