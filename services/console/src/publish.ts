@@ -6,7 +6,7 @@ import { readOffsets } from "@onbook/store";
 import { fitEvent } from "@onbook/transcripts";
 import { z } from "zod";
 import { ApiError, type Parts } from "./api.ts";
-import { offsets } from "./shapes.ts";
+import { offsets } from "./shapes/index.ts";
 
 type StepsEvent = TopicEvents["agent.steps"];
 

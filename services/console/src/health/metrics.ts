@@ -1,5 +1,5 @@
 import { Gauge, type Registry } from "prom-client";
-import { type Health, problem, type Readings } from "./shape.ts";
+import { type Health, problem, type Readings } from "../shapes/index.ts";
 
 type Sample = [labels: Record<string, string>, value: number];
 

@@ -12,9 +12,9 @@ import {
   readSpending,
 } from "@onbook/store";
 import type { Parts } from "../api.ts";
+import type { Health, Problem, Readings } from "../shapes/index.ts";
 import { LagClock } from "./lag.ts";
 import { problemsIn } from "./problems.ts";
-import type { Health, Problem, Readings } from "./shape.ts";
 
 const DAY_MS = 86_400_000;
 const PATIENCE_MS = 5000;

@@ -1,5 +1,5 @@
 import ms from "ms";
-import type { Problem, Readings } from "./shape.ts";
+import type { Problem, Readings } from "../shapes/index.ts";
 
 const CONSUMER_LAG_SECONDS = 30;
 /** Twice the default --review-deadline. */

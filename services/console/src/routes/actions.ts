@@ -5,7 +5,7 @@ import { hasReminder, readBank, readModes } from "@onbook/store";
 import { z } from "zod";
 import { type Api, ApiError, id, type Parts, runParams } from "../api.ts";
 import { act, acted } from "../publish.ts";
-import { mode, modes } from "../shapes.ts";
+import { mode, modes } from "../shapes/index.ts";
 import { requireRun } from "./runs.ts";
 
 const prose = z.string().trim().min(1).max(4000);

@@ -4,7 +4,7 @@ import { type Api, generation, id, type Parts, streamOf } from "../api.ts";
 import { openEventStream } from "../event-stream.ts";
 import { Feed } from "../feed.ts";
 import { publish, stepsEvent } from "../publish.ts";
-import { count, offsets, text } from "../shapes.ts";
+import { count, offsets, text } from "../shapes/index.ts";
 
 const progress = z.object({
   id: text,

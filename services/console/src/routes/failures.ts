@@ -1,7 +1,7 @@
 import { readAnalyticsOffsets, readFailures, readLoops, readRunsWithFailure } from "@onbook/store";
 import { z } from "zod";
 import { type Api, cursorOf, id, nextAfter, type Parts, pageSize, stepNumber } from "../api.ts";
-import { failure, failureInRun, loop, next } from "../shapes.ts";
+import { failure, failureInRun, loop, next } from "../shapes/index.ts";
 
 /** What the analytics service has found. */
 export function failureRoutes(api: Api, { database }: Parts): void {

@@ -1,7 +1,7 @@
 import { readActivity, readLabels, readOutcomesByArm, readReminders } from "@onbook/store";
 import { z } from "zod";
 import { type Api, cursorOf, labelQuery, nextAfter, type Parts, pageSize } from "../api.ts";
-import { armOutcomes, bucket, count, next, reminder, text } from "../shapes.ts";
+import { armOutcomes, bucket, count, next, reminder, text } from "../shapes/index.ts";
 
 const range = z.enum(["15m", "1h", "6h", "24h", "7d", "30d"]);
 const BUCKETS: Record<z.output<typeof range>, [seconds: number, count: number]> = {

@@ -16,6 +16,7 @@ import {
 import { z } from "zod";
 import { type Api, ApiError, id, type Parts, runParams } from "../api.ts";
 import { publish } from "../publish.ts";
+import { comparison, generationSummary, offsets, replayPlan, runComparison } from "../shapes/index.ts";
 import { requireRun } from "./runs.ts";
 
 /** An estimate builds every prompt, so it goes by the first steps of a few runs. */
@@ -35,12 +36,21 @@ const replay = z.strictObject({
 
 export function generationRoutes(api: Api, parts: Parts): void {
   const { database, now } = parts;
-  api.get("/generations", { schema: { summary: "The generations that replays have made" } }, async () => ({
-    generations: (await readGenerations(database)).map((found) => ({
-      ...found,
-      settings: parsed(found.settings),
-    })),
-  }));
+  api.get(
+    "/generations",
+    {
+      schema: {
+        summary: "The generations that replays have made",
+        response: { 200: z.object({ generations: z.array(generationSummary) }) },
+      },
+    },
+    async () => ({
+      generations: (await readGenerations(database)).map((found) => ({
+        ...found,
+        settings: parsed(found.settings),
+      })),
+    }),
+  );
 
   api.post(
     "/replays",
@@ -48,6 +58,7 @@ export function generationRoutes(api: Api, parts: Parts): void {
       schema: {
         summary: "Review runs again into a generation, or with `dryRun` say what that would take",
         body: replay,
+        response: { 200: replayPlan },
       },
     },
     async ({ body: { generation, dryRun, ...body } }) => {
@@ -85,7 +96,13 @@ export function generationRoutes(api: Api, parts: Parts): void {
   const pair = z.object({ a: id.default(LIVE), b: id });
   api.get(
     "/diff",
-    { schema: { summary: "Two generations over the runs in both", querystring: pair } },
+    {
+      schema: {
+        summary: "Two generations over the runs in both",
+        querystring: pair,
+        response: { 200: comparison },
+      },
+    },
     async ({ query }) => {
       const names = [LIVE, ...(await readGenerations(database)).map(({ name }) => name)];
       const unknown = [query.a, query.b].find((name) => !names.includes(name));
@@ -102,6 +119,7 @@ export function generationRoutes(api: Api, parts: Parts): void {
         summary: "One run's verdicts and banks in two generations",
         params: runParams,
         querystring: pair,
+        response: { 200: runComparison },
       },
     },
     async ({ params, query: { a, b } }) => {
@@ -112,7 +130,13 @@ export function generationRoutes(api: Api, parts: Parts): void {
 
   api.post(
     "/runs/:id/forget",
-    { schema: { summary: "Remove a run and its sub-agents from every table, for good", params: runParams } },
+    {
+      schema: {
+        summary: "Remove a run and its sub-agents from every table, for good",
+        params: runParams,
+        response: { 200: z.object({ runs: z.array(z.string()), offsets }) },
+      },
+    },
     async ({ params }) => {
       await requireRun(database, params.id);
       const runs = await readFamily(database, params.id);

@@ -6,9 +6,8 @@ import { z } from "zod";
 import { type Api, ApiError, cursorOf, id, nextAfter, type Parts, pageSize, stepNumber } from "../api.ts";
 import { healthMetrics } from "../health/metrics.ts";
 import { Monitor } from "../health/monitor.ts";
-import { health } from "../health/shape.ts";
 import { act, acted, stepsEvent } from "../publish.ts";
-import { deadLetter, next } from "../shapes.ts";
+import { deadLetter, health, next } from "../shapes/index.ts";
 
 const TICK_MS = 3000;
 const PREVIEW_CHARACTERS = 4000;

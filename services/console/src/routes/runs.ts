@@ -28,7 +28,7 @@ import {
   runParams,
   stepNumber,
 } from "../api.ts";
-import * as shapes from "../shapes.ts";
+import * as shapes from "../shapes/index.ts";
 
 /** The run, or a 404 if it or its bank in that generation does not exist. */
 export async function requireRun(sql: Sql, runId: string, inGeneration: string = LIVE): Promise<RunDetail> {

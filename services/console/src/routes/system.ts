@@ -4,7 +4,7 @@ import { z } from "zod";
 import manifest from "../../../../package.json" with { type: "json" };
 import { type Api, ApiError, type Parts, streamOf } from "../api.ts";
 import { openEventStream } from "../event-stream.ts";
-import { info } from "../shapes.ts";
+import { info } from "../shapes/index.ts";
 
 export function systemRoutes(api: Api, { database, log, rebuild, gatewayUrl }: Parts): void {
   api.get(

@@ -3,8 +3,9 @@ import { LIVE } from "@onbook/schemas";
 import { chooseRuns, readCoaches, readHeld, readWholeRun, type Sql } from "@onbook/store";
 import { toAtif, type WholeRun } from "@onbook/transcripts";
 import { z } from "zod";
-import { type Api, ApiError, generation, id, labelQuery, type Parts } from "../api.ts";
+import { type Api, ApiError, generation, id, labelQuery, type Parts, streamOf } from "../api.ts";
 import { eventLines } from "../event-lines.ts";
+import { held, pricing } from "../shapes/index.ts";
 import { requireRun } from "./runs.ts";
 
 const exportQuery = z.object({
@@ -35,6 +36,7 @@ export function transferRoutes(api: Api, parts: Parts): void {
       schema: {
         summary: "The ids of the steps that the log holds of these runs",
         body: z.object({ runs: z.array(id).max(1000) }),
+        response: { 200: held },
       },
     },
     ({ body }) => readHeld(database, body.runs),
@@ -42,7 +44,12 @@ export function transferRoutes(api: Api, parts: Parts): void {
 
   api.get(
     "/import/pricing",
-    { schema: { summary: "Whether a coach runs, and the settings that decide what its reviews cost" } },
+    {
+      schema: {
+        summary: "Whether a coach runs, and the settings that decide what its reviews cost",
+        response: { 200: pricing },
+      },
+    },
     async () => {
       const [coach] = await readCoaches(database);
       return { running: coach !== undefined, pricing: coach?.pricing ?? null };
@@ -56,6 +63,7 @@ export function transferRoutes(api: Api, parts: Parts): void {
       schema: {
         summary: "JSON Lines: one run a line as ATIF, or one event a line",
         querystring: exportQuery,
+        ...streamOf("application/x-ndjson", "One JSON value a line"),
       },
     },
     async ({ query }, reply) => {

@@ -1,23 +1,5 @@
 import { z } from "zod";
-
-/** The answers of the API. They type-check the routes and the pages, and make up the OpenAPI document. */
-
-export const count = z.number();
-export const time = z.date();
-export const text = z.string();
-export const usd = z.number().nullable().describe("US dollars; null where the price is unknown");
-export const next = text.nullable().describe("The cursor of the next page; null on the last");
-export const labels = z.record(text, text);
-export const mode = z.enum(["on", "shadow", "off"]);
-export const verdict = z.enum(["reminded", "silent", "suppressed", "skipped", "failed"]);
-export const verdictCounts = {
-  reminded: count,
-  silent: count,
-  suppressed: count,
-  skipped: count,
-  failed: count,
-};
-export const offsets = z.array(count).describe("The end of each partition of agent.steps, for /api/progress");
+import { count, labels, text, time, usd, verdict, verdictCounts } from "./fields.ts";
 
 const basis = z.enum(["observed", "stated", "inferred"]);
 const steps = z.array(count);
@@ -178,73 +160,4 @@ export const reminder = z.object({
   at: time,
   reminder: text,
   ...fate,
-});
-
-export const bucket = z.object({
-  start: time,
-  steps: count,
-  agentTokens: count,
-  ...verdictCounts,
-  delivered: count,
-  expired: count.describe("Reminders that expired without being delivered"),
-  calls: count.describe("Reviews that ran"),
-  latencyMs: count.describe("The sum over those reviews"),
-  memoryTokens: count,
-  memoryMicroUsd: count.describe("Millionths of a dollar"),
-  unpriced: count.describe("Reviews whose price is unknown"),
-});
-
-export const armOutcomes = z.object({
-  arm: text.nullable(),
-  runs: count,
-  meanReward: z.number(),
-  meanSteps: z.number(),
-  meanReminders: z.number(),
-  meanMemoryCostUsd: usd,
-});
-
-export const modes = z.object({ fleet: mode, labels: z.array(z.object({ label: text, mode })) });
-
-export const info = z.object({
-  version: text,
-  partitions: count,
-  memory: labels.nullable(),
-  gatewayUrl: text.nullable().describe("Known where the gateway runs in the console's process"),
-  mayAct: z.boolean().describe("False for a read-only token"),
-});
-
-export const deadLetter = z.object({
-  topic: text,
-  partition: count,
-  offset: count,
-  consumer: text,
-  runId: text,
-  at: time,
-  reason: text,
-  size: count,
-  preview: text.describe("The start of its value as text, with secrets masked"),
-  resentAt: time.nullable(),
-});
-
-export const failure = z.object({
-  id: text,
-  tool: text,
-  pattern: text.describe("The error, without what differs between its occurrences"),
-  runs: count,
-  occurrences: count,
-  lastAt: time,
-  reminded: count.describe("Reminders about it"),
-  delivered: count,
-  cameBack: count.describe("Delivered reminders after which it happened again"),
-});
-
-const sighting = { runId: text, title: text.nullable(), call: text, firstStep: count, lastAt: time };
-export const failureInRun = z.object({ ...sighting, error: text, occurrences: count });
-export const loop = z.object({
-  ...sighting,
-  id: text,
-  error: text.nullable(),
-  repeats: count,
-  lastStep: count,
-  ongoing: z.boolean(),
 });

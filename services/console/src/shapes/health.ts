@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { count, text, time } from "../shapes.ts";
+import { count, text, time } from "./fields.ts";
 
 const spending = z.object({ tokens: count, usd: z.number() });
 

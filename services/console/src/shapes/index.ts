@@ -1,0 +1,7 @@
+/** The answers of the API. They type-check the routes and the pages, and make up the OpenAPI document. */
+export * from "./fields.ts";
+export * from "./fleet.ts";
+export * from "./generations.ts";
+export * from "./health.ts";
+export * from "./runs.ts";
+export * from "./transfer.ts";
