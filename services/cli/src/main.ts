@@ -2,8 +2,9 @@ import { createContext, OnbookError, oneLine, printable, setting } from "@onbook
 import { Command as Program } from "commander";
 import { z } from "zod";
 import manifest from "../../../package.json" with { type: "json" };
+import type { Command } from "./command.ts";
 import { COMMANDS } from "./commands/index.ts";
-import { optionsOf, readConfig, resolve } from "./settings.ts";
+import { optionsOf, readConfig, resolve, type Sources } from "./settings.ts";
 
 const common = z.object({
   config: setting(z.string().optional(), { value: "FILE", help: "a JSON file of settings" }),
@@ -12,10 +13,16 @@ const common = z.object({
     help: "debug, info, warn, error or silent",
   }),
 });
-const KEYS = new Set([...COMMANDS.flatMap((command) => Object.keys(command.settings.shape)), "logLevel"]);
+const loadAll = (): Promise<Command[]> => Promise.all(Object.values(COMMANDS).map((load) => load()));
 
+async function configAt(path: string): Promise<Sources["config"]> {
+  const keys = (await loadAll()).flatMap((command) => Object.keys(command.settings.shape));
+  return readConfig(path, new Set([...keys, "logLevel"]));
+}
+
+const [, named] = Object.entries(COMMANDS).find(([name]) => name === process.argv[2]) ?? [];
 const program = new Program("onbook").description(manifest.description).version(manifest.version);
-for (const command of COMMANDS) {
+for (const command of named ? [await named()] : await loadAll()) {
   const sub = program.command(command.name).description(command.summary);
   if (command.operands) sub.arguments(command.operands);
   for (const option of [...optionsOf(command.settings), ...optionsOf(common)]) sub.addOption(option);
@@ -26,7 +33,7 @@ for (const command of COMMANDS) {
   sub.action(async () => {
     const given = { flags: sub.opts(), env: process.env, config: undefined };
     const { config: path } = resolve(common, given);
-    const sources = { ...given, config: path === undefined ? undefined : readConfig(path, KEYS) };
+    const sources = { ...given, config: path === undefined ? undefined : await configAt(path) };
     const context = createContext(resolve(common, sources).logLevel);
     process.exitCode = (await command.run(resolve(command.settings, sources), sub.args, context)) ?? 0;
   });

@@ -1,35 +1,24 @@
 import type { Command } from "../command.ts";
-import { bank } from "./bank.ts";
-import { diff } from "./diff.ts";
-import { exportRuns } from "./export.ts";
-import { forget } from "./forget.ts";
-import { importRuns } from "./import.ts";
-import { rebuild } from "./rebuild.ts";
-import { replay } from "./replay.ts";
-import { runs } from "./runs.ts";
-import { analytics, coach, consoleService, gateway, projector } from "./services.ts";
-import { tail } from "./tail.ts";
-import { up } from "./up.ts";
 
-/** In the order of `onbook --help`. */
-export const COMMANDS: Command[] = [
+/** In the order of `onbook --help`. Each loads on demand, so that a look at a bank does not wait for Kafka's client. */
+export const COMMANDS: Record<string, () => Promise<Command>> = {
   // Serving.
-  up,
-  gateway,
-  coach,
-  projector,
-  consoleService,
+  up: async () => (await import("./up.ts")).up,
+  gateway: async () => (await import("./services.ts")).gateway,
+  coach: async () => (await import("./services.ts")).coach,
+  projector: async () => (await import("./services.ts")).projector,
+  console: async () => (await import("./services.ts")).consoleService,
+  analytics: async () => (await import("./services.ts")).analytics,
   // In and out.
-  importRuns,
-  exportRuns,
-  analytics,
+  import: async () => (await import("./import.ts")).importRuns,
+  export: async () => (await import("./export.ts")).exportRuns,
   // Looking.
-  runs,
-  bank,
-  tail,
+  runs: async () => (await import("./runs.ts")).runs,
+  bank: async () => (await import("./bank.ts")).bank,
+  tail: async () => (await import("./tail.ts")).tail,
   // Working with the log.
-  rebuild,
-  replay,
-  diff,
-  forget,
-];
+  rebuild: async () => (await import("./rebuild.ts")).rebuild,
+  replay: async () => (await import("./replay.ts")).replay,
+  diff: async () => (await import("./diff.ts")).diff,
+  forget: async () => (await import("./forget.ts")).forget,
+};
