@@ -1,4 +1,5 @@
 import { definitionOf } from "@onbook/schemas";
+import { migrate } from "@onbook/store";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { claimAlert } from "../../services/analytics/src/tables/alerts.ts";
@@ -141,4 +142,11 @@ test.each([
   expect(await claimAlert(database)).toBeNull();
   await feed(third ? eventsOf(third, broken) : eventsOf("fine", runs("ls")), 1);
   expect(await claimAlert(database)).toEqual(alert && expect.objectContaining(alert));
+});
+
+test("an emptied schema is left for the migrations to fill", async () => {
+  const database = await newTables();
+  await database.script(`drop schema ${database.schema} cascade; create schema ${database.schema}`);
+  await expect(prepareTables(database, async () => ({}))).rejects.toThrow('"migrations" does not exist');
+  await migrate(database);
 });

@@ -51,6 +51,8 @@ export function prepareTables(database: Database, endsNow: () => Promise<Offsets
     // Emptying keeps users' own views and grants, which dropping cannot.
     if (await allExist(sql)) await sql.script(`truncate ${TABLES.join(", ")}`);
     else {
+      // With the whole schema gone, this would get in the way of the migration that is about to make it anew.
+      await sql.query("select from migrations");
       await sql.script(`drop table if exists ${TABLES.join(", ")} cascade`);
       await migrateAgain(sql, "analytics");
     }
