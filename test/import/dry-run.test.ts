@@ -18,16 +18,18 @@ test("counts a gzipped transcript on standard input, with no running system", as
 });
 
 test("a bad file is named, imports nothing, and does not stop the others", async () => {
+  save("good/subagents/agent-1.jsonl", "");
   const cut = save("cut.jsonl", session("cut", 3).slice(0, -20));
   const { code, runs, stderr } = await dryRun([
     cut,
     join(folder, "absent"),
-    save("good", session("good", 1)),
+    save("good.jsonl", session("good", 1)),
   ]);
   expect({ code, runs }).toMatchObject({ code: 1, runs: [{ id: "good" }] });
   expect(stderr).toContain(
     `${cut}, line 7: the file ends in the middle of a record. 6 records were read; pass --partial to import them.`,
   );
+  expect(stderr).toContain("subagents holds sub-agents; name it to import them too.");
   expect(stderr).toContain("absent: there is no such file or folder.");
   expect(await dryRun([cut, "--partial"])).toMatchObject({
     code: 0,
@@ -58,10 +60,10 @@ test("keeps apart two runs that claim one id, and counts one run given twice onc
 });
 
 test("streams: a transcript larger than the heap is read", async () => {
-  const big = save("big.jsonl", session("big", 10_000, "x".repeat(10_000)));
+  const big = save("big.jsonl", session("big", 500, "x".repeat(200_000)));
   const env = { NODE_OPTIONS: "--max-old-space-size=80" };
   const { stdout } = await onbook(["import", "--dry-run", "--json", big], { env });
-  expect(JSON.parse(stdout).runs).toMatchObject([{ steps: 10_000 }]);
+  expect(JSON.parse(stdout).runs).toMatchObject([{ steps: 500 }]);
 });
 
 describe.skipIf(runs === null)("public runs", () => {

@@ -30,8 +30,9 @@ export function detail<T>(schema: z.ZodType<T>): z.ZodType<T | null> {
 
 export const name = detail(z.union([z.string(), z.number().transform(String)]));
 export const flag = detail(z.boolean());
-export const amount = detail(z.number());
-export const tokens = detail(z.int32().nonnegative());
+const numeric = z.union([z.number(), z.string().trim().min(1).transform(Number)]);
+export const amount = detail(z.union([numeric, z.boolean().transform(Number)]).pipe(z.number()));
+export const tokens = detail(numeric.pipe(z.int32().nonnegative()));
 
 const LAST_YEAR = Date.UTC(9999, 0);
 

@@ -111,6 +111,13 @@ test("reads runs of several formats from one stream, indented or not", async () 
   expect(all("StepActed")).toHaveLength(12);
 });
 
+test("reads Python's NaN and Infinity, and numbers written as text", async () => {
+  const messages = JSON.stringify([{ role: "user", content: "Fix NaN, -Infinity." }, chat[2]]);
+  const { all } = await read(`{"reward": "0.5", "logprobs": [NaN, -Infinity], "messages": ${messages}}`);
+  expect(all("RunStarted")).toMatchObject([{ task: "Fix NaN, -Infinity." }]);
+  expect(all("OutcomeReported")).toMatchObject([{ reward: 0.5 }]);
+});
+
 const lines = jsonLines(chat);
 const pretty = JSON.stringify(trajectory(), null, 2);
 const deep = `${"[".repeat(100_000)}${"]".repeat(100_000)}`;

@@ -1,5 +1,5 @@
 import { OnbookError } from "@onbook/service";
-import { printParseErrorCode, visit } from "jsonc-parser";
+import { createScanner, printParseErrorCode, visit } from "jsonc-parser";
 
 /** A JSON value is parsed whole, and a string in Node holds at most about 512 MB. */
 const MAX_VALUE_BYTES = 256 * 2 ** 20;
@@ -85,7 +85,7 @@ export class Splitter {
     if (!this.#mayEndEarly || !/^[\]}]\s*$/.test(text)) return;
     let value: unknown;
     try {
-      value = JSON.parse(this.#document.join("\n"));
+      value = parse(this.#document.join("\n"), this.#start, "file").value;
     } catch {
       this.#mayEndEarly = false;
       return;
@@ -114,8 +114,25 @@ function parse(text: string, line: number, unit: "line" | "file"): Value {
   try {
     return { value: JSON.parse(text), line };
   } catch {
+    const mended = withoutNonFinite(text);
+    if (mended !== text) return parse(mended, line, unit);
     throw locate(text.trimEnd(), line, unit);
   }
+}
+
+/** Python writes NaN and Infinity, which JSON lacks. They become null. */
+function withoutNonFinite(text: string): string {
+  if (!/NaN|Infinity/.test(text)) return text;
+  const scanner = createScanner(text, true);
+  let [mended, copied] = ["", 0];
+  while (scanner.getPosition() < text.length) {
+    scanner.scan();
+    const [start, end] = [scanner.getTokenOffset(), scanner.getPosition()];
+    if (!/^(?:NaN|Infinity)$/.test(text.slice(start, end))) continue;
+    mended += `${text.slice(copied, text[start - 1] === "-" ? start - 1 : start)}null`;
+    copied = end;
+  }
+  return mended + text.slice(copied);
 }
 
 /** Node's own message gives no place for most faults, and quotes the text, which may hold a secret. */

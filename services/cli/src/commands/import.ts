@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { label, OnbookError, setting, splitLabel, toggle } from "@onbook/service";
 import type { Held, HeldRun } from "@onbook/store";
 import { BadFile } from "@onbook/transcripts";
@@ -13,7 +14,7 @@ import { place } from "../import/plan.ts";
 import { awaitReviews, Publisher, type Reviewed } from "../import/publish.ts";
 import { type Plan, remainderOf } from "../import/remainder.ts";
 import { reportDryRun, reportFiles, reportImport, sum, type Tally, tally, warn } from "../import/report.ts";
-import { type Source, sourcesOf } from "../import/sources.ts";
+import { type Source, sourcesOf, subagentsLeftOut } from "../import/sources.ts";
 import { type Survey, survey } from "../import/survey.ts";
 import { progressBar } from "../output.ts";
 
@@ -40,12 +41,17 @@ export const importRuns = defineCommand({
   operands: "<file...>",
   settings: importSettings,
   async run(settings, names) {
+    // Reading makes garbage fast, and by default V8 lets the heap grow to four times what is in use.
+    setFlagsFromString("--heap-growing-percent=30");
     const scratch = await mkdtemp(join(tmpdir(), "onbook-import-"));
     process.once("exit", () => rmSync(scratch, { recursive: true, force: true }));
     // Without these, a signal would leave the copy of standard input behind.
     process.once("SIGINT", () => process.exit(130)).once("SIGTERM", () => process.exit(143));
 
-    const surveys = await surveyAll(await sourcesOf(names, scratch), settings.partial);
+    const sources = await sourcesOf(names, scratch);
+    for (const folder of subagentsLeftOut(sources))
+      warn(`${folder} holds sub-agents; name it to import them too.`);
+    const surveys = await surveyAll(sources, settings.partial);
     reportFiles(surveys);
     const outlines = surveys.flatMap((one) => [...one.outlines.values()]);
     if (surveys.every(({ foreign }) => foreign))

@@ -58,7 +58,7 @@ async function sample(surveys: Survey[], plan: Plan): Promise<Iterable<{ run: Ru
   let count = 0;
   for (const survey of surveys) {
     for await (const { event, outline, placement } of placedEvents(survey, plan)) {
-      if (event.type === "RunStarted" && outline.stepIds.length > placement.known && !runs.has(outline)) {
+      if (event.type === "RunStarted" && outline.marks.length > placement.known && !runs.has(outline)) {
         runs.set(outline, { run: { ...event, id: event.runId }, steps: [], observed: 0 });
       }
       const found = runs.get(outline);

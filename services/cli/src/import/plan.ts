@@ -1,7 +1,7 @@
 import { MAX_ID_LENGTH } from "@onbook/schemas";
 import type { Held } from "@onbook/store";
 import { hashOf } from "@onbook/transcripts";
-import type { Outline } from "./survey.ts";
+import { markOf, type Outline } from "./survey.ts";
 
 /** Where a recording goes in the log. */
 export interface Placement {
@@ -26,14 +26,14 @@ export async function place(
   outlines: readonly Outline[],
   lookUp: (runIds: string[]) => Promise<Held>,
 ): Promise<Map<Outline, Placement | null>> {
-  const chains = new Map<string, readonly string[] | "forgotten">();
-  const none: string[] = [];
+  const chains = new Map<string, readonly number[] | "forgotten">();
+  const none: number[] = [];
   const load = async (ids: string[]): Promise<void> => {
     const wanted = [...new Set(ids)].filter((id) => !chains.has(id));
     if (wanted.length === 0) return;
     const { runs, forgotten } = await lookUp(wanted);
     for (const id of wanted) chains.set(id, none);
-    for (const { id, stepIds } of runs) chains.set(id, stepIds);
+    for (const { id, stepIds } of runs) chains.set(id, stepIds.map(markOf));
     for (const id of forgotten) chains.set(id, "forgotten");
   };
   const moved = new Map<string | null, string>();
@@ -41,17 +41,17 @@ export async function place(
     await load([id]);
     const chain = chains.get(id) ?? none;
     if (chain === "forgotten") return null;
-    const { stepIds, parent, forkedFrom } = outline;
-    const parting = stepIds.find((stepId, index) => index < chain.length && stepId !== chain[index]);
+    const { marks, parent, forkedFrom } = outline;
+    const parting = marks.find((mark, index) => index < chain.length && mark !== chain[index]);
     if (parting !== undefined) return placeOne(outline, branchId(outline.id, parting, tries), tries + 1);
-    if (stepIds.length > chain.length) chains.set(id, stepIds);
+    if (marks.length > chain.length) chains.set(id, marks);
     if (id === outline.id) moved.delete(id);
     else moved.set(outline.id, id);
     return {
       id,
       parent: moved.get(parent) ?? parent,
       forkedFrom: moved.get(forkedFrom) ?? forkedFrom,
-      known: Math.min(chain.length, stepIds.length),
+      known: Math.min(chain.length, marks.length),
     };
   };
 
@@ -64,6 +64,6 @@ export async function place(
   return placements;
 }
 
-function branchId(id: string, stepId: string, tries: number): string {
-  return `${id.slice(0, MAX_ID_LENGTH - 9).toWellFormed()}-${hashOf(id, stepId, String(tries)).slice(0, 8)}`;
+function branchId(id: string, mark: number, tries: number): string {
+  return `${id.slice(0, MAX_ID_LENGTH - 9).toWellFormed()}-${hashOf(id, String(mark), String(tries)).slice(0, 8)}`;
 }

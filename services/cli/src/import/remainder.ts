@@ -2,7 +2,7 @@ import type { OnbookEvent } from "@onbook/schemas";
 import type { HeldRun } from "@onbook/store";
 import { BadFile, readRecorded } from "@onbook/transcripts";
 import type { Placement } from "./plan.ts";
-import type { Outline, Survey } from "./survey.ts";
+import { markOf, type Outline, type Survey } from "./survey.ts";
 
 /** All that the second reading of the files goes by. */
 export interface Plan {
@@ -51,31 +51,33 @@ export async function* remainderOf(survey: Survey, plan: Plan): AsyncGenerator<O
   const sieves = new Map<Outline, (event: OnbookEvent) => boolean>();
   for await (const { event, outline, placement } of placedEvents(survey, plan)) {
     const isNew = sieves.get(outline) ?? sieve(outline, placement, plan.held.get(placement.id));
-    if (event.type === "RunEnded") sieves.delete(outline);
+    if (event.type === "RunEnded" || event.type === "OutcomeReported") sieves.delete(outline);
     else sieves.set(outline, isNew);
     if (isNew(event)) yield event;
   }
 }
 
 function sieve(
-  { stepIds }: Outline,
+  { marks }: Outline,
   { known }: Placement,
   held: HeldRun | undefined,
 ): (event: OnbookEvent) => boolean {
   if (known === 0 && !held) return () => true;
-  const old = new Set(stepIds.slice(0, known));
-  const grew = stepIds.length > known;
-  const open = new Map(held?.open.map(({ stepId, actionIds }) => [stepId, actionIds]));
+  const old = new Set(marks.slice(0, known));
+  const grew = marks.length > known;
+  const open = new Map(held?.open.map(({ stepId, actionIds }) => [markOf(stepId), actionIds]));
   // The last step of an earlier recording in this same import may have lacked its action.
-  if (known > (held?.stepIds.length ?? 0)) open.set(stepIds[known - 1] as string, []);
+  if (known > (held?.stepIds.length ?? 0)) open.set(marks[known - 1] as number, []);
   return (event) => {
     switch (event.type) {
       case "RunStarted":
         return !held?.started || Object.keys(event.labels).some((key) => !held.labelKeys.includes(key));
       case "StepObserved":
-        return !old.has(event.stepId);
-      case "StepActed":
-        return !old.has(event.stepId) || open.get(event.stepId)?.includes(event.actionId) === false;
+        return !old.has(markOf(event.stepId));
+      case "StepActed": {
+        const mark = markOf(event.stepId);
+        return !old.has(mark) || open.get(mark)?.includes(event.actionId) === false;
+      }
       case "OutcomeReported":
         return event.reward !== held?.reward;
       default:

@@ -38,7 +38,7 @@ export function reportFiles(surveys: Survey[]): void {
 /** The runs that the placements add up to. It says which were moved or left out. */
 export function tally({ placements, held }: Plan): Tally[] {
   const runs = new Map<string, Tally>();
-  for (const [{ id: claimed, steps, toolCalls, stepIds }, placement] of placements) {
+  for (const [{ id: claimed, steps, toolCalls, marks }, placement] of placements) {
     if (placement === null) {
       warn(`left out ${claimed}, which was forgotten.`);
       continue;
@@ -53,8 +53,8 @@ export function tally({ placements, held }: Plan): Tally[] {
       parent,
       steps: Math.max(steps, earlier?.steps ?? 0),
       toolCalls: Math.max(toolCalls, earlier?.toolCalls ?? 0),
-      observed: Math.max(stepIds.length, earlier?.observed ?? 0),
-      fresh: stepIds.length - known + (earlier?.fresh ?? 0),
+      observed: Math.max(marks.length, earlier?.observed ?? 0),
+      fresh: marks.length - known + (earlier?.fresh ?? 0),
       newSteps: Math.max(steps - acted, earlier?.newSteps ?? 0),
     });
   }
@@ -67,10 +67,9 @@ export function sum<T>(items: T[], amount: (item: T) => number): number {
 
 const reportOf = ({ id, parent, steps, toolCalls }: Tally): RunReport => ({ id, parent, steps, toolCalls });
 
-function printRows(header: string[], rows: (string | number | null)[][]): void {
-  if (rows.length > 0) printTable(header, rows.slice(0, TABLE_ROWS));
-  if (rows.length > TABLE_ROWS)
-    print(`… and ${counted(rows.length - TABLE_ROWS, "run")} more; --json lists all.`);
+function printRows(header: string[], rows: (string | number | null)[][], total: number): void {
+  if (rows.length > 0) printTable(header, rows);
+  if (total > rows.length) print(`… and ${counted(total - rows.length, "run")} more; --json lists all.`);
 }
 
 export function reportDryRun(runs: Tally[], json: boolean): void {
@@ -80,7 +79,8 @@ export function reportDryRun(runs: Tally[], json: boolean): void {
   }
   printRows(
     ["RUN", "STEPS", "TOOL CALLS", "PARENT"],
-    runs.map((run) => [run.id, run.steps, run.toolCalls, run.parent]),
+    runs.slice(0, TABLE_ROWS).map((run) => [run.id, run.steps, run.toolCalls, run.parent]),
+    runs.length,
   );
   const steps = sum(runs, (run) => run.steps);
   print(`${counted(runs.length, "run")} with ${counted(steps, "step")}. Nothing was imported.`);
@@ -102,7 +102,8 @@ export function reportImport(runs: Tally[], reviewed: Map<string, Reviewed>, jso
   }
   printRows(
     ["RUN", "STEPS", "NEW", "REMINDERS"],
-    rows.map((row) => [row.id, row.steps, row.newSteps, row.reminders]),
+    rows.slice(0, TABLE_ROWS).map((row) => [row.id, row.steps, row.newSteps, row.reminders]),
+    runs.length,
   );
   const steps = sum(rows, (row) => row.newSteps);
   const reminders = sum(rows, (row) => row.reminders ?? 0);

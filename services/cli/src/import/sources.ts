@@ -1,6 +1,6 @@
-import { createReadStream, createWriteStream } from "node:fs";
+import { createReadStream, createWriteStream, existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { filesIn } from "@onbook/transcripts";
 
@@ -12,6 +12,15 @@ export interface Source {
   size: number;
   /** Whether it was found in a folder, where other kinds of file are to be expected. */
   found: boolean;
+}
+
+/** The folders in which Claude Code keeps the sub-agents of these sessions, where they are not being imported. */
+export function subagentsLeftOut(sources: readonly Source[]): string[] {
+  const folders = new Set(sources.map(({ path }) => dirname(resolve(path))));
+  return sources
+    .filter(({ path, found }) => !found && path.endsWith(".jsonl"))
+    .map(({ path }) => join(path.slice(0, -".jsonl".length), "subagents"))
+    .filter((folder) => !folders.has(resolve(folder)) && existsSync(folder));
 }
 
 /** The files that the arguments stand for. A pipe can be read only once, so it is copied into `scratch`. */

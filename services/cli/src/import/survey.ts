@@ -1,5 +1,5 @@
 import type { OnbookEvent } from "@onbook/schemas";
-import { BadFile, readRecorded } from "@onbook/transcripts";
+import { BadFile, hashOf, readRecorded } from "@onbook/transcripts";
 import type { Source } from "./sources.ts";
 
 /** What is kept of a recorded run between the two readings of its file: its ids and counts, and no text. */
@@ -8,7 +8,8 @@ export interface Outline {
   id: string;
   parent: string | null;
   forkedFrom: string | null;
-  stepIds: string[];
+  /** The `markOf` each step, in order. */
+  marks: number[];
   /** The step of its newest action. */
   actedIn: string | null;
   steps: number;
@@ -25,6 +26,11 @@ export interface Survey {
   foreign: boolean;
   /** Whether it is imported up to a fault. */
   cut: boolean;
+}
+
+/** Stands for a step's id in 8 bytes, where the id takes over 100. */
+export function markOf(stepId: string): number {
+  return Number.parseInt(hashOf(stepId).slice(0, 13), 16);
 }
 
 const JSON_NAME = /\.(json|jsonl|ndjson|traj)(\.gz)?$/i;
@@ -47,7 +53,8 @@ export async function survey(
   try {
     const onNotice = (text: string): void => void notices.push(text);
     for await (const { event, recording } of readRecorded(source.path, { ...source, onNotice, onBytes })) {
-      const outline = outlines.get(recording) ?? emptyOutline(event.runId);
+      // A copy of the id lets go of the longer strings that it was cut from.
+      const outline = outlines.get(recording) ?? emptyOutline(structuredClone(event.runId));
       outlines.set(recording, outline);
       note(outline, event);
     }
@@ -66,7 +73,7 @@ export async function survey(
 }
 
 function emptyOutline(id: string): Outline {
-  return { id, parent: null, forkedFrom: null, stepIds: [], actedIn: null, steps: 0, toolCalls: 0 };
+  return { id, parent: null, forkedFrom: null, marks: [], actedIn: null, steps: 0, toolCalls: 0 };
 }
 
 function note(outline: Outline, event: OnbookEvent): void {
@@ -74,7 +81,11 @@ function note(outline: Outline, event: OnbookEvent): void {
     outline.parent ??= event.parentRunId;
     outline.forkedFrom ??= event.forkedFrom?.runId ?? null;
   } else if (event.type === "StepObserved") {
-    outline.stepIds.push(event.stepId);
+    outline.marks.push(markOf(event.stepId));
+  } else if (event.type === "RunEnded") {
+    // An array that grew has room to spare, which adds up over many short runs.
+    if (outline.marks.length < 100) outline.marks = outline.marks.slice();
+    outline.actedIn = null;
   } else if (event.type === "StepActed" && event.error === null && event.stepId !== outline.actedIn) {
     outline.actedIn = event.stepId;
     outline.steps += 1;
