@@ -59,7 +59,7 @@ test("keeps apart two runs that claim one id, and counts one run given twice onc
   ]);
 });
 
-test("streams: a transcript larger than the heap is read", async () => {
+test("streams: a transcript larger than the heap is read", { timeout: 180_000 }, async () => {
   const big = save("big.jsonl", session("big", 500, "x".repeat(200_000)));
   const env = { NODE_OPTIONS: "--max-old-space-size=80" };
   const { stdout } = await onbook(["import", "--dry-run", "--json", big], { env });

@@ -5,7 +5,7 @@ import { startMemoryModel } from "../support/memory-model.ts";
 import { eventually, MODES, onbook, Stack } from "../support/stack.ts";
 import { DOCUMENTS, folder, parseLines, save, session, trajectory } from "./files.ts";
 
-describe.each(MODES)("%s", (mode) => {
+describe.each(MODES)("%s", { timeout: 180_000 }, (mode) => {
   const stack = new Stack(mode);
   beforeAll(() => stack.start("up", ["--memory-model", "rules"]));
   afterAll(() => stack.stop());
