@@ -52,6 +52,7 @@ describe.skipIf(!services)("on Kafka", () => {
     const tables = await tablesOf(stack);
     await tables.script(`update mutations set content = 'tampered' where run_id = 'run-1' and sequence = 1;
       delete from steps where run_id = 'run-2' and number = 3;
+      insert into ledger values ('hash', 'just-delivered', 'run-3', 'text', 'stay');
       create view mine as select count(*) from steps; grant select on steps to public`);
 
     expect(await command(stack, "--verify")).toMatchObject({
@@ -62,6 +63,7 @@ describe.skipIf(!services)("on Kafka", () => {
       ],
     });
     await command(stack);
+    expect(await tables.query("select review_id from ledger")).toEqual([{ review_id: "just-delivered" }]);
     expect(await command(stack, "--verify")).toMatchObject({ code: 0, differences: [] });
     expect(
       await tables.query(

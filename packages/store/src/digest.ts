@@ -1,6 +1,6 @@
 import type { Database } from "./database.ts";
 import { type Offsets, readOffsets } from "./read/offsets.ts";
-import { PROJECTED_TABLES } from "./tables.ts";
+import { PROJECTED_TABLES, WRITTEN_AHEAD } from "./tables.ts";
 
 /** The projected tables at one moment: for each table and key, such as a run, a count of rows and their hash. */
 export interface Digest {
@@ -16,6 +16,9 @@ export interface Difference {
   rebuiltRows: number;
 }
 
+const IN_THE_LOG =
+  "where (run_id, review_id) in (select run_id, review_id from deliveries where delivered_at is not null)";
+
 export function readDigest(database: Database): Promise<Digest> {
   return database.transaction(async (sql) => {
     await sql.script("set transaction isolation level repeatable read; set local timezone = 'UTC'");
@@ -24,7 +27,7 @@ export function readDigest(database: Database): Promise<Digest> {
       if (table === "offsets") continue;
       const rows = await sql.query<{ key: string; rows: number; hash: string }>(
         `select ${key} as key, count(*) as rows, sum(hashtextextended(t::text, 0))::text as hash
-         from ${table} t group by 1`,
+         from ${table} t ${WRITTEN_AHEAD.includes(table) ? IN_THE_LOG : ""} group by 1`,
       );
       digest.tables[table] = new Map(rows.map((row) => [row.key, row]));
     }

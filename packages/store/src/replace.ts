@@ -1,7 +1,7 @@
 import { messageOf, OnbookError } from "@onbook/service";
 import pRetry from "p-retry";
 import { type Database, quoted, type Sql } from "./database.ts";
-import { PROJECTED_TABLES } from "./tables.ts";
+import { PROJECTED_TABLES, WRITTEN_AHEAD } from "./tables.ts";
 
 const TABLES = Object.keys(PROJECTED_TABLES);
 const LOCK_NOT_AVAILABLE = "55P03";
@@ -53,6 +53,12 @@ async function move(sql: Sql, live: string, fresh: string): Promise<void> {
   );
   await sql.script(
     [
+      // A reminder that has only just been delivered must still be put back in the agent's next call.
+      ...WRITTEN_AHEAD.map(
+        (table) => `insert into ${quoted(fresh)}.${table} select * from ${table} t where not exists (
+          select from ${quoted(fresh)}.forgotten where hash = encode(sha256(convert_to(t.run_id, 'UTF8')), 'hex')
+        ) on conflict do nothing`,
+      ),
       `create schema ${old}`,
       ...TABLES.map((table) => `alter table ${table} set schema ${old}`),
       ...TABLES.map((table) => `alter table ${quoted(fresh)}.${table} set schema ${quoted(live)}`),

@@ -22,3 +22,6 @@ export const PROJECTED_TABLES: Readonly<Record<string, string>> = {
   forgotten: "hash",
   activity: "measure",
 };
+
+/** Projected tables that gateways also write, ahead of the log. Each has `run_id` and `review_id`. */
+export const WRITTEN_AHEAD: readonly string[] = ["claims", "ledger"];

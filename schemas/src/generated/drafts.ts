@@ -96,7 +96,7 @@ export interface Drafts {
     runId: string;
     at: number;
     generation: string;
-    settings?: string;
+    settings: string;
   };
   RunEnded: {
     runId: string;

@@ -94,9 +94,7 @@ export class Registry {
 
   private entryOf({ topic, type, schema }: Definition): [string, { type: SchemaType.AVRO; schema: string }] {
     const subject = `${prefixed(this.options.prefix, topic)}-onbook.${type}`;
-    // Apicurio 2 strips the quotes from a default of "{}", and then cannot parse the schema. This is the same JSON.
-    const text = JSON.stringify(schema).replaceAll(':"{}"', ':"\\u007b}"');
-    return [subject, { type: SchemaType.AVRO, schema: text }];
+    return [subject, { type: SchemaType.AVRO, schema: JSON.stringify(schema) }];
   }
 
   private async idOf(definition: Definition, timeout?: number): Promise<number | null> {
