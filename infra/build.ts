@@ -43,7 +43,8 @@ export async function build(): Promise<void> {
     outdir: bin,
     banner: { js: `#!/usr/bin/env node\n${BANNER}` },
   });
-  await writeFile(join(root, "dist/NOTICES.txt"), await noticesOf(root, [metafile, await buildLibrary()]));
+  const others = await Promise.all([buildLibrary(), buildWeb()]);
+  await writeFile(join(root, "dist/NOTICES.txt"), await noticesOf(root, [metafile, ...others]));
   await chmod(command, 0o755);
   await cp(join(root, "packages/store/migrations"), join(root, "dist/migrations"), { recursive: true });
 
@@ -66,6 +67,30 @@ async function buildLibrary(): Promise<Metafile> {
     writeDeclarations(root, lib),
   ]);
   await keepOnly(lib, (name) => `dist/lib/${name}` in metafile.outputs || types.includes(name));
+  return metafile;
+}
+
+/** The console's pages, with every library in them, so that a browser fetches nothing from elsewhere. */
+async function buildWeb(): Promise<Metafile> {
+  const web = "services/console/web";
+  const { metafile } = await bundle({
+    absWorkingDir: root,
+    entryPoints: [
+      { in: `${web}/main.tsx`, out: "app" },
+      { in: `${web}/app.css`, out: "app" },
+      `${web}/icon.svg`,
+    ],
+    outdir: "dist/web",
+    loader: { ".svg": "copy" },
+    bundle: true,
+    minify: true,
+    format: "esm",
+    jsx: "automatic",
+    target: "es2023",
+    legalComments: "none",
+    metafile: true,
+    logLevel: "warning",
+  });
   return metafile;
 }
 

@@ -15,7 +15,9 @@ export async function noticesOf(root: string, bundles: Metafile[]): Promise<stri
 async function noticeOf(folder: string): Promise<string> {
   const { name, version, license } = JSON.parse(await readFile(join(folder, "package.json"), "utf8"));
   const files = (await readdir(folder)).filter((file) => /^(?:licen[cs]e|notice|copying)/i.test(file));
-  if (files.length === 0) throw new Error(`${name} is bundled, and has no licence file to ship with it.`);
+  // The Unlicense asks for no notice.
+  if (files.length === 0 && license !== "Unlicense")
+    throw new Error(`${name} is bundled, and has no licence file to ship with it.`);
   const texts = await Promise.all(files.map((file) => readFile(join(folder, file), "utf8")));
   return [`${name} ${version} (${license})\n`, ...texts].join("\n");
 }

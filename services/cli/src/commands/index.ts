@@ -21,4 +21,7 @@ export const COMMANDS: Record<string, () => Promise<Command>> = {
   replay: async () => (await import("./replay.ts")).replay,
   diff: async () => (await import("./diff.ts")).diff,
   forget: async () => (await import("./forget.ts")).forget,
+  // Operating.
+  mode: async () => (await import("./mode.ts")).mode,
+  doctor: async () => (await import("./doctor.ts")).doctor,
 };

@@ -1,0 +1,102 @@
+import {
+  keepPreviousData,
+  QueryClient,
+  type UseMutationResult,
+  type UseQueryResult,
+  useMutation,
+  useQuery,
+} from "@tanstack/react-query";
+import type { z } from "zod";
+import type * as shapes from "../src/shapes/index.ts";
+import { type Parameters, withQuery } from "./address.ts";
+
+type Json<T> = T extends Date ? string : T extends object ? { [Key in keyof T]: Json<T[Key]> } : T;
+
+/** A shape of the API as it arrives, with its times as text. */
+export type Shape<Name extends keyof typeof shapes> = Json<z.output<(typeof shapes)[Name]>>;
+export type Page<Key extends string, Name extends keyof typeof shapes> = Record<Key, Shape<Name>[]> & {
+  next: string | null;
+};
+
+const TOKEN_KEY = "onbook-token";
+const POLL_MS = 3000;
+
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** The console may be on this machine, so a browser that believes itself offline must still ask. */
+export const queries = new QueryClient({
+  defaultOptions: {
+    queries: { retry: false, networkMode: "always", gcTime: 30_000 },
+    mutations: { networkMode: "always" },
+  },
+});
+
+export function hasToken(): boolean {
+  return sessionStorage.getItem(TOKEN_KEY) !== null;
+}
+
+/** Kept for this tab only. Null signs out. */
+export function setToken(token: string | null): void {
+  if (token === null) sessionStorage.removeItem(TOKEN_KEY);
+  else sessionStorage.setItem(TOKEN_KEY, token);
+  void queries.resetQueries();
+}
+
+export async function request(path: string, init: RequestInit = {}): Promise<Response> {
+  const headers = new Headers(init.body ? { "content-type": "application/json" } : {});
+  // Encoding leaves every valid token as it is, and keeps a mistyped one from making an illegal header.
+  if (hasToken()) headers.set("x-onbook-token", encodeURIComponent(sessionStorage.getItem(TOKEN_KEY) ?? ""));
+  const response = await fetch(`/api${path}`, { ...init, headers }).catch(() =>
+    Promise.reject(new Error("The console does not answer.")),
+  );
+  if (response.ok) return response;
+  const answer = await response.json().catch(() => ({}));
+  throw new Refusal(response.status, answer.error ?? `The console answered ${response.status}.`);
+}
+
+/** Reads from the API, and again every `everyMs` while the page is visible. */
+export function useApi<T>(
+  path: string,
+  parameters: Parameters = {},
+  everyMs: number = POLL_MS,
+): UseQueryResult<T> {
+  const address = withQuery(path, parameters);
+  return useQuery({
+    queryKey: [address],
+    queryFn: async ({ signal }) => (await request(address, { signal })).json(),
+    refetchInterval: everyMs,
+    placeholderData: keepPreviousData,
+  });
+}
+
+export function useInfo(): UseQueryResult<Shape<"info">> {
+  return useApi("/info", {}, 30_000);
+}
+
+export function mayAct(): boolean {
+  return queries.getQueryData<Shape<"info">>(["/info"])?.mayAct ?? false;
+}
+
+export interface Act {
+  path: string;
+  body?: object;
+  method?: "POST" | "DELETE";
+}
+
+/** An operator's action. It stays pending until the page shows its effect. */
+export function useAct(): UseMutationResult<unknown, Error, Act | (() => Act)> {
+  return useMutation({
+    mutationFn: async (act) => {
+      const { path, body, method = "POST" } = typeof act === "function" ? act() : act;
+      return request(path, { method, body: JSON.stringify(body) });
+    },
+    onSuccess: () => queries.invalidateQueries(),
+  });
+}

@@ -1,0 +1,125 @@
+import { Autocomplete, Button, Group, SegmentedControl, Stack } from "@mantine/core";
+import { type ReactNode, useState } from "react";
+import { mayAct, type Shape, useApi } from "../api.ts";
+import { ModeBadge } from "../parts/badges.tsx";
+import { Confirm } from "../parts/confirm.tsx";
+import { Heading, Hint, Loaded, Panel } from "../parts/frames.tsx";
+
+type Mode = Shape<"mode">;
+type Switch = { label: string | null; mode: Mode | null };
+
+const MEANINGS: Record<Mode, string> = {
+  on: "Steps are reviewed, and reminders go into agents' calls.",
+  shadow: "Steps are reviewed and paid for, but no new reminder reaches an agent.",
+  off: "Calls pass through the gateway unseen. Nothing is logged or reviewed.",
+};
+const MODES = Object.keys(MEANINGS) as Mode[];
+
+export function ModesPage(): ReactNode {
+  const modes = useApi<Shape<"modes">>("/modes");
+  const [asked, ask] = useState<Switch | null>(null);
+  return (
+    <div className="narrow">
+      <Heading
+        title="Modes"
+        about="A label's mode overrides the fleet's. Where a run has several such labels, the quietest wins."
+      />
+      <Loaded query={modes}>
+        {({ fleet, labels }) => (
+          <Stack gap="sm">
+            <Panel title="The fleet">
+              <ul className="rows">
+                <Row label={null} mode={fleet} ask={ask} />
+              </ul>
+            </Panel>
+            <Panel title="Labels">
+              {labels.length === 0 && <Hint>Every label follows the fleet.</Hint>}
+              <ul className="rows">
+                {labels.map((own) => (
+                  <Row key={own.label} {...own} ask={ask} />
+                ))}
+              </ul>
+              {mayAct() && <NewSwitch ask={ask} />}
+            </Panel>
+          </Stack>
+        )}
+      </Loaded>
+      {asked && (
+        <Confirm
+          title={
+            asked.mode
+              ? `Switch ${asked.label ?? "the whole fleet"} to ${asked.mode}?`
+              : `Let ${asked.label} follow the fleet?`
+          }
+          verb="Switch"
+          danger={asked.mode === "off"}
+          act={() => ({ path: "/modes", body: asked })}
+          onClose={() => ask(null)}
+        >
+          {MEANINGS[asked.mode ?? modes.data?.fleet ?? "on"]} Gateways follow within a few seconds.
+        </Confirm>
+      )}
+    </div>
+  );
+}
+
+function Row({ label, mode, ask }: { label: string | null; mode: Mode; ask(to: Switch): void }): ReactNode {
+  return (
+    <li>
+      <Group justify="space-between" gap="xs">
+        <div>
+          <Group gap="xs">
+            <span className="title">{label ?? "Every run"}</span>
+            <ModeBadge mode={mode} />
+          </Group>
+          <div className="minor">{MEANINGS[mode]}</div>
+        </div>
+        {mayAct() && (
+          <Group gap={6}>
+            {MODES.filter((other) => other !== mode).map((other) => (
+              <Button key={other} onClick={() => ask({ label, mode: other })}>
+                Switch to {other}
+              </Button>
+            ))}
+            {label && <Button onClick={() => ask({ label, mode: null })}>Follow the fleet</Button>}
+          </Group>
+        )}
+      </Group>
+    </li>
+  );
+}
+
+function NewSwitch({ ask }: { ask(to: Switch): void }): ReactNode {
+  // A coach gives a run its arm, so a gateway cannot switch by it.
+  const known = useApi<{ labels: string[] }>("/labels", {}, 15_000).data?.labels.filter(
+    (found) => !found.startsWith("arm="),
+  );
+  const [label, setLabel] = useState("");
+  const [mode, setMode] = useState<Mode>("shadow");
+  return (
+    <form
+      className="foot"
+      onSubmit={(event) => {
+        event.preventDefault();
+        ask({ label, mode });
+      }}
+    >
+      <Group gap="xs">
+        <Autocomplete
+          size="xs"
+          flex="1 1 200px"
+          aria-label="Label"
+          placeholder="key=value"
+          data={known}
+          limit={12}
+          value={label}
+          onChange={setLabel}
+        />
+        <SegmentedControl size="xs" aria-label="Mode" data={MODES} value={mode} onChange={setMode} />
+        <Button type="submit" disabled={!/^[^=]+=/.test(label)}>
+          Switch this label
+        </Button>
+      </Group>
+    </form>
+  );
+}

@@ -1,0 +1,84 @@
+import { Pagination } from "@mantine/core";
+import { type ReactNode, useEffect } from "react";
+import { navigate } from "wouter/use-browser-location";
+import type { Page, Shape } from "../api.ts";
+import { Hint, Loaded } from "../parts/frames.tsx";
+import { Edits } from "./edits.tsx";
+import { useRunApi } from "./live.ts";
+import { PAGE_STEPS, type Place } from "./place.ts";
+import { ReviewOf } from "./review.tsx";
+import { Step } from "./step.tsx";
+import { SubAgents } from "./sub-agents.tsx";
+
+export function Timeline({ place, outline }: { place: Place; outline: Shape<"outline"> }): ReactNode {
+  const { run, range, generations, step: chosen } = place;
+  const steps = useRunApi<Page<"steps", "step">>(run.id, "/steps", range);
+  // Without a comparison the second read is the same as the first, and is made once.
+  const reviews = [
+    useRunApi<Page<"reviews", "review">>(run.id, "/reviews", { ...range, generation: generations[0] }),
+    useRunApi<Page<"reviews", "review">>(run.id, "/reviews", { ...range, generation: generations.at(-1) }),
+  ];
+  const ready = [steps, ...reviews].every((query) => query.data && !query.isPlaceholderData);
+  const pane = place.view.get("pane");
+  useEffect(() => {
+    if (!ready || !chosen || pane === "bank") return;
+    const row = document.getElementById(`step-${chosen}`);
+    row?.scrollIntoView({ block: "start" });
+    // The slider and the navigator's buttons keep the focus, so that the next key goes on from there.
+    if (!document.activeElement?.closest("[role=slider], .navigator, .entry:focus"))
+      row?.focus({ preventScroll: true });
+  }, [ready, chosen, pane]);
+
+  const pages = Math.ceil(run.observed / PAGE_STEPS);
+  return (
+    <Loaded query={steps}>
+      {(page) => (
+        <>
+          {page.steps.length === 0 && <Hint>This run has no step yet.</Hint>}
+          <ol className="timeline" aria-label="Steps" data-sides={generations.length}>
+            {page.steps.map((step) => {
+              const byOperator = outline.operatorEdits.filter(
+                (edit) => Math.max(1, edit.step) === step.number,
+              );
+              return (
+                <li
+                  key={step.number}
+                  id={`step-${step.number}`}
+                  className="panel"
+                  tabIndex={-1}
+                  aria-current={step.number === chosen && "step"}
+                >
+                  <Step step={step} href={place.stepHref(step.number)}>
+                    <SubAgents all={outline.subAgents} parentId={run.id} step={step.number} />
+                  </Step>
+                  {generations.map((generation, side) => (
+                    <div key={generation} className="review">
+                      {generations.length > 1 && <div className="label">{generation}</div>}
+                      <ReviewOf step={step} reviews={reviews[side]} place={place} />
+                      {side === 0 && byOperator.length > 0 && (
+                        <div>
+                          <div className="label">By an operator</div>
+                          <Edits edits={byOperator} entries={[]} step={step.number} place={place} />
+                        </div>
+                      )}
+                    </div>
+                  ))}
+                </li>
+              );
+            })}
+          </ol>
+          {pages > 1 && (
+            <Pagination
+              size="sm"
+              mx="auto"
+              total={pages}
+              value={place.page}
+              getControlProps={(control) => ({ "aria-label": `${control} page` })}
+              onChange={(to) => navigate(place.stepHref((to - 1) * PAGE_STEPS + 1))}
+            />
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}
