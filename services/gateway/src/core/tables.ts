@@ -13,7 +13,15 @@ export class Tables {
     private readonly deadline: number,
     private readonly metrics: Metrics,
     private readonly context: Context,
-  ) {}
+  ) {
+    database.then(
+      (opened) => {
+        this.sql = opened;
+        this.reachable = true;
+      },
+      () => {},
+    );
+  }
 
   /** The result, or null if there is none in time. */
   async ask<T>(work: (sql: Sql) => Promise<T>): Promise<{ value: T } | null> {
@@ -29,7 +37,8 @@ export class Tables {
       this.reachable = true;
       return result;
     } catch (error) {
-      if (this.reachable) {
+      // Until the database has opened, whoever opens it says what is wrong, if anything is.
+      if (this.reachable && this.sql) {
         const cause = messageOf(error);
         this.context.logger.warn(
           `The gateway cannot use the database (${cause}). New reminders are held back.`,
