@@ -31,7 +31,9 @@ export function readRecording(file: string): Recording {
     const cause = issue
       ? `${z.core.toDotPath(issue.path) || "the file"}: ${issue.message}`
       : messageOf(error);
-    throw new OnbookError(`--memory-model: ${file} cannot be read as recorded reviews (${oneLine(cause, 300)}).`);
+    throw new OnbookError(
+      `--memory-model: ${file} cannot be read as recorded reviews (${oneLine(cause, 300)}).`,
+    );
   }
 }
 
