@@ -1,14 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { remindersIn } from "../gateway/agent.ts";
-import type { Script } from "../support/provider/index.ts";
+import type { Json, Move, Script, Seen } from "../support/provider/index.ts";
 import { eventually } from "../support/stack.ts";
 import { install } from "./install.ts";
 import { recipe } from "./recipe.ts";
 import { building, buildSteps, openSystem, RULE, step, TASK } from "./system.ts";
 
 const program = install("claude");
-const { provider, given, runsSince } = await openSystem();
+const { provider, database, given, runsSince } = await openSystem();
 const ENV = {
   ANTHROPIC_API_KEY: "dummy",
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
@@ -17,13 +17,13 @@ const ENV = {
   // A sub-agent in the background would make the number of the parent's steps depend on timing.
   CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
 };
+const SUMMARISE = "Respond with plain text only";
 const ERRANDS = ["List the files.", "Count the files."];
 const bash = (command: string) => ({ name: "Bash", input: { command } });
 
 const model: Script = (seen) => {
   if (!seen.api) return { status: 404, message: "Not found." };
-  if (seen.latest.includes("Respond with plain text only"))
-    return { text: "<summary>It is built.</summary>" };
+  if (seen.latest.includes(SUMMARISE)) return { text: "<summary>It is built.</summary>" };
   if (seen.tools.length === 0) return { text: "A title" };
   if (seen.headers["x-claude-code-agent-id"]) {
     const command = JSON.stringify(seen.history[0]).includes("Count the") ? "ls | wc -l" : "ls -1";
@@ -65,12 +65,15 @@ describe.each([
     expect(await claude(TASK, "--session-id")).toContain("Finished.");
     expect(await claude("Check it.", "--resume")).toContain("Checked.");
     expect(remindersIn(provider.requests.at(-1))).toHaveLength(1);
-    expect(provider.breaks).toEqual([]);
+    expect([provider.refusals, provider.breaks]).toEqual([[], []]);
 
     await claude("/compact", "--resume");
     expect(await claude("Tidy up.", "--resume")).toContain("Tidied.");
     expect(remindersIn(provider.requests.at(-1))).toEqual([expect.stringContaining(RULE)]);
-    expect(provider.refusals).toEqual([]);
+    // With or without Onbook, Claude Code keeps the last reply after its summary, and retries without its thinking.
+    expect(
+      provider.refusals.filter((why) => !why.startsWith("messages.2.content.0: Invalid `signature`")),
+    ).toEqual([]);
 
     await eventually(async () => {
       const [main, ...children] = await runsSince(since);
@@ -91,6 +94,38 @@ describe.each([
       ]);
     });
   });
+
+  test("is told its rule again after it compacts in the middle of a turn", async () => {
+    const [id, since] = [randomUUID(), new Date()];
+    const moves: Move[] = [
+      { toolCalls: [bash("echo one")] },
+      { toolCalls: [bash("echo two")] },
+      { status: 400, message: "prompt is too long: 1100000 tokens > 1000000 maximum" },
+      { toolCalls: [bash("echo three")] },
+      { text: "Finished." },
+    ];
+    const isTurn = (seen: Seen) => seen.tools.length > 0 && !seen.latest.includes(SUMMARISE);
+    const script: Script = (seen) => (isTurn(seen) && moves.shift()) || model(seen);
+    const { run } = await given(program, ENV, script, origin === "hook");
+    expect(await run(`${setup}claude -p "${TASK}" --session-id ${id} --allowedTools Bash`)).toContain(
+      "Finished.",
+    );
+
+    const [first, second] = provider.requests.filter(isTurn).slice(-2).map(remindersIn);
+    const reminder = [expect.stringContaining(RULE)];
+    expect([first, second]).toEqual([origin === "hook" ? [] : reminder, reminder]);
+    await eventually(async () => {
+      const [main, ...others] = await runsSince(since);
+      expect([main.id, main.knowledge, main.missing, others]).toEqual([id, [RULE], [], []]);
+      expect(main.steps.filter((it: Json) => it.compaction)).toMatchObject([{ reminded: placement }]);
+      expect(main.steps.flatMap((it: Json) => it.action?.match(/one|two|three|Finished/) ?? [])).toEqual([
+        "one",
+        "two",
+        "three",
+        "Finished",
+      ]);
+    });
+  });
 });
 
 test("Claude Code finishes its task when nothing answers its hooks", async () => {
@@ -99,4 +134,15 @@ test("Claude Code finishes its task when nothing answers its hooks", async () =>
   const { run } = await given(program, ENV, script, true);
   const setup = byHooks.replaceAll(":4780/", ":4782/");
   expect(await run(`${setup}claude -p "${TASK}" --allowedTools Bash`)).toContain("Finished.");
+});
+
+test("a model call that fails for good is recorded by hooks as an error", async () => {
+  const id = randomUUID();
+  const { run } = await given(program, ENV, () => ({ status: 400, message: "No such model." }), true);
+  await expect(run(`${byHooks}claude -p "${TASK}" --session-id ${id}`)).rejects.toThrow("No such model.");
+  await eventually(async () =>
+    expect(await database.query("select error from actions where run_id = $1", [id])).toEqual([
+      { error: expect.stringContaining("No such model.") },
+    ]),
+  );
 });

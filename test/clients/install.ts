@@ -7,7 +7,7 @@ const CACHE = process.env.ONBOOK_TEST_CLIENTS ?? join(homedir(), ".cache/onbook/
 const CLIENTS = {
   claude: { npm: "@anthropic-ai/claude-code", version: "2.1.358" },
   codex: { npm: "@openai/codex", version: "0.177.3" },
-  mini: { pypi: "mini-swe-agent", version: "2.4.6" },
+  mini: { pypi: "mini-swe-agent", version: "2.4.6", beside: "litellm==1.114.2" },
 };
 
 /** Installs a client unless the cache has it, and returns the folder of its command. */
@@ -21,7 +21,7 @@ export function install(name: keyof typeof CLIENTS) {
     } else {
       execFileSync("uv", ["venv", "--allow-existing", folder]);
       const release = `${client.pypi}==${client.version}`;
-      execFileSync("uv", ["pip", "install", "--compile-bytecode", "--python", folder, release]);
+      execFileSync("uv", ["pip", "install", "--quiet", "--python", folder, release, client.beside]);
     }
     writeFileSync(done, "");
   }

@@ -12,6 +12,8 @@ const ENV = {
   OPENAI_API_KEY: "dummy",
   MSWEA_CONFIGURED: "true",
   MSWEA_MODEL_RETRY_STOP_AFTER_ATTEMPT: "1",
+  // This release looks for a price function that the pinned LiteLLM no longer exports.
+  MSWEA_COST_TRACKING: "ignore_errors",
   LITELLM_LOCAL_MODEL_COST_MAP: "True",
 };
 const SUBMIT = "echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT";

@@ -59,6 +59,7 @@ export async function openSystem() {
 
   return {
     provider,
+    database,
     /** A project whose build fails until it is configured, and a model that follows `script`. */
     async given(program: string, env: Record<string, string>, script: Script, reachesProvider = false) {
       Object.assign(provider, { script, requests: [], refusals: [], breaks: [] });

@@ -34,10 +34,7 @@ export class Positions {
     const position = this.of(run);
     position.labels = { ...position.labels, ...run.labels, ...place?.labels };
     if (place?.newest && place.newest.at > (position.newest?.at ?? -1)) position.newest = place.newest;
-    // Without the tables, the verdicts and this gateway's own proxy still tell of a step.
-    const heard =
-      [...run.steps.keys()].at(-1) ?? this.core.reminders.inbox.of(run.id, run.owner).judged.at(-1);
-    position.newest ??= heard ? { stepId: heard, at: 0 } : null;
+    position.newest ??= this.overheard(run);
     for (const name of names) {
       const markedAt = place?.handles?.[handleOf(run, name)];
       if (markedAt) keep(position, name, markedAt);
@@ -73,6 +70,13 @@ export class Positions {
       readPlace(sql, id, null, [handleOf({ id, owner }, OWNED)]),
     );
     return place?.value?.handles ? this.core.open(id, owner) : null;
+  }
+
+  /** Without the tables, this gateway's own proxy or the verdicts may still tell of a step. */
+  private overheard(run: Run): Position["newest"] {
+    const { judged } = this.core.reminders.inbox.of(run.id, run.owner);
+    const stepId = [...run.steps.keys()].at(-1) ?? judged.at(-1);
+    return stepId ? { stepId, at: 0 } : null;
   }
 }
 
