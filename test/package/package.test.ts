@@ -51,6 +51,14 @@ describe.each(installs)("installed from a %s by the npm in %s", { timeout: 180_0
     const { runs } = await (await fetch(`${url}/api/runs`)).json();
     const reminders = runs.reduce((sum, { reminded }) => sum + reminded, 0);
     expect(reminders).toBeGreaterThan(0);
+    const page = await (await fetch(url, { headers: { accept: "text/html" } })).text();
+    const assets = [...page.matchAll(/(?:src|href)="([^"]+\.(?:js|css))"/g)].map(
+      ([, path]) => new URL(path, url),
+    );
+    const types = await Promise.all(
+      assets.map(async (asset) => (await fetch(asset)).headers.get("content-type")),
+    );
+    expect(types.sort().join()).toMatch(/css.*javascript|javascript.*css/);
 
     const example = await readFile(join(root, "examples/print-reminders.ts"), "utf8");
     const consumer = start(
@@ -93,5 +101,6 @@ describe.each(installs)("installed from a %s by the npm in %s", { timeout: 180_0
   test("it ships the licences of what it bundles", async () => {
     const notices = await readFile(join(project, "node_modules/onbook/dist/NOTICES.txt"), "utf8");
     expect(notices).toMatch(/kafkajs 2\.2\.4 \(MIT\).*Permission is hereby granted/s);
+    expect(notices).toMatch(/^react-dom \S+ \(MIT\)$/m);
   });
 });

@@ -1,5 +1,5 @@
 // Checked by tsc in a project that has installed the package and no other types.
-import { type Batch, consume, type EventOf } from "onbook";
+import { type Batch, consume, type EventOf, openRun } from "onbook";
 
 const log = { data: ".onbook" };
 
@@ -26,3 +26,6 @@ await consume({ log, topics: ["steps"], onEvent() {} });
 await consume({ log: { kafka: "127.0.0.1:9092" }, topics: ["agent.steps"], onEvent() {} });
 // @ts-expect-error It needs a handler.
 await consume({ log, topics: ["agent.steps"] });
+
+// @ts-expect-error It needs options.
+openRun();
