@@ -50,3 +50,29 @@ test("Codex is reminded, resumes, and keeps its bank through a compaction", asyn
     ]),
   );
 });
+
+test("a Codex sub-agent that inherits the history is a child run", async () => {
+  const since = new Date();
+  const namespace = "multi_agent_v1";
+  const script: Script = (seen) => {
+    if (seen.headers["x-codex-parent-thread-id"]) return { text: "Errand run." };
+    if (seen.latest.includes("Errand run.")) return { text: "Finished." };
+    const child = /agent_id\W+([\w-]+)/.exec(seen.latest)?.[1];
+    if (child) return { toolCalls: [{ namespace, name: "wait_agent", input: { targets: [child] } }] };
+    if (!seen.latest.includes("BUILT-OK")) return model(seen);
+    const input = { message: "List the files.", fork_context: true };
+    return { toolCalls: [{ namespace, name: "spawn_agent", input }] };
+  };
+  const { run, write } = await given(program, { OPENAI_API_KEY: "dummy" }, script);
+  write("~/.codex/config.toml", recipe("Codex"));
+  expect(await run(`codex exec ${FLAGS} "${TASK}"`)).toContain("Finished.");
+  expect(provider.refusals).toEqual([]);
+
+  await eventually(async () => {
+    const [main, ...children] = await runsSince(since);
+    expect(main.steps).toEqual([...buildSteps("stay"), step("List the"), step("targets"), step("Finished.")]);
+    // Codex passes on the user's messages, but not the tool calls between them.
+    const task = `${TASK}\n\nList the files.`;
+    expect(children).toMatchObject([{ parent: main.id, task, steps: [step("Errand run.")] }]);
+  });
+});

@@ -4,20 +4,12 @@ import { afterAll, expect, test } from "vitest";
 import { startProvider } from "../support/provider/index.ts";
 import { eventually, MODES, Stack } from "../support/stack.ts";
 import { DEFAULT_URL, recipe } from "./recipe.ts";
+import { flagsFor } from "./system.ts";
 
 const provider = await startProvider();
 const stack = new Stack(MODES.at(-1) ?? "embedded");
 afterAll(() => Promise.all([stack.stop(), provider.stop()]));
-const upstreams = ["--anthropic-upstream", provider.url, "--openai-upstream", provider.url];
-await stack.start("up", [
-  ...upstreams,
-  "--memory-model",
-  "rules",
-  "--partitions",
-  "1",
-  "--ledger-deadline",
-  "20s",
-]);
+await stack.start("up", flagsFor(provider.url));
 
 const NODE = [process.execPath, "--input-type=module", "-e"] as const;
 const env = {

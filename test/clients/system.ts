@@ -38,22 +38,19 @@ export const buildSteps = (reminded: string) => [
   step(REPAIR, { failed: true, reminded }),
 ];
 
+/** Reviews need no model, and a slow database costs no reminder. */
+export const flagsFor = (upstream: string) => [
+  ...["--anthropic-upstream", upstream, "--openai-upstream", upstream],
+  ...["--memory-model", "rules", "--partitions", "1", "--ledger-deadline", "20s"],
+];
+
 /** The built `onbook up` on Kafka and Postgres, in front of a scripted provider, for one test file. */
 export async function openSystem() {
   if (!services) throw new Error("These tests need Kafka, a registry and Postgres. See docs/development.md.");
   const provider = await startProvider();
   const stack = new Stack("kafka");
   afterAll(() => Promise.all([stack.stop(), provider.stop()]));
-  const upstreams = ["--anthropic-upstream", provider.url, "--openai-upstream", provider.url];
-  await stack.start("up", [
-    ...upstreams,
-    "--memory-model",
-    "rules",
-    "--partitions",
-    "1",
-    "--ledger-deadline",
-    "20s",
-  ]);
+  await stack.start("up", flagsFor(provider.url));
   const database = await openPostgres(services.database, schemaFor(stack.prefix), createContext("silent"));
   afterAll(() => database.close());
 

@@ -51,12 +51,13 @@ export function responses(): Wire {
     },
     answer({ body: request, history, raw }, { text, thinking, toolCalls = [] }) {
       const status = "completed";
-      const output: Json[] = toolCalls.map(({ name, input, id: call_id = freshId("call_") }) => {
+      const output: Json[] = toolCalls.map(({ name, namespace, input, id: call_id = freshId("call_") }) => {
         return {
           type: "function_call",
           id: freshId("fc_"),
           call_id,
           name,
+          namespace,
           arguments: JSON.stringify(input),
           status,
         };

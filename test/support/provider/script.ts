@@ -26,7 +26,7 @@ export interface Say {
   text?: string;
   /** Signed over the history, on the Anthropic API. */
   thinking?: string;
-  toolCalls?: { name: string; input: unknown; id?: string }[];
+  toolCalls?: { name: string; input: unknown; id?: string; namespace?: string }[];
 }
 
 /** What to say, an error to answer with, or a function that writes the response itself. */
