@@ -6,7 +6,7 @@ import manifest from "../../../package.json" with { type: "json" };
 
 const refusal = z.object({ error: z.string() }).describe("What went wrong, and what to do about it");
 
-/** Describes the routes that are added after this, from their schemas. A route without a summary is left out. */
+/** Describes the routes that are added after this, from their schemas. */
 export async function serveOpenApi(app: FastifyInstance): Promise<void> {
   await app.register(swagger, {
     openapi: {
@@ -23,11 +23,11 @@ export async function serveOpenApi(app: FastifyInstance): Promise<void> {
     transform: ({ schema, ...route }) =>
       jsonSchemaTransform({
         ...route,
-        schema: schema?.summary
-          ? { ...schema, response: { ...(schema.response as object), default: refusal } }
+        schema: route.url.startsWith("/api/")
+          ? { ...schema, response: { ...(schema?.response as object), default: refusal } }
           : { hide: true },
       }),
   });
   // It holds nothing of any run, so it needs no token.
-  app.get("/api/openapi.json", () => app.swagger());
+  app.get("/api/openapi.json", { schema: { hide: true } }, () => app.swagger());
 }

@@ -8,7 +8,7 @@ const FOLDER = join(import.meta.dirname, "../web");
 
 /** Only the app's own files run or load. The nonce is for the style element that holds the theme's colours. */
 const policy = (nonce: string): string =>
-  `default-src 'none'; script-src 'self'; style-src 'self' 'nonce-${nonce}'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'`;
+  `default-src 'none'; script-src 'self'; style-src 'self' 'nonce-${nonce}'; img-src 'self'; font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'`;
 
 const page = (nonce: string): string => `<!doctype html>
 <html lang="en">

@@ -7,6 +7,9 @@ import { Shell } from "./shell/shell.tsx";
 const theme = createTheme({
   primaryColor: "indigo",
   primaryShade: 7,
+  fontFamily: "Inter, system-ui, sans-serif",
+  fontFamilyMonospace: "JetBrains Mono, ui-monospace, monospace",
+  headings: { fontWeight: "600" },
   defaultRadius: "md",
   respectReducedMotion: true,
   fontSizes: { xs: "12px", sm: "13.5px", md: "15px" },

@@ -50,7 +50,9 @@ function Cards({ seconds, buckets }: { seconds: number; buckets: Bucket[] }): Re
         figure={number(verdicts.reduce((total, [verdict]) => total + sum(verdict), 0))}
         note={`${compact(sum("reminded"))} reminded, ${compact(sum("failed"))} failed`}
         data={data}
-        series={verdicts.map(([name, color]) => ({ name, color: `${color}.5`, type: "bar" }))}
+        series={verdicts
+          .filter(([name]) => sum(name) > 0)
+          .map(([name, color]) => ({ name, color: `${color}.5`, type: "bar" }))}
       />
       <Card
         title="Reminders delivered"
@@ -116,8 +118,9 @@ function Card({ title, figure, note, data, series, format = compact, most }: Car
         curveType="linear"
         connectNulls={false}
         strokeWidth={1.5}
-        dotProps={{ r: 1.5, strokeWidth: 0 }}
+        dotProps={{ r: 2, strokeWidth: 0 }}
         tickLine="none"
+        gridProps={{ strokeDasharray: "none", stroke: "var(--border)" }}
         barProps={{ stackId: "all", isAnimationActive: false }}
         lineProps={({ yAxisId }) => ({ isAnimationActive: false, ...(yAxisId && { dot: false }) })}
         xAxisProps={{

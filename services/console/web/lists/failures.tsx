@@ -43,7 +43,7 @@ export function FailureList({ brief = false }: { brief?: boolean }): ReactNode {
           <ul className="rows">
             {failures.map((failure) => (
               <li key={failure.id} aria-current={failure.id === view.get("failure")}>
-                <Link href={href(failure.id)} className="title clamp mono">
+                <Link href={href(failure.id)} className="title plain clamp mono">
                   {failure.pattern || "(no message)"}
                 </Link>
                 <div className="minor">{summaryOf(failure)}</div>

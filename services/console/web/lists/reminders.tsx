@@ -38,7 +38,7 @@ export function ReminderList({ brief = false }: { brief?: boolean }): ReactNode 
               <li key={found.id}>
                 <Link
                   href={runPath(found.runId, { step: found.step })}
-                  className={brief ? "title clamp" : "title clamp tall"}
+                  className={brief ? "title plain clamp" : "title plain clamp tall"}
                 >
                   {found.reminder}
                 </Link>

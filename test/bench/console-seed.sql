@@ -1,0 +1,74 @@
+-- A made-up fleet of :runs runs of 100 steps, spread over the last 30 days. One in twenty is live, and one in five of
+-- those is failing. Run 0 has 2,000 steps. Every other step is reviewed, and every twentieth draws a reminder.
+create temporary table plan on commit drop as
+select n, 'run-' || n as id, case n when 0 then 2000 else 100 end as length, n % 20 = 0 as live,
+  date_trunc('milliseconds', now() - n * case when n % 20 = 0 then interval '4 minutes' else interval '30 days' end / :runs) as last_at
+from generate_series(0, :runs - 1) n;
+
+create temporary view planned_steps as
+select plan.*, k, last_at - (length - k) * interval '10 seconds' as at from plan, generate_series(1, length) k;
+
+insert into runs (id, partition, origin, task, title, labels, parent_id, started_at, last_at, ended_at, reward, muted,
+  imported, model, observed, steps, failures, failing, missing, input_tokens, output_tokens)
+select id, n % 4, 'gateway', repeat('Fix the build of service ' || n || '. ', 20), repeat('Fix the build of service ' || n || '. ', 6),
+  jsonb_build_object('team', 'team-' || n % 7, 'ticket', 't' || n), case when n % 50 = 1 then 'run-' || n - 1 end,
+  last_at - length * interval '10 seconds', last_at, case when not live then last_at end,
+  case when not live then n / 3 % 2 end, false, false, 'model', length, length, length / 10,
+  case when n % 100 = 0 then 3 else 0 end, '{}', length * 9000, length * 300
+from plan;
+
+insert into banks (run_id, generation, partition, covered, read_through, sequence, arm, reminded, silent, skipped,
+  last_verdict, tokens, cost_usd)
+select id, 'live', n % 4, length, length, length / 5, (array['selective', 'always', 'off'])[1 + n % 3], length / 20,
+  length / 2 - length / 20, length / 2, 'silent', length * 1500, length * 0.002
+from plan;
+
+-- One run in ten was replayed.
+insert into banks (run_id, generation, partition, target, covered, settings, requested_at, reminded)
+select id, 'again', n % 4, length, length, '{}', now(), n % 7 from plan where n % 10 = 5;
+
+insert into steps (run_id, number, id, at, log_offset, compaction, imported, late, failed, observation)
+select id, k, 's' || k, at, k, false, false, false, k % 10 = 0,
+  ('[{"speaker":"tool","toolCallId":"c","exitCode":null,"failed":' || (k % 10 = 0) || ',"text":"'
+    || repeat('a line of output\n', 20) || '"}]')::json
+from planned_steps;
+
+insert into actions (run_id, step_id, id, at, log_offset, text, tool_calls)
+select id, 's' || k, 'a', at, k, 'I will run the tests again to see what is left.',
+  '[{"id":"c","name":"bash","arguments":"{\"command\":\"pytest -x tests\"}"}]'
+from planned_steps;
+
+insert into reviews (run_id, generation, last_step, first_step, id, at, read_through, input_offset, sequence, trigger,
+  verdict, reminder, cites, rejected_edits, settings, calls, tokens, cost_usd, latency_ms)
+select id, 'live', k, k, id || '-' || k, at, k, k, k / 5, case k % 2 when 0 then 'failure' else 'none' end,
+  case when k % 20 = 0 then 'reminded' when k % 2 = 0 then 'silent' else 'skipped' end,
+  case when k % 20 = 0 then 'The tests failed in this way before.' end,
+  case when k % 20 = 0 then array['e' || k] else '{}' end, '{}', '{"arm":"selective"}', '[]', 1500, 0.002, 900
+from planned_steps;
+
+insert into mutations (run_id, generation, sequence, at, step, actor, cause_id, kind, entry_id, content, cites, basis, replaced_step)
+select id, 'live', k / 5, at, k, 'agent', id || '-' || k, 'procedural', 'e' || k, repeat('What was tried. ', 8), array[k], 'observed',
+  case when k + 200 <= length then k + 200 end
+from planned_steps where k % 5 = 0;
+
+insert into deliveries (run_id, review_id, delivered_at, step_id, placement)
+select id, id || '-' || k, at, 's' || k, 'stay' from planned_steps where k % 20 = 0;
+
+-- Every bucket of every partition is filled, which is the most that a chart can have to read.
+insert into activity
+select seconds, date_bin(seconds * interval '1 second', now(), '2000-01-01Z') - ago * seconds * interval '1 second', measure, partition, 1 + ago % 9
+from (values (60, 2880), (3600, 720)) grain (seconds, buckets), generate_series(0, buckets - 1) ago, generate_series(0, 3) partition,
+  unnest(array['steps', 'agentTokens', 'reminded', 'silent', 'skipped', 'delivered', 'calls', 'latencyMs', 'memoryTokens', 'memoryMicroUsd']) measure;
+
+insert into analytics_offsets select 'agent.steps', partition, 0, 0 from generate_series(0, 3) partition;
+insert into analytics_run_failures
+select id, 'f' || (n / k) % (k * k * :runs / 1000), 2, 10, 20, last_at, last_at, 'pytest', 'ImportError', true
+from plan, generate_series(1, 5) k on conflict do nothing;
+insert into analytics_failures
+select failure_id, 'bash', 'ImportError: No module named ' || failure_id, count(*), 0, sum(occurrences), min(first_at), max(last_at)
+from analytics_run_failures group by 1;
+insert into analytics_reminders (run_id, review_id, step, delivered_step_id, failure_id)
+select run_id, failure_id, 20, 's20', failure_id from analytics_run_failures;
+insert into analytics_loops select id, 'l', 'make', 'No rule', 3, 90, 92, last_at, live from plan where n % 30 = 0;
+
+drop view planned_steps;

@@ -1,0 +1,126 @@
+// Times every call that the console's pages make, over HTTP, on a fleet and on a tenth of it.
+// Usage: pnpm bench:console POSTGRES_URL [RUNS]
+import { randomBytes } from "node:crypto";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { consoleSettings, startConsole } from "@onbook/console";
+import { openEmbeddedLog } from "@onbook/log";
+import { createContext } from "@onbook/service";
+import { dropSchema, openPostgres } from "@onbook/store";
+
+const [url, count = "10000"] = process.argv.slice(2);
+if (!url) throw new Error("Usage: pnpm bench:console POSTGRES_URL [RUNS]");
+const SIZES = [Number(count) / 10, Number(count)];
+const [WARM_UPS, SAMPLES, TARGET_MS] = [5, 60, 200];
+
+/** Each call, given a run that differs from sample to sample, so that its rows are not the ones just read. */
+const CALLS: [page: string, path: (run: string) => string][] = [
+  ...["/info", "/health", "/modes"].map((path) => on("every", path)),
+  ...[
+    "/runs?limit=1",
+    "/runs?state=all&limit=20",
+    "/runs?state=attention&limit=20",
+    "/runs?state=ended&limit=20",
+    "/runs?state=all&limit=20&label=team=team-3",
+    "/runs?state=all&limit=20&label=ticket=t77",
+    "/runs?state=all&limit=20&search=build",
+    "/runs?state=all&limit=20&search=nowhere",
+    "/activity?range=1h",
+    "/activity?range=30d",
+    "/labels",
+    "/arms",
+    "/reminders?limit=3",
+    "/failures?limit=3",
+  ].map((path) => on("fleet", path)),
+  ...["", "/outline", "/steps?from=38&limit=43", "/reviews?from=38&limit=43", "/bank", "/bank?at=50"].map(
+    (part) => on("run", `/runs/RUN${part}`),
+  ),
+  ...["/outline", "/steps?from=1958&limit=43", "/reviews?from=1958&limit=43", "/bank?at=1500"].map((part) =>
+    on("long run", `/runs/run-0${part}`),
+  ),
+  on("reminders", "/reminders?limit=25"),
+  ...["/failures?limit=12", "/failures/f0/runs?limit=10", "/loops?limit=8"].map((path) =>
+    on("failures", path),
+  ),
+  on("generations", "/generations"),
+  on("generations", "/diff?b=again"),
+  on("health", "/dead-letters?limit=20"),
+];
+
+function on(page: string, path: string): (typeof CALLS)[number] {
+  return [page, (run) => path.replace("RUN", run)];
+}
+
+const cleanUps: (() => Promise<unknown>)[] = [];
+
+async function serve(runs: number, databaseUrl: string): Promise<string> {
+  const context = createContext("silent");
+  const database = await openPostgres(databaseUrl, `bench_${randomBytes(6).toString("hex")}`, context);
+  cleanUps.push(() => dropSchema(database, database.schema).finally(() => database.close()));
+  const seed = await readFile(join(import.meta.dirname, "console-seed.sql"), "utf8");
+  await database.transaction((sql) => sql.script(seed.replaceAll(":runs", String(runs))));
+  const tables = await database.query<{ name: string }>(
+    "select tablename as name from pg_tables where schemaname = $1",
+    [database.schema],
+  );
+  await database.script(`analyze ${tables.map(({ name }) => name).join(", ")}`);
+  console.log(
+    await database.query("select (select count(*) from runs) as runs, (select count(*) from steps) as steps"),
+  );
+
+  const folder = await mkdtemp(join(tmpdir(), "onbook-bench-"));
+  const log = await openEmbeddedLog({ path: join(folder, "log.db"), partitions: 4 }, context);
+  cleanUps.push(() => log.close().finally(() => rm(folder, { recursive: true })));
+  const settings = { ...consoleSettings.parse({ consolePort: 0 }), host: "127.0.0.1", token: [], mask: [] };
+  const running = await startConsole(
+    settings,
+    { log, database, rebuild: () => Promise.reject(new Error("not here")) },
+    context,
+  );
+  cleanUps.push(() => running.stop());
+  return running.url;
+}
+
+async function time(address: string): Promise<number> {
+  const began = performance.now();
+  const response = await fetch(address);
+  const text = await response.text();
+  if (!response.ok) throw new Error(`${address} answered ${response.status}: ${text}`);
+  return performance.now() - began;
+}
+
+const quantile = (times: number[], share: number): number =>
+  times.toSorted((a, b) => a - b)[Math.ceil(times.length * share) - 1] as number;
+
+try {
+  // The large fleet is seeded first, as its live runs would otherwise be the fresher ones.
+  const large = await serve(SIZES[1] as number, url);
+  const consoles = [await serve(SIZES[0] as number, url), large];
+  console.log(
+    `\n| page | call | p95 ms, ${SIZES.join(" runs | p95 ms, ")} runs | ratio of medians |\n|---|---|---|---|---|`,
+  );
+  let slowest = 0;
+  for (const [page, path] of CALLS) {
+    const times: [number[], number[]] = [[], []];
+    // The two sizes take turns, so that a busy moment of the machine falls on both.
+    for (let sample = -WARM_UPS; sample < SAMPLES; sample++) {
+      for (const [side, runs] of SIZES.entries()) {
+        const took = await time(
+          `${consoles[side]}/api${path(`run-${1 + (((sample + WARM_UPS) * 7919) % (runs - 1))}`)}`,
+        );
+        if (sample >= 0) times[side]?.push(took);
+      }
+    }
+    const p95 = times.map((side) => quantile(side, 0.95));
+    const ratio = quantile(times[1], 0.5) / quantile(times[0], 0.5);
+    slowest = Math.max(slowest, ...p95);
+    console.log(
+      `| ${page} | ${path("ID")} | ${p95.map((ms) => ms.toFixed(1)).join(" | ")} | ${ratio.toFixed(1)} |`,
+    );
+  }
+  console.log(`\nThe slowest p95 is ${slowest.toFixed(1)} ms, against a target of ${TARGET_MS} ms.`);
+  process.exitCode = slowest < TARGET_MS ? 0 : 1;
+} finally {
+  for (const cleanUp of cleanUps.reverse()) await cleanUp();
+}

@@ -1,0 +1,272 @@
+import { readFileSync } from "node:fs";
+import { deadLetter } from "@onbook/log";
+import { makeEvent } from "@onbook/schemas";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { framed, schemaOf, stranger } from "../log/stranger.ts";
+import { acted, failingRun, observed, started } from "../support/events.ts";
+import { logOf } from "../support/log.ts";
+import { eventually, MODES, Stack } from "../support/stack.ts";
+import { play, stuckRun } from "./runs.ts";
+
+const ajv = new Ajv2020({ strict: false, validateFormats: false });
+const project = (path: string) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
+
+describe.each(MODES)("%s", (mode) => {
+  const stack = new Stack(mode);
+  let paths = {};
+
+  /** Calls a route, and holds its answer to the OpenAPI document. */
+  async function call(method: string, address: string, body?: object) {
+    const json = body && { headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+    const response = await fetch(`${stack.url}/api${address}`, { method, ...json });
+    const answer = await response.json();
+    const path = Object.keys(paths).find((known) =>
+      new RegExp(`^${known.replace(/\{\w+\}/g, "[^/?]+")}(\\?|$)`).test(`/api${address}`),
+    );
+    const { responses } = paths[path][method.toLowerCase()];
+    ajv.validate(
+      (responses[response.status] ?? responses.default).content["application/json"].schema,
+      answer,
+    );
+    expect([address, ajv.errors]).toEqual([address, null]);
+    return { status: response.status, ...answer };
+  }
+  const get = (address: string) => call("GET", address);
+
+  async function walk(address: string, key: string) {
+    const rows = [];
+    for (let cursor = ""; ; ) {
+      const page = await get(`${address}&limit=1${cursor}`);
+      rows.push(...page[key]);
+      if (!page.next) return rows;
+      cursor = `&cursor=${page.next}`;
+    }
+  }
+
+  beforeAll(async () => {
+    await stack.start("up", ["--memory-model", "rules"]);
+    ({ paths } = await stack.api("/openapi.json"));
+    const outcome = (runId, reward) => makeEvent("OutcomeReported", { runId, at: Date.now(), reward });
+    await play(stack, stuckRun("stuck", 4));
+    await stack.publish([
+      started("calm"),
+      observed("calm", 1),
+      acted("calm", 1, { usage: { inputTokens: 70, outputTokens: 7 } }),
+    ]);
+    await stack.publish([
+      ...failingRun("old-1", 4),
+      ...failingRun("old-2", 4),
+      outcome("old-1", 1),
+      outcome("old-2", 0),
+    ]);
+    await eventually(async () => expect((await get("/loops")).loops).toHaveLength(3));
+  });
+  afterAll(() => stack.stop());
+
+  test("runs that need attention come first, then live ones, across pages", async () => {
+    const runs = await walk("/runs?state=all", "runs");
+    expect(runs.map((run) => [run.id, ...run.attention])).toEqual([
+      ["stuck", "looping", "failing"],
+      ["calm"],
+      ["old-2"],
+      ["old-1"],
+    ]);
+    expect(await walk("/runs?state=live", "runs")).toEqual(runs.slice(0, 2));
+    expect((await walk("/runs?", "runs")).at(-1).id).toBe("stuck");
+    expect((await get("/health")).readings).toMatchObject({ liveRuns: 2, attentionRuns: 1 });
+  });
+
+  test("every listing gives by pages what it gives at once", async () => {
+    const [{ id }] = (await get("/failures")).failures;
+    const listings = {
+      reminders: "/reminders",
+      loops: "/loops",
+      runs: `/failures/${id}/runs`,
+      steps: "/runs/stuck/steps",
+      reviews: "/runs/stuck/reviews",
+    };
+    for (const [key, address] of Object.entries(listings)) {
+      const whole = (await get(address))[key];
+      expect(whole.length).toBeGreaterThan(2);
+      expect(await walk(`${address}?`, key)).toEqual(whole);
+      expect(await get(`${address}?cursor=nonsense`)).toMatchObject({ status: 400 });
+    }
+  });
+
+  test("the charts and the arms add up, and a reminder that both expired and was delivered counts once", async () => {
+    const log = await logOf(stack);
+    const fate = (type, reviewId, more) =>
+      log.publish([makeEvent(type, { runId: "stuck", at: Date.now(), reviewId, ...more })]);
+    await fate("ReminderExpired", "both", { reason: "stale" });
+    await fate("ReminderExpired", "lost", { reason: "stale" });
+    await fate("ReminderDelivered", "both", { stepId: "s4", text: "x", placement: "api" });
+    for (const range of ["15m", "6h", "30d"]) {
+      await eventually(async () => {
+        const { buckets } = await get(`/activity?range=${range}`);
+        const sums = ["steps", "agentTokens", "delivered", "expired"].map((name) =>
+          buckets.reduce((sum, bucket) => sum + bucket[name], 0),
+        );
+        expect(sums).toEqual([13, 77, 1, 1]);
+      });
+    }
+    expect((await get("/arms")).arms).toMatchObject([
+      { arm: "selective", runs: 2, meanReward: 0.5, meanSteps: 4 },
+    ]);
+  });
+
+  test("what operators do is in the log, so a rebuild keeps it", async () => {
+    const [{ id: reviewId }] = (await walk("/reminders?", "reminders")).filter(
+      (found) => found.runId === "stuck",
+    );
+    const [{ id: entryId }] = (await get("/runs/stuck/bank")).knowledge;
+    const entry = { kind: "knowledge", content: "Use ninja.", commandId: "once" };
+    await stack.cli("mode", "shadow");
+    await stack.cli("mode", "off", "--label", "team=a", "--label", "team=b");
+    await stack.cli("mode", "clear", "--label", "team=a");
+    await call("POST", "/runs/stuck/mute", { muted: true });
+    await call("POST", `/runs/stuck/reviews/${reviewId}/rating`, { helpful: false });
+    await call("POST", "/runs/stuck/entries", entry);
+    await call("POST", "/runs/stuck/entries", entry);
+    await call("DELETE", `/runs/stuck/entries/${entryId}`);
+
+    const kept = async () => {
+      expect(await get("/modes")).toMatchObject({
+        fleet: "shadow",
+        labels: [{ label: "team=b", mode: "off" }],
+      });
+      expect(await get("/runs/stuck")).toMatchObject({ muted: true });
+      expect((await get("/runs/stuck/bank")).knowledge).toMatchObject([
+        { content: "Use ninja.", actor: "operator" },
+      ]);
+      expect((await get("/runs/stuck/outline")).operatorEdits).toMatchObject([
+        { kind: "knowledge" },
+        { kind: "deletion" },
+      ]);
+      expect((await get("/reminders")).reminders.find((found) => found.id === reviewId).helpful).toBe(false);
+    };
+    await eventually(kept);
+    expect(await (await fetch(`${stack.url}/api/rebuild`, { method: "POST" })).text()).toContain('"report"');
+    await kept();
+  });
+
+  test.each([
+    ["POST", "/modes", { mode: "loud" }, 400],
+    ["POST", "/modes", { mode: "off", labels: "team=a" }, 400],
+    ["POST", "/modes", { mode: "off", label: "team=\n" }, 400],
+    ["POST", "/runs/nobody/mute", { muted: true }, 404],
+    ["POST", "/runs/calm/entries", { kind: "knowledge", content: " " }, 400],
+    ["DELETE", "/runs/calm/entries/nothing", undefined, 404],
+    ["POST", "/runs/calm/reviews/nothing/rating", { helpful: true }, 404],
+    ["POST", "/dead-letters/agent.steps/0/999/resend", {}, 404],
+  ])("%s %s with %j is refused", async (method, address, body, status) => {
+    expect(await call(method, address, body)).toEqual({ status, error: expect.any(String) });
+  });
+
+  test("a dead letter is listed with its reason, and resent as it is or corrected", async () => {
+    const key = `sk-ant-api03-${"k".repeat(90)}`;
+    const values = [JSON.stringify(started("as-json", { task: `Use ${key}` })), "\u0001 nonsense"];
+    const letters = values.map((value, n) =>
+      deadLetter(
+        { topic: "agent.steps", partition: 0 },
+        { offset: 900 + n, reason: "it is bad", key: null, value: Buffer.from(value) },
+        "projector",
+        Date.now(),
+      ),
+    );
+    await (await logOf(stack)).publish(letters);
+    await eventually(async () =>
+      expect((await get("/health")).problems).toMatchObject([{ code: "dead-letters" }]),
+    );
+    const listed = await walk("/dead-letters?", "deadLetters");
+    expect(listed).toMatchObject(
+      [901, 900].map((offset) => ({ offset, reason: "it is bad", resentAt: null })),
+    );
+    expect(listed[1].preview).toContain("as-json");
+    expect(listed[1].preview).not.toContain(key);
+
+    const resend = (offset, body?) => call("POST", `/dead-letters/agent.steps/0/${offset}/resend`, body);
+    expect(await resend(901)).toMatchObject({ status: 422, error: expect.stringContaining("wire format") });
+    await resend(900);
+    await resend(901, { event: started("corrected") });
+    for (const id of ["as-json", "corrected"])
+      await eventually(async () => expect(await get(`/runs/${id}`)).toMatchObject({ id }));
+    expect((await get("/health")).problems).toEqual([]);
+  });
+
+  test.runIf(mode === "kafka")(
+    "Avro that a producer sent without its key arrives once it is resent",
+    async () => {
+      const other = stranger({ prefix: stack.prefix, partitions: 4 });
+      const schema = schemaOf("RunStarted");
+      const value = framed((await other.register(schema)).id, schema, started("unkeyed"));
+      const producer = other.producer();
+      await producer.connect();
+      await producer.send({ topic: other.name("agent.steps"), messages: [{ value, partition: 1 }] });
+      const letter = await eventually(async () => {
+        const [newest] = (await get("/dead-letters")).deadLetters;
+        expect(newest.reason).toContain("its key is not its runId");
+        return newest;
+      });
+      await call("POST", `/dead-letters/agent.steps/1/${letter.offset}/resend`);
+      await eventually(async () =>
+        expect(await get("/runs/unkeyed")).toMatchObject({ title: "The task of unkeyed." }),
+      );
+    },
+  );
+
+  test("the other routes answer as the document says", async () => {
+    const answers = [await call("POST", "/replays", { generation: "again", runs: ["old-1"] })];
+    await eventually(async () =>
+      expect((await get("/generations")).generations).toMatchObject([{ covered: 4 }]),
+    );
+    for (const address of [
+      "/info",
+      "/labels",
+      "/diff?b=again",
+      "/runs/old-1/diff?b=again",
+      "/import/pricing",
+    ])
+      answers.push(await get(address));
+    answers.push(await call("POST", "/import/held", { runs: ["old-1"] }));
+    answers.push(await call("POST", "/progress", { runs: ["old-1"] }));
+    answers.push(await call("POST", "/events", { events: [] }));
+    answers.push(await call("POST", "/runs/old-2/forget"));
+    expect(answers.filter(({ status }) => status !== 200)).toEqual([]);
+  });
+
+  test("every route has a summary, the schema of its answer, and a row in docs/api.md", () => {
+    const manual = project("docs/api.md");
+    const routes = Object.entries<object>(paths).flatMap(([path, methods]) =>
+      Object.entries(methods).map(([method, route]) => ({
+        name: `${method.toUpperCase()} ${path}`,
+        ...route,
+      })),
+    );
+    expect(routes.length).toBeGreaterThan(30);
+    const lacking = routes.filter(({ name, summary, responses }) => {
+      const [{ schema } = {}] = Object.values(responses[200]?.content ?? {});
+      return (
+        !summary ||
+        !(schema?.properties || schema?.type === "string" || schema?.anyOf) ||
+        !manual.includes(`\`${name}\``)
+      );
+    });
+    expect(lacking.map(({ name }) => name)).toEqual([]);
+  });
+
+  test("every metric that the alerts, the dashboard and the manual name is exported", async () => {
+    const exported = [
+      ...(await (await fetch(`${stack.url}/metrics`)).text()).matchAll(/^# TYPE (\w+) (\w+)/gm),
+    ].flatMap(([, name, type]) => (type === "histogram" ? [name, `${name}_bucket`] : [name]));
+    for (const file of [
+      "infra/monitoring/alerts.yml",
+      "infra/monitoring/grafana-dashboard.json",
+      "docs/console.md",
+    ]) {
+      const named = project(file).match(/\bonbook_\w+/g) ?? [];
+      expect(named.length).toBeGreaterThan(10);
+      expect(named.filter((name) => !exported.includes(name))).toEqual([]);
+    }
+  });
+});

@@ -1,0 +1,55 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { afterAll, expect, onTestFinished } from "vitest";
+import { isCi } from "../support/provision.ts";
+
+export const chromiumPath = (process.env.PATH ?? "")
+  .split(delimiter)
+  .map((folder) => join(folder, "chromium"))
+  .find((path) => existsSync(path));
+
+if (!chromiumPath && isCi(process.env))
+  throw new Error("Under CI the browser tests must run. Put chromium on PATH.");
+
+let browser: Promise<Browser> | undefined;
+afterAll(async () => (await browser)?.close());
+
+/** A page that fails its test if it throws, breaks its security policy or asks another origin for anything. */
+export async function open(url: string, options: BrowserContextOptions = {}): Promise<Page> {
+  browser ??= chromium.launch({
+    executablePath: chromiumPath,
+    args: ["--disable-gpu", "--disable-quic"],
+    env: { PATH: process.env.PATH ?? "" },
+  });
+  const page = await (await browser).newPage({ viewport: { width: 1366, height: 768 }, ...options });
+  page.setDefaultTimeout(45_000);
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on(
+    "console",
+    (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()),
+  );
+  page.on(
+    "request",
+    (request) => new URL(request.url()).origin !== new URL(url).origin && faults.push(request.url()),
+  );
+  onTestFinished(async () => {
+    await page.close();
+    expect(faults).toEqual([]);
+  });
+  await page.goto(url);
+  return page;
+}
+
+/** Presses Tab until the focus is on an element with this text or label. */
+export async function tabTo(page: Page, name: RegExp): Promise<void> {
+  for (let presses = 0; presses < 150; presses++) {
+    await page.keyboard.press("Tab");
+    const focused = await page.evaluate(
+      () => document.activeElement?.ariaLabel ?? document.activeElement?.textContent,
+    );
+    if (name.test(focused ?? "")) return;
+  }
+  throw new Error(`Tab never reaches ${name}.`);
+}
