@@ -63,7 +63,7 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     await page.getByRole("list", { name: "Procedures" }).waitFor();
     await page.getByRole("slider").press("Home");
     await page.getByRole("list", { name: "Procedures" }).waitFor({ state: "detached" });
-    expect(await page.getByRole("region", { name: "Bank after step 1" }).innerText()).toContain(
+    expect(await page.getByRole("region", { name: "Bank at step 1" }).innerText()).toContain(
       "not edit the Makefile",
     );
   });

@@ -14,7 +14,7 @@ const theme = createTheme({
   respectReducedMotion: true,
   fontSizes: { xs: "12px", sm: "13.5px", md: "15px" },
   components: {
-    Badge: { defaultProps: { variant: "light", radius: "sm", tt: "none", fw: 600 } },
+    Badge: { defaultProps: { variant: "light", radius: "sm", tt: "none", fw: 600, px: 7 } },
     Button: { defaultProps: { size: "xs", variant: "default" } },
     // Locking the scroll adds a style element, which the Content-Security-Policy would refuse.
     Modal: { defaultProps: { lockScroll: false, closeButtonProps: { "aria-label": "Close" } } },

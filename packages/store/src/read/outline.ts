@@ -56,25 +56,34 @@ export async function readOutline(sql: Sql, { runId, generation }: BankId): Prom
   return { ...(marks as Outline), subAgents };
 }
 
-/** Adds to each review the entries that it cites or deletes, as they stood then. They may have left the bank since. */
+/** A shorter id could be a word of the reminder by chance. */
+const SHORTEST_MENTION = 6;
+
+/**
+ * Adds to each review the entries that it cites or deletes, as they stood then. They may have left the bank since.
+ * Under the paper's method a reminder cites an entry only by having its id in its text.
+ */
 export async function withEntries(
   sql: Sql,
   { runId, generation }: BankId,
   reviews: StoredReview[],
 ): Promise<(StoredReview & { entries: StoredEntry[] })[]> {
   const named = ({ cites, edits }: StoredReview): string[] => [
-    ...new Set([...cites, ...edits.filter((edit) => edit.kind === "deletion").map((edit) => edit.entryId)]),
+    ...cites,
+    ...edits.filter((edit) => edit.kind === "deletion").map((edit) => edit.entryId),
   ];
-  const versions = await sql.query<StoredEntry & { sequence: number }>(
-    `select entry_id as id, content, cites, basis, step, actor, sequence from mutations
-     where run_id = $1 and generation = $2 and entry_id = any($3) and kind in ('knowledge', 'procedural')
+  const versions = await sql.query<StoredEntry & { sequence: number; mentioned: boolean }>(
+    `select entry_id as id, content, cites, basis, step, actor, sequence, mentioned
+     from mutations, lateral (select length(entry_id) >= ${SHORTEST_MENTION} and strpos($4, entry_id) > 0 as mentioned) m
+     where run_id = $1 and generation = $2 and kind in ('knowledge', 'procedural') and (entry_id = any($3) or mentioned)
      order by sequence desc`,
-    [runId, generation, reviews.flatMap(named)],
+    [runId, generation, reviews.flatMap(named), reviews.map((review) => review.reminder).join("\n")],
   );
-  return reviews.map((review) => ({
-    ...review,
-    entries: named(review)
+  return reviews.map((review) => {
+    const mentioned = versions.filter((entry) => entry.mentioned && review.reminder?.includes(entry.id));
+    const entries = [...new Set([...named(review), ...mentioned.map((entry) => entry.id)])]
       .flatMap((id) => versions.find((entry) => entry.id === id && entry.sequence <= review.sequence) ?? [])
-      .map(({ sequence: _, ...entry }) => entry),
-  }));
+      .map(({ id, content, cites, basis, step, actor }) => ({ id, content, cites, basis, step, actor }));
+    return { ...review, entries };
+  });
 }

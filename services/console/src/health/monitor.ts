@@ -84,14 +84,9 @@ export class Monitor {
         this.#clocks.set(consumer + topic, clock);
         return { consumer, topic, ...clock.look(this.#ends[topic] ?? [], positions[topic] ?? [], now()) };
       });
-    return [
-      ...of("projector", TOPICS, projected),
-      ...of(
-        "analytics",
-        TOPICS.filter((topic) => topic in analysed),
-        analysed,
-      ),
-    ];
+    // Analytics stores its place in other topics only now and then, so that would show a lag which is none.
+    const followed = "agent.steps" in analysed ? of("analytics", ["agent.steps"], analysed) : [];
+    return [...of("projector", TOPICS, projected), ...followed];
   }
 
   async #read(): Promise<Readings> {

@@ -120,7 +120,7 @@ function Card({ title, figure, note, data, series, format = compact, most }: Car
         strokeWidth={1.5}
         dotProps={{ r: 2, strokeWidth: 0 }}
         tickLine="none"
-        gridProps={{ strokeDasharray: "none", stroke: "var(--border)" }}
+        strokeDasharray="none"
         barProps={{ stackId: "all", isAnimationActive: false }}
         lineProps={({ yAxisId }) => ({ isAnimationActive: false, ...(yAxisId && { dot: false }) })}
         xAxisProps={{

@@ -16,8 +16,19 @@ export function Excerpt({
   const [open, setOpen] = useState(false);
   const whole = text.replace(/^\s*\n/, "").trimEnd();
   const room = lines * CHARACTERS_A_LINE;
-  const head = whole.slice(0, room).split("\n").slice(0, lines).join("\n");
-  const tail = whole.slice(-room).split("\n").slice(-lines).join("\n");
+  const head = whole
+    .slice(0, room)
+    .replace(/\s\S{1,20}$/, "")
+    .split("\n")
+    .slice(0, lines)
+    .join("\n")
+    .trimEnd();
+  const tail = whole
+    .slice(-room)
+    .replace(/^\S{1,20}\s/, "")
+    .split("\n")
+    .slice(-lines)
+    .join("\n");
   const hidden = whole.length - head.length - tail.length;
   const long = hidden > 2 * CHARACTERS_A_LINE;
   return (

@@ -26,7 +26,7 @@ export function BankPanel({ place }: { place: Place }): ReactNode {
     <Group gap={6}>
       {at !== undefined && (
         <Button size="compact-xs" component={Link} href={now}>
-          Show latest
+          Latest
         </Button>
       )}
       {mayAct() && generations.includes("live") && (
@@ -38,7 +38,7 @@ export function BankPanel({ place }: { place: Place }): ReactNode {
   );
   return (
     <div className="bank-pane">
-      <Panel title={at === undefined ? "Bank" : `Bank after step ${number(at)}`} aside={controls}>
+      <Panel title={at === undefined ? "Bank" : `Bank at step ${number(at)}`} aside={controls}>
         {run.observed > 1 && <StepSlider place={place} />}
         <div className="banks">
           {generations.map((generation) => (

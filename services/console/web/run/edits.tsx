@@ -49,7 +49,7 @@ export function Edits({ edits, entries, step, place }: Props): ReactNode {
             <b aria-hidden="true">{SIGNS[kind]}</b>
             <span className="clamp" title={text}>
               {kind === "status" && <span className="minor">status</span>}
-              {kind === "deletion" && <span className="minor">deleted {entryId}</span>}
+              {kind === "deletion" && <span className="minor">deleted {text === undefined && entryId}</span>}
               {SIGNS[kind] === "+" && <EntryLink id={entryId} step={step} place={place} />}{" "}
               {kind === "deletion" ? <s>{text}</s> : text}
             </span>

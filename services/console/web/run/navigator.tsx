@@ -8,6 +8,8 @@ import type { Shape } from "../api.ts";
 import { counted, number } from "../format.ts";
 import type { Place } from "./place.ts";
 
+const MAP_WIDTH = 1000;
+
 /** Stays above the timeline: a map of the whole run, and ways to the steps that matter. */
 export function Navigator({ place, outline }: { place: Place; outline: Shape<"outline"> }): ReactNode {
   const { run, step, range, stepHref } = place;
@@ -51,13 +53,13 @@ export function Navigator({ place, outline }: { place: Place; outline: Shape<"ou
     </Group>
   );
   const last = Math.min(run.observed, range.from + range.limit - 1);
+  const paged = run.observed > last - range.from + 1;
   return (
     <div className="panel navigator">
       <Group gap="4px 14px">
-        <h2 className="grow">
-          {run.observed > last - range.from + 1
-            ? `Steps ${number(range.from)}–${number(last)} of ${number(run.observed)}`
-            : "Timeline"}
+        <h2 className="grow line" title={run.title}>
+          {paged && `Steps ${number(range.from)}–${number(last)} of ${number(run.observed)} · `}
+          {run.title || run.id}
         </h2>
         {jumps("failure", outline.failures)}
         {jumps("reminder", outline.reminders)}
@@ -65,9 +67,9 @@ export function Navigator({ place, outline }: { place: Place; outline: Shape<"ou
           <Button
             size="compact-xs"
             component={Link}
-            href={place.view.href({ step: run.observed, at: "now", entry: null })}
+            href={place.view.href({ step: "last", at: null, entry: null })}
           >
-            Last step
+            {run.endedAt || run.imported ? "Last step" : "Follow"}
           </Button>
         )}
       </Group>
@@ -86,26 +88,28 @@ function RunMap({
   outline: Shape<"outline">;
   go(to: number): void;
 }): ReactNode {
-  // In a long run one step is thinner than a pixel.
-  const width = Math.max(0.8, run.observed / 400);
-  const marks = (steps: number[], y: number, height: number): string =>
-    steps.map((at) => `M${at - 0.9} ${y}h${width}v${height}h${-width}z`).join("");
+  const unit = MAP_WIDTH / run.observed;
+  // In a long run one step is thinner than a pixel, and in a short one it is a slab.
+  const width = Math.min(24, Math.max(2.5, unit * 0.7));
+  const left = (at: number): number => (at - 0.5) * unit - width / 2;
+  const marks = (steps: number[], y: number): string =>
+    steps.map((at) => `M${left(at)} ${y}h${width}v6h${-width}z`).join("");
   return (
     <svg
       className="map"
       aria-hidden="true"
-      viewBox={`0 0 ${run.observed} 20`}
+      viewBox={`0 0 ${MAP_WIDTH} 20`}
       preserveAspectRatio="none"
       onClick={({ clientX, currentTarget }) => {
-        const { left, width: whole } = currentTarget.getBoundingClientRect();
-        go(Math.max(1, Math.ceil(((clientX - left) / whole) * run.observed)));
+        const box = currentTarget.getBoundingClientRect();
+        go(Math.max(1, Math.ceil(((clientX - box.left) / box.width) * run.observed)));
       }}
     >
-      <rect className="shown" x={range.from - 1} width={range.limit} height={20} />
-      <path className="failure" d={marks(outline.failures, 3, 6)} />
-      <path className="troubled" d={marks(outline.failedReviews, 11, 6)} />
-      <path className="reminder" d={marks(outline.reminders, 11, 6)} />
-      {step && <rect className="here" x={step - 1} y={0.5} width={1} height={19} />}
+      <rect className="shown" x={(range.from - 1) * unit} width={range.limit * unit} height={20} />
+      <path className="failure" d={marks(outline.failures, 3)} />
+      <path className="troubled" d={marks(outline.failedReviews, 11)} />
+      <path className="reminder" d={marks(outline.reminders, 11)} />
+      {step && <rect className="here" x={left(step) - 2} y={0.5} width={width + 4} height={19} />}
     </svg>
   );
 }

@@ -12,7 +12,7 @@ export interface Place {
   view: View;
   /** The generation shown, and a second one where two are compared. */
   generations: string[];
-  /** The step that the timeline marks. */
+  /** The step that the timeline marks. With `step=last` in the address, it moves on as steps arrive. */
   step: number | undefined;
   /** The step after which the bank is shown. Undefined for the bank as it stands. */
   at: number | undefined;
@@ -34,7 +34,7 @@ export function usePlace(run: Shape<"run">): Place {
   };
   const known = (name: string): string | undefined =>
     run.generations.find((found) => found === view.get(name));
-  const step = stepIn("step");
+  const step = view.get("step") === "last" ? run.observed || undefined : stepIn("step");
   const live = !run.endedAt && !run.imported;
   // A reader who was following a run when it ended stays at its end.
   const followed = useRef(live);
@@ -44,7 +44,7 @@ export function usePlace(run: Shape<"run">): Place {
   return {
     ...{ run, view, step, page },
     generations: [...new Set([known("generation") ?? "live", ...[known("compare") ?? []].flat()])],
-    at: view.get("at") === "now" ? undefined : (stepIn("at") ?? step),
+    at: view.get("at") === "now" ? undefined : (stepIn("at") ?? stepIn("step")),
     entry: view.get("entry"),
     range: { from, limit: page * PAGE_STEPS - from + 1 },
     stepHref: (to) => view.href({ step: to, at: null, entry: null, pane: null }),

@@ -36,7 +36,7 @@ export function ReviewOf({ step, reviews, place }: Props): ReactNode {
 
   const facts = [
     review.tokens > 0 && `${compact(review.tokens)} tokens`,
-    review.verdict !== "skipped" && dollars(review.costUsd),
+    review.costUsd !== 0 && dollars(review.costUsd),
     review.latencyMs > 0 && duration(review.latencyMs),
   ];
   return (
@@ -44,7 +44,7 @@ export function ReviewOf({ step, reviews, place }: Props): ReactNode {
       <Group gap={6}>
         <VerdictBadge verdict={review.verdict} />
         <span className="minor" title="What prompted the review">
-          on {review.trigger}
+          trigger: {review.trigger}
         </span>
         <span className="minor grow figure">{facts.filter(Boolean).join(" · ")}</span>
       </Group>
@@ -69,7 +69,9 @@ function Reminder({
   recorded: boolean;
   place: Place;
 }): ReactNode {
-  const cited = review.entries.filter((entry) => review.cites.includes(entry.id));
+  const cited = review.entries.filter(
+    (entry) => review.cites.includes(entry.id) || review.reminder?.includes(entry.id),
+  );
   return (
     <section
       className="reminder"

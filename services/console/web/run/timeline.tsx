@@ -18,16 +18,19 @@ export function Timeline({ place, outline }: { place: Place; outline: Shape<"out
     useRunApi<Page<"reviews", "review">>(run.id, "/reviews", { ...range, generation: generations[0] }),
     useRunApi<Page<"reviews", "review">>(run.id, "/reviews", { ...range, generation: generations.at(-1) }),
   ];
-  const ready = [steps, ...reviews].every((query) => query.data && !query.isPlaceholderData);
+  const ready =
+    [steps, ...reviews].every((query) => query.data && !query.isPlaceholderData) &&
+    steps.data?.steps.some(({ number }) => number === chosen);
+  const following = place.view.get("step") === "last";
   const pane = place.view.get("pane");
   useEffect(() => {
     if (!ready || !chosen || pane === "bank") return;
     const row = document.getElementById(`step-${chosen}`);
     row?.scrollIntoView({ block: "start" });
+    if (following) return;
     // The slider and the navigator's buttons keep the focus, so that the next key goes on from there.
-    if (!document.activeElement?.closest("[role=slider], .navigator, .entry:focus"))
-      row?.focus({ preventScroll: true });
-  }, [ready, chosen, pane]);
+    if (!document.activeElement?.closest("[role=slider], .navigator")) row?.focus({ preventScroll: true });
+  }, [ready, chosen, pane, following]);
 
   const pages = Math.ceil(run.observed / PAGE_STEPS);
   return (
