@@ -12,7 +12,8 @@ import { dropSchema, openPostgres } from "@onbook/store";
 const [url, count = "10000"] = process.argv.slice(2);
 if (!url) throw new Error("Usage: pnpm bench:console POSTGRES_URL [RUNS]");
 const SIZES = [Number(count) / 10, Number(count)];
-const [WARM_UPS, SAMPLES, TARGET_MS] = [5, 60, 200];
+const NOW = Date.now();
+const [WARM_UPS, SAMPLES, TARGET_MS] = [3, 40, 200];
 
 /** Each call, given a run that differs from sample to sample, so that its rows are not the ones just read. */
 const CALLS: [page: string, path: (run: string) => string][] = [
@@ -55,7 +56,8 @@ function on(page: string, path: string): (typeof CALLS)[number] {
 const cleanUps: (() => Promise<unknown>)[] = [];
 
 async function serve(runs: number, databaseUrl: string): Promise<string> {
-  const context = createContext("silent");
+  // The clock stands still, so that the live runs are as fresh however long seeding takes.
+  const context = { ...createContext("silent"), now: () => NOW };
   const database = await openPostgres(databaseUrl, `bench_${randomBytes(6).toString("hex")}`, context);
   cleanUps.push(() => dropSchema(database, database.schema).finally(() => database.close()));
   const seed = await readFile(join(import.meta.dirname, "console-seed.sql"), "utf8");
@@ -94,9 +96,7 @@ const quantile = (times: number[], share: number): number =>
   times.toSorted((a, b) => a - b)[Math.ceil(times.length * share) - 1] as number;
 
 try {
-  // The large fleet is seeded first, as its live runs would otherwise be the fresher ones.
-  const large = await serve(SIZES[1] as number, url);
-  const consoles = [await serve(SIZES[0] as number, url), large];
+  const consoles = await Promise.all(SIZES.map((runs) => serve(runs, url)));
   console.log(
     `\n| page | call | p95 ms, ${SIZES.join(" runs | p95 ms, ")} runs | ratio of medians |\n|---|---|---|---|---|`,
   );
