@@ -1,0 +1,60 @@
+import type { OnbookEvent, StepObserved } from "@onbook/schemas";
+import { type Fault, type History, type Logged, markIn, type Span } from "../history.ts";
+
+/** A broken promise, or with an excuse, something that looks like one and is allowed. */
+export interface Finding {
+  kind: string;
+  detail: string;
+  excuse?: string | undefined;
+}
+
+export function grouped<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}
+
+export function committed<T extends OnbookEvent["type"]>(
+  { log }: History,
+  ...types: T[]
+): Logged<Extract<OnbookEvent, { type: T }>>[] {
+  return log.filter(({ fate, event }) => fate === "committed" && types.includes(event.type as T)) as never;
+}
+
+export const MUTATIONS = ["StatusUpdated", "KnowledgeSaved", "ProcedureSaved", "EntryDeleted"] as const;
+
+export function overlap(one: Span, other: Span): number {
+  return Math.min(one.to, other.to) - Math.max(one.from, other.from);
+}
+
+export function faultsDuring({ faults }: History, span: Span, kinds: RegExp): Fault[] {
+  return faults.filter((fault) => kinds.test(fault.kind) && overlap(fault, span) >= 0);
+}
+
+/** Whether a gateway said within the span that it had lost the database, or Postgres was down. */
+export function wasBlind(history: History, span: Span): boolean {
+  // A gateway looks for the database again once a second, and may wait out its deadline before it says so.
+  const { ledgerMs } = history.limits;
+  const wider = { from: span.from - 1000 - ledgerMs, to: span.to + ledgerMs };
+  const said = history.blindAt.some((at) => at >= wider.from && at <= wider.to);
+  return said || faultsDuring(history, wider, /^postgres/).length > 0;
+}
+
+export interface Step extends StepObserved {
+  agent: string;
+  step: number;
+}
+
+/** Each run's steps, in the order that they first appear in the log, which is how Onbook must number them. */
+export function stepsByRun(history: History): Map<string, Step[]> {
+  const copies = grouped(committed(history, "StepObserved"), ({ event }) => `${event.runId} ${event.stepId}`);
+  const steps = [...copies.values()].map((records) => {
+    const { event } = records[0] as Logged<StepObserved>;
+    return { ...event, ...(markIn(event.observation.at(-1)?.text ?? "") ?? { agent: "nobody", step: 0 }) };
+  });
+  return grouped(steps, (step) => step.runId);
+}

@@ -1,0 +1,60 @@
+import { type History, markOf } from "../history.ts";
+import { committed, type Finding, grouped, stepsByRun, wasBlind } from "./evidence.ts";
+
+/** Judged by what the provider received: a reminder was issued, for that agent, and has one place in its history. */
+export function* checkReminders(history: History): Generator<Finding> {
+  const runs = stepsByRun(history);
+  const issued = new Map(committed(history, "VerdictIssued").map(({ event }) => [event.reminder, event]));
+  const aborted = new Set(
+    history.log.map(
+      ({ fate, event }) => fate !== "committed" && event.type === "VerdictIssued" && event.reminder,
+    ),
+  );
+  const deliveries = grouped(committed(history, "ReminderDelivered"), ({ event }) => event.reviewId);
+  const callsOf = grouped(history.calls, (call) => call.agent);
+  const sightings = history.calls.flatMap((call) =>
+    (call.upstream?.reminders ?? []).map((it) => ({ ...it, call })),
+  );
+
+  for (const [text, seen] of grouped(sightings, (sighting) => sighting.text)) {
+    const verdict = issued.get(text);
+    const detail = `"${text}" in ${seen
+      .map(({ call, step }) => `${markOf(call)} at ${step}`)
+      .slice(0, 6)
+      .join(", ")}`;
+    if (!verdict) {
+      yield { kind: aborted.has(text) ? "aborted record seen" : "reminder never issued", detail };
+      continue;
+    }
+    const agent = runs.get(verdict.runId)?.[0]?.agent;
+    if (seen.some(({ call }) => call.agent !== agent || !text.endsWith(` ${call.agent}`))) {
+      yield { kind: "reminder in the wrong run", detail };
+    }
+    const isTwiceInACall = new Set(seen.map(({ call }) => call)).size < seen.length;
+    if (isTwiceInACall || new Set(seen.map(({ step }) => step)).size > 1) {
+      yield { kind: "reminder at two places", detail };
+    }
+
+    const first = seen.find(({ call }) => call.replyId)?.call;
+    if (!first) continue;
+    if (!deliveries.has(verdict.reviewId)) yield { kind: "delivery not recorded", detail };
+    for (const call of callsOf.get(first.agent) ?? []) {
+      if (call.step <= first.step || !call.upstream || seen.some((it) => it.call === call)) continue;
+      const isExcused = wasBlind(history, call) || wasBlind(history, first);
+      const excuse = isExcused ? "the database was out of reach, then or when it was delivered" : undefined;
+      yield { kind: "reminder not put back", detail: `"${text}" in ${markOf(call)}`, excuse };
+    }
+  }
+
+  const seenTexts = new Set(sightings.map(({ text }) => text));
+  const textOf = new Map([...issued].map(([text, { reviewId }]) => [reviewId, text ?? ""]));
+  for (const [reviewId, records] of deliveries) {
+    const places = new Set(records.map(({ event }) => `${event.runId} ${event.stepId}`));
+    if (places.size > 1)
+      yield { kind: "reminder at two places", detail: `the log has ${reviewId} at ${[...places]}` };
+    if (!seenTexts.has(textOf.get(reviewId) ?? "")) yield { kind: "delivery invented", detail: reviewId };
+  }
+  for (const call of history.calls) {
+    if (call.upstream?.sawStatus) yield { kind: "status leaked", detail: markOf(call) };
+  }
+}

@@ -1,0 +1,54 @@
+import { type Call, type History, markOf } from "../history.ts";
+import { type Finding, faultsDuring, overlap } from "./evidence.ts";
+
+/** How much longer a call took than the provider did. */
+export function addedMs({ from, to, upstream }: Call): number {
+  return to - from - (upstream ? upstream.to - upstream.from : 0);
+}
+
+/** No call fails or is held too long. */
+export function* checkCalls(history: History): Generator<Finding> {
+  const { waitMs, ledgerMs, graceMs } = history.limits;
+  const kills = history.faults.filter(({ kind }) => kind === "gateway-kill");
+  for (const call of history.calls) {
+    const detail = `${markOf(call)} through ${call.gateway}`;
+    if (call.error !== null) {
+      const isCut = kills.some(
+        ({ target, from }) => target === call.gateway && call.from <= from && from <= call.to,
+      );
+      const wasAnswered = /^\d{3}: /.test(call.error);
+      const excuse = isCut && !wasAnswered ? "it was in flight on a gateway that was killed" : undefined;
+      yield { kind: "call failed", detail: `${detail}: ${call.error}`, excuse };
+      continue;
+    }
+    // The database may be waited for once on the way in and once on the way out.
+    const late = addedMs(call) - ((call.cued ? waitMs : 0) + 2 * ledgerMs + graceMs);
+    if (late <= 0) continue;
+    const stalled = history.stalls.reduce((sum, stall) => sum + Math.max(0, overlap(stall, call)), 0);
+    const excuse =
+      stalled >= late ? "the trial's own process stood still for longer than the excess" : undefined;
+    yield { kind: "call held too long", detail: `${detail}: ${addedMs(call)} ms`, excuse };
+  }
+}
+
+/** Services end only when told to, cleanly on SIGTERM, and get back to work without a restart. */
+export function* checkServices(history: History): Generator<Finding> {
+  for (const { name, at, sent, code, wasServing, lastWords } of history.exits) {
+    const detail = `${name}, with code ${code}: ${lastWords}`;
+    if (sent === "SIGTERM" && code !== 0) yield { kind: "unclean stop", detail };
+    if (sent !== null) continue;
+    if (wasServing) yield { kind: "crash", detail };
+    else {
+      // A start gives up after about 10 s without an answer.
+      const isOutage =
+        faultsDuring(history, { from: at - 15_000, to: at }, /^(?:broker|postgres|registry)/).length > 0;
+      const isExcused =
+        isOutage && !name.startsWith("gateway") && code === 1 && lastWords.includes("onbook: ");
+      const excuse = isExcused ? "a coach or projector does not start in an outage, and says why" : undefined;
+      yield { kind: "start refused", detail, excuse };
+    }
+  }
+  for (const { kinds, recoveryMs } of history.waves) {
+    if (recoveryMs === null) yield { kind: "no recovery", detail: `after ${kinds.join(", ")}` };
+  }
+}

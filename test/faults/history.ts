@@ -1,0 +1,115 @@
+import type { OnbookEvent, Topic } from "@onbook/schemas";
+import type { FaultKind } from "./plan.ts";
+
+/** All that a trial recorded. It is plain JSON, and the checker sees nothing else. Times are epoch milliseconds. */
+export interface History {
+  limits: Limits;
+  faults: Fault[];
+  waves: Wave[];
+  exits: Exit[];
+  calls: Call[];
+  /** Steps that went straight into the log, and operators' commands. Each was acknowledged. */
+  imported: string[];
+  commands: string[];
+  /** Every data record in the brokers' files, in order within each partition. */
+  log: Logged[];
+  /** What a consumer that ran through all the faults was handed, as `placeOf` names it, in order. */
+  consumed: string[];
+  tables: Tables;
+  /** What `onbook rebuild --verify` found. */
+  rebuilt: { rows: number; differences: unknown[] };
+  /** When a gateway said that it could not use the database. */
+  blindAt: number[];
+  /** When the trial's own process got no CPU, so that it could not time calls. */
+  stalls: Span[];
+}
+
+export interface Span {
+  from: number;
+  to: number;
+}
+
+export interface Limits {
+  waitMs: number;
+  ledgerMs: number;
+  /** For scheduling on a machine that also carries the load and the brokers. */
+  graceMs: number;
+}
+
+export interface Fault extends Span {
+  kind: FaultKind;
+  target: string;
+}
+
+/** Faults that overlapped, from the first strike until the last was healed. */
+export interface Wave extends Span {
+  kinds: FaultKind[];
+  /** From then until every partition had a verdict for a new step. Null if that never came. */
+  recoveryMs: number | null;
+}
+
+export interface Exit {
+  name: string;
+  at: number;
+  /** The signal that the trial sent, if any. */
+  sent: "SIGKILL" | "SIGTERM" | null;
+  code: number | null;
+  wasServing: boolean;
+  lastWords: string;
+}
+
+/** One attempt at one step, as its agent and the provider saw it. */
+export interface Call extends Span {
+  agent: string;
+  step: number;
+  /** Whether it gave its run a name. */
+  named: boolean;
+  streamed: boolean;
+  /** Whether its observation is one that `--wait cue` holds. */
+  cued: boolean;
+  gateway: string;
+  error: string | null;
+  replyId: string | null;
+  /** Null if it never reached the provider. */
+  upstream: (Span & { reminders: Sighting[]; sawStatus: boolean; droppedThinking: boolean }) | null;
+}
+
+/** A reminder in a request, and the step whose observation it follows. */
+export interface Sighting {
+  text: string;
+  step: number;
+}
+
+export interface Logged<Event = OnbookEvent> {
+  topic: Topic;
+  partition: number;
+  offset: number;
+  /** When its producer sent it. */
+  sentAt: number;
+  fate: "committed" | "aborted" | "open";
+  event: Event;
+}
+
+export interface Tables {
+  steps: { runId: string; number: number; id: string }[];
+  reviews: { id: string; at: number }[];
+  mutations: { runId: string; sequence: number; at: number }[];
+}
+
+export function placeOf({
+  topic,
+  partition,
+  offset,
+}: Pick<Logged, "topic" | "partition" | "offset">): string {
+  return `${topic}/${partition}@${offset}`;
+}
+
+/** Every observation carries this mark, by which a step is known without trusting the ids that Onbook gives it. */
+export function markOf({ agent, step }: Pick<Call, "agent" | "step">): string {
+  return `${agent}/${step}`;
+}
+
+export function markIn(text: string): { agent: string; step: number } | null {
+  const [, agent, step] = /\b(job\d+)\/(\d+)\b/.exec(text) ?? [];
+  return agent ? { agent, step: Number(step) } : null;
+}

@@ -1,0 +1,82 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Answer, type MemoryModel, remind, SILENT, startMemoryModel } from "../support/memory-model.ts";
+import { type Provider, type Seen, startProvider } from "../support/provider/index.ts";
+import { type Call, markIn, type Sighting } from "./history.ts";
+import { Random } from "./random.ts";
+
+/** The gateway passes unknown headers on, so this one ties a request at the provider to the agent's call. */
+export const CALL_HEADER = "x-trial-call";
+const STATUS = "unspoken";
+
+export interface Affliction {
+  kind: "model-hang" | "model-429" | "model-nonsense";
+  percent: number;
+}
+
+const NONSENSE: Answer[] = [
+  { text: "Colourless green ideas sleep furiously." },
+  { body: "<html>Bad gateway</html>" },
+  { body: '{"content":[{"type":"te' },
+  { text: "<no_intervention/>", cutOff: true },
+  { text: "<context_for_action>never closed" },
+  { text: "\u0000\ud800 <context_for_action>a</context_for_action><no_intervention/>" },
+  { calls: [{ name: "rm_rf", arguments: { path: "/" } }] },
+];
+
+/** A memory model whose every sound answer edits the bank twice, and whose every reminder is unique. */
+export async function startCoachingModel(
+  seed: number,
+  affliction: () => Affliction | null,
+): Promise<MemoryModel> {
+  const random = new Random(`${seed} memory`);
+  let answers = 0;
+  const model = await startMemoryModel(({ prompt }) => {
+    model.requests.length = 0;
+    const { kind, percent = 0 } = affliction() ?? {};
+    if (random.chance(percent)) {
+      if (kind === "model-hang") return { hang: true };
+      return kind === "model-429" ? { status: 429, headers: { "retry-after": "1" } } : random.pick(NONSENSE);
+    }
+    const id = `note${++answers}`;
+    const calls = [
+      { name: "memory_update_status", arguments: { content: `${STATUS} ${answers}` } },
+      { name: "memory_save_knowledge", arguments: { id, content: `Fact ${answers}.` } },
+    ];
+    const text = `${id} for ${markIn(prompt)?.agent}`;
+    // One that cites nothing is suppressed, and must reach no agent.
+    const verdict = random.pick([SILENT, SILENT, SILENT, remind(text, id), remind(text, id), remind(text)]);
+    return { ...verdict, calls, delayMs: random.between(50, 900) };
+  });
+  return model;
+}
+
+function remindersIn({ history }: Seen): Sighting[] {
+  let step = 1;
+  return history.flatMap((message) => {
+    if (message.role === "assistant") step++;
+    const found = JSON.stringify(message).matchAll(/<onbook-memory>.*?\\n\\n(.*?)\\n<\/onbook-memory>/g);
+    return [...found].map(([, text = ""]) => ({ text, step }));
+  });
+}
+
+/** The agents' model. It signs its thinking over the history, so it refuses one whose reminders have changed. */
+export async function startActionModel(seed: number, calls: Call[]): Promise<Provider> {
+  const provider = await startProvider(async (seen) => {
+    provider.requests.length = 0;
+    provider.breaks.length = 0;
+    const call = calls[Number(seen.headers[CALL_HEADER])] as Call;
+    const upstream = {
+      from: Date.now(),
+      to: Date.now(),
+      reminders: remindersIn(seen),
+      sawStatus: seen.raw.includes(STATUS),
+      droppedThinking: Boolean(seen.body.thinking?.block_binding),
+    };
+    call.upstream = upstream;
+    await sleep(new Random(`${seed} ${call.agent} ${call.step}`).between(100, 900));
+    upstream.to = Date.now();
+    const command = `make part${call.step}`;
+    return { thinking: `Next, ${command}.`, toolCalls: [{ name: "bash", input: { command } }] };
+  });
+  return provider;
+}

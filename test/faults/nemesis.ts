@@ -1,0 +1,172 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Server, Stack } from "@onbook/infra";
+import { KafkaClient } from "../../packages/log/src/kafka/client.ts";
+import type { History } from "./history.ts";
+import type { Affliction } from "./models.ts";
+import type { FaultKind, Planned } from "./plan.ts";
+import type { Member, Role } from "./processes.ts";
+import { openTransactions } from "./segments.ts";
+import { until } from "./witness.ts";
+
+/** How long a coach is stalked for a moment inside a transaction. After that it is struck wherever it is. */
+const AIM_MS = 20_000;
+
+export interface World {
+  stack: Stack;
+  partitions: number;
+  members: Member[];
+  hire(role: Role): Member;
+  affliction: Affliction | null;
+  history: Pick<History, "faults" | "calls">;
+}
+
+interface Blow {
+  target: string;
+  strike(): Promise<unknown> | unknown;
+  heal(): Promise<unknown> | unknown;
+}
+
+/** Carries out the plan's faults and records each. */
+export class Nemesis {
+  readonly #outages = new Set<Promise<unknown>>();
+  /** Members that a fault of this wave has taken. */
+  readonly #taken = new Set<Member>();
+
+  constructor(private readonly world: World) {}
+
+  /** Resolves when every fault is healed. A coach is caught first, while there are still transactions to catch. */
+  async wave(faults: Planned[]): Promise<void> {
+    this.#taken.clear();
+    const blows = new Map<Planned, Blow>();
+    for (const fault of faults) blows.set(fault, await this.#blowOf(fault));
+    const aimed = faults.find(({ kind }) => kind === "coach-kill" || kind === "coach-zombie");
+    const victim = this.world.members.find(({ name }) => aimed && name === blows.get(aimed)?.target);
+    if (victim) await this.#freezeInTransaction(victim);
+    await Promise.all(
+      [...blows].map(async ([fault, { target, strike, heal }]) => {
+        if (fault !== aimed) await sleep(fault.afterMs);
+        const record = { kind: fault.kind, target, from: Date.now(), to: Number.MAX_SAFE_INTEGER };
+        this.world.history.faults.push(record);
+        const over = (async () => {
+          await strike();
+          await sleep(fault.holdMs);
+          await heal();
+        })();
+        if (/^(?:broker|postgres|registry)/.test(fault.kind)) this.#outages.add(over);
+        await over;
+        this.#outages.delete(over);
+        record.to = Date.now();
+      }),
+    );
+  }
+
+  async #blowOf({ kind, choice }: Planned): Promise<Blow> {
+    const { world } = this;
+    switch (kind) {
+      case "model-hang":
+      case "model-429":
+      case "model-nonsense": {
+        // A total failure opens the coaches' breakers, which then stay open for 30 s.
+        const affliction = { kind, percent: choice % 4 === 0 ? 100 : 30 };
+        return {
+          target: `${affliction.percent}% of calls`,
+          strike: () => Object.assign(world, { affliction }),
+          heal: () => Object.assign(world, { affliction: null }),
+        };
+      }
+      case "broker-kill":
+      case "broker-stop":
+        return restartOf(await this.#leaderOf(choice % world.partitions), kind);
+      case "postgres-kill":
+      case "postgres-stop":
+        return restartOf(world.stack.postgres, kind);
+      case "registry-kill":
+      case "registry-stop":
+        return restartOf(world.stack.registry, kind);
+      case "coach-add": {
+        const coach = world.hire("coach");
+        this.#taken.add(coach);
+        return { target: coach.name, strike: () => this.#start(coach), heal: () => {} };
+      }
+      case "coach-remove": {
+        const coach = this.#take("coach", choice);
+        // Adding and removing come in either order, and the fleet never falls below two.
+        const isNeeded = world.members.filter(({ role }) => role === "coach").length <= 2;
+        world.members.splice(world.members.indexOf(coach), 1);
+        const heal = (): unknown => isNeeded && this.#start(world.hire("coach"));
+        return { target: coach.name, strike: () => coach.end("SIGTERM"), heal };
+      }
+      case "coach-zombie": {
+        const coach = this.#take("coach", choice);
+        return {
+          target: coach.name,
+          strike: () => coach.signal("SIGSTOP"),
+          heal: () => coach.signal("SIGCONT"),
+        };
+      }
+      default: {
+        const member = this.#take(kind.split("-")[0] as Role, choice);
+        const strike = (): Promise<void> =>
+          kind.endsWith("kill") ? member.end("SIGKILL") : this.#drain(member);
+        return { target: member.name, strike, heal: () => this.#start(member) };
+      }
+    }
+  }
+
+  #take(role: Role, choice: number): Member {
+    const free = this.world.members.filter((member) => member.role === role && !this.#taken.has(member));
+    const member = free[choice % free.length] as Member;
+    this.#taken.add(member);
+    return member;
+  }
+
+  /** A gateway has to start in an outage too. The others would only refuse to, at a cost in CPU. */
+  async #start(member: Member): Promise<void> {
+    if (member.role !== "gateway") await Promise.all(this.#outages);
+    await member.start();
+  }
+
+  /** As a load balancer does it: no new calls, and the signal once those already sent have arrived. */
+  async #drain(member: Member): Promise<void> {
+    member.url = null;
+    const { calls } = this.world.history;
+    await until(
+      10_000,
+      () => !calls.some((call) => call.gateway === member.name && !call.to && !call.upstream),
+    );
+    await member.end("SIGTERM");
+  }
+
+  /** Leaves the coach frozen, if it can with records written and their transaction not ended. */
+  async #freezeInTransaction(coach: Member): Promise<void> {
+    const open = (): string[] => openTransactions(this.world.stack, "agent.reminders", this.world.partitions);
+    for (const deadline = Date.now() + AIM_MS; ; ) {
+      coach.signal("SIGSTOP");
+      await sleep(15);
+      const seen = open();
+      if (seen.length > 0) await sleep(500);
+      if (open().some((name) => seen.includes(name)) || Date.now() > deadline) return;
+      coach.signal("SIGCONT");
+      // Work piled up in the pause, so a transaction is likeliest just after it.
+      await sleep(Math.random() * 25);
+    }
+  }
+
+  async #leaderOf(partition: number): Promise<Server> {
+    const { brokers, addresses } = this.world.stack;
+    const asking = new AbortController();
+    try {
+      const client = new KafkaClient({ kafka: addresses.kafka, partitions: this.world.partitions });
+      const cluster = await client.cluster(["agent.steps"], asking.signal);
+      const [node] = Object.keys(cluster.findLeaderForPartitions("agent.steps", [partition]));
+      return brokers[Number(node) - 1] as Server;
+    } finally {
+      asking.abort();
+    }
+  }
+}
+
+function restartOf(server: Server, kind: FaultKind): Blow {
+  const strike = (): Promise<void> => (kind.endsWith("kill") ? server.kill() : server.stop());
+  return { target: server.name, strike, heal: () => server.start() };
+}

@@ -1,0 +1,89 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { command } from "../../infra/build.ts";
+import type { Exit, History } from "./history.ts";
+
+export type Role = "gateway" | "coach" | "projector";
+
+/** Past the gateway's drain deadline. A process that takes longer to stop is killed, and the checker is told. */
+const STOP_LIMIT_MS = 40_000;
+const START_ATTEMPTS = 30;
+
+export interface Workplace {
+  folder: string;
+  env: Record<string, string>;
+  history: Pick<History, "exits" | "blindAt">;
+}
+
+/** One service of the built command, which can be ended and started again under its name. */
+export class Member {
+  /** Null unless it takes calls. */
+  url: string | null = null;
+  #life: { child: ChildProcess; ended: Promise<unknown>; sent: Exit["sent"] } | null = null;
+
+  constructor(
+    readonly role: Role,
+    readonly name: string,
+    private readonly place: Workplace,
+  ) {}
+
+  /** Tries again as a supervisor would, because a coach or a projector does not start during an outage. */
+  async start(): Promise<void> {
+    for (let attempt = 1; !this.#life && !(await this.#spawn()); attempt++) {
+      if (attempt === START_ATTEMPTS)
+        throw new Error(`${this.name} does not start. See ${this.place.folder}.`);
+      await sleep(1000);
+    }
+  }
+
+  signal(signal: "SIGSTOP" | "SIGCONT"): void {
+    this.#life?.child.kill(signal);
+  }
+
+  async end(signal: "SIGKILL" | "SIGTERM"): Promise<void> {
+    const life = this.#life;
+    if (!life) return;
+    this.url = null;
+    life.sent = signal;
+    life.child.kill(signal);
+    const force = setTimeout(() => life.child.kill("SIGKILL"), STOP_LIMIT_MS);
+    await life.ended;
+    clearTimeout(force);
+  }
+
+  #spawn(): Promise<boolean> {
+    const { role, name } = this;
+    const { folder, env, history } = this.place;
+    const child = spawn(process.execPath, [command, role], { env, cwd: folder, stdio: "pipe" });
+    const life = { child, ended: once(child, "close"), sent: null };
+    this.#life = life;
+    const orphaned = (): unknown => child.kill("SIGKILL");
+    process.once("exit", orphaned);
+    const said: string[] = [];
+    let wasServing = false;
+    return new Promise((resolve) => {
+      for (const input of [child.stdout, child.stderr]) {
+        createInterface({ input }).on("line", (line) => {
+          said.push(line);
+          appendFileSync(join(folder, "services.log"), `${new Date().toISOString()} ${name} ${line}\n`);
+          if (line.includes("cannot use the database")) history.blindAt.push(Date.now());
+          const url = new RegExp(`^${role} +(http://\\S+)`).exec(line)?.[1];
+          if (!url) return;
+          [this.url, wasServing] = [url, true];
+          resolve(true);
+        });
+      }
+      child.once("close", (code) => {
+        process.off("exit", orphaned);
+        const lastWords = said.slice(-12).join(" ").slice(-600);
+        history.exits.push({ name, at: Date.now(), sent: life.sent, code, wasServing, lastWords });
+        [this.url, this.#life] = [null, null];
+        resolve(false);
+      });
+    });
+  }
+}
