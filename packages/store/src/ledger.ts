@@ -91,6 +91,15 @@ export async function claimReminder(
   return rows.length > 0;
 }
 
+/** A claim is stored before its reminder is used, so this holds even where the ledger has no entry yet. */
+export async function hasReminders(sql: Sql, runId: string): Promise<boolean> {
+  const rows = await sql.query(
+    "select from claims where run_id = $1 union all select from deliveries where run_id = $1 limit 1",
+    [runId],
+  );
+  return rows.length > 0;
+}
+
 export async function saveLedgerEntries(sql: Sql, entries: readonly LedgerEntry[]): Promise<void> {
   await sql.query(
     `insert into ledger select * from unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[])

@@ -1,5 +1,6 @@
 import type { Mode } from "@onbook/schemas";
 import { messageOf } from "@onbook/service";
+import { hasReminders } from "@onbook/store";
 import type { Core } from "../core/core.ts";
 import type { Run } from "../core/runs.ts";
 import type { Call } from "./call.ts";
@@ -18,6 +19,8 @@ export interface Attempt {
   readsReply: boolean;
   /** Takes the new reminder back out, and gives the request without it. Null if the call has none. */
   withdraw: (() => Rewrite | null) | null;
+  /** The request with leave to drop its thinking. Null unless a reminder can have broken a signature in it. */
+  loosen(): Promise<Rewrite | null>;
   /** Records the outcome, the first time that it is called. It never rejects. */
   finish(reader: ReplyReader | null, interruption: string | null): Promise<void>;
 }
@@ -56,6 +59,7 @@ export class Observer {
     return {
       rewrite: plan?.rewrite ?? null,
       withdraw: plan?.withdraw ?? null,
+      loosen: async () => (plan ? this.guard(plan.loosen) : null),
       readsReply: Boolean(plan?.record),
       finish: async (reader, interruption) => {
         if (left) return;
@@ -98,7 +102,7 @@ export class Observer {
     call: Call,
     seat: Seat,
     signal: AbortSignal,
-  ): Promise<Pick<Attempt, "rewrite" | "withdraw"> & { record: Attempt["finish"] | null }> {
+  ): Promise<Pick<Attempt, "rewrite" | "withdraw" | "loosen"> & { record: Attempt["finish"] | null }> {
     const { run, thread } = seat;
     const mode = await this.core.mode({ ...run?.labels, ...call.labels });
     const isComplete = await thread.learn(this.core.tables, run?.id ?? null, call);
@@ -110,15 +114,23 @@ export class Observer {
     const offer = await turn?.open(mode, putBacks, signal);
     const mayMismatch = !isComplete || (thread.blind && putBacks.length > 0);
     const result = rewrite(call, offer ? [...putBacks, offer] : putBacks, mayMismatch);
-    if (result?.dropsThinking) {
+    const noteDrop = (): void => {
       this.core.metrics.thinkingDrops.inc();
       thread.blind = true;
-    }
+    };
+    if (result?.dropsThinking) noteDrop();
     thread.compacting ||= kind === "compaction";
 
     const withdraw = (): Rewrite | null => {
       turn?.withdraw();
       return rewrite(call, putBacks, mayMismatch);
+    };
+    // The ledger can answer and still lack what another gateway could not write: a delivery, or that it went blind.
+    const loosen = async (): Promise<Rewrite | null> => {
+      const loose = mayMismatch ? null : rewrite(call, putBacks, true);
+      if (!loose?.dropsThinking || (putBacks.length === 0 && !(await this.mayHaveReminded(run)))) return null;
+      noteDrop();
+      return loose;
     };
     const noteSummary: Attempt["finish"] = async (reader) => {
       if (run && reader) this.identifier.noteSummary(run.id, run.owner, reader.reply(null).text);
@@ -126,8 +138,14 @@ export class Observer {
     return {
       rewrite: result,
       withdraw: offer ? withdraw : null,
+      loosen,
       record: turn?.close.bind(turn) ?? (kind === "compaction" && !call.runId ? noteSummary : null),
     };
+  }
+
+  private async mayHaveReminded(run: Run | null): Promise<boolean> {
+    if (!run) return false;
+    return (await this.core.tables.ask((sql) => hasReminders(sql, run.id)))?.value ?? true;
   }
 
   private async guard<T>(work: () => Promise<T>): Promise<T | null> {

@@ -47,6 +47,11 @@ export class ModelProxy {
         await answer.body.dump();
         answer = await upstream.send(request, body, attempt.withdraw(), hangUp.signal);
       }
+      const loosened = answer.statusCode === 400 && (await attempt?.loosen());
+      if (loosened) {
+        await answer.body.dump();
+        answer = await upstream.send(request, body, loosened, hangUp.signal);
+      }
 
       reader =
         call && attempt?.readsReply
