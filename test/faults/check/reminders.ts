@@ -32,7 +32,10 @@ export function* checkReminders(history: History): Generator<Finding> {
     }
     const isTwiceInACall = new Set(seen.map(({ call }) => call)).size < seen.length;
     if (isTwiceInACall || new Set(seen.map(({ step }) => step)).size > 1) {
-      yield { kind: "reminder at two places", detail };
+      const kept = new Set(seen.filter(({ call }) => call.replyId).map(({ step }) => step));
+      const excuse =
+        !isTwiceInACall && kept.size <= 1 ? "it moved on from a call that got no reply" : undefined;
+      yield { kind: "reminder at two places", detail, excuse };
     }
 
     const first = seen.find(({ call }) => call.replyId)?.call;

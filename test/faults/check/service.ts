@@ -10,6 +10,7 @@ export function addedMs({ from, to, upstream }: Call): number {
 export function* checkCalls(history: History): Generator<Finding> {
   const { waitMs, ledgerMs, graceMs } = history.limits;
   const kills = history.faults.filter(({ kind }) => kind === "gateway-kill");
+  let untimed = 0;
   for (const call of history.calls) {
     const detail = `${markOf(call)} through ${call.gateway}`;
     if (call.error !== null) {
@@ -28,6 +29,10 @@ export function* checkCalls(history: History): Generator<Finding> {
     const excuse =
       stalled >= late ? "the trial's own process stood still for longer than the excess" : undefined;
     yield { kind: "call held too long", detail: `${detail}: ${addedMs(call)} ms`, excuse };
+    if (excuse) untimed++;
+  }
+  if (untimed > history.calls.length / 100) {
+    yield { kind: "nothing to check", detail: `the machine was too busy to time ${untimed} calls` };
   }
 }
 
