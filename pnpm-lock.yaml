@@ -231,6 +231,8 @@ importers:
         specifier: workspace:*
         version: link:../transcripts
 
+  packages/evaluation: {}
+
   packages/log:
     dependencies:
       '@onbook/schemas':
@@ -257,6 +259,9 @@ importers:
 
   packages/store:
     dependencies:
+      '@onbook/evaluation':
+        specifier: workspace:*
+        version: link:../evaluation
       '@onbook/memory':
         specifier: workspace:*
         version: link:../memory
@@ -310,6 +315,9 @@ importers:
       '@onbook/console':
         specifier: workspace:*
         version: link:../console
+      '@onbook/evaluation':
+        specifier: workspace:*
+        version: link:../../packages/evaluation
       '@onbook/gateway':
         specifier: workspace:*
         version: link:../gateway
@@ -358,6 +366,9 @@ importers:
 
   services/console:
     dependencies:
+      '@onbook/evaluation':
+        specifier: workspace:*
+        version: link:../../packages/evaluation
       '@onbook/log':
         specifier: workspace:*
         version: link:../../packages/log

@@ -1,11 +1,13 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { expect, test } from "vitest";
 
 const root = join(import.meta.dirname, "..");
 const LAYERS = ["schemas", "packages", "services"];
 const folders = (layer) => readdirSync(join(root, layer)).map((name) => `${layer}/${name}`);
-const units = ["schemas", ...folders("packages"), ...folders("services")];
+const units = ["schemas", ...folders("packages"), ...folders("services")].filter((unit) =>
+  existsSync(join(root, unit, "package.json")),
+);
 const unitOf = (path) => units.find((unit) => path.startsWith(`${unit}/`));
 const layerOf = (unit) => LAYERS.indexOf(unit.split("/")[0]);
 
@@ -13,7 +15,7 @@ function sources(folder) {
   return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
     const path = `${folder}/${entry.name}`;
     if (entry.isDirectory())
-      return ["node_modules", "dist", "testing"].includes(entry.name) ? [] : sources(path);
+      return ["node_modules", "dist", "testing", ".venv"].includes(entry.name) ? [] : sources(path);
     return /(?<!\.test)\.tsx?$/.test(path) ? [path] : [];
   });
 }

@@ -51,3 +51,7 @@ export function progressBar(title: string): { update(done: number, total: number
     stop: () => bar.stop(),
   };
 }
+
+export function percent(fraction: number | null): string {
+  return fraction === null ? "-" : `${(fraction * 100).toFixed(1)}%`;
+}

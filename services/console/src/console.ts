@@ -14,6 +14,7 @@ import { guard } from "./guard.ts";
 import { serveOpenApi } from "./openapi.ts";
 import { servePages } from "./pages.ts";
 import { actionRoutes } from "./routes/actions.ts";
+import { evaluationRoutes } from "./routes/evaluation.ts";
 import { eventRoutes } from "./routes/events.ts";
 import { failureRoutes } from "./routes/failures.ts";
 import { fleetRoutes } from "./routes/fleet.ts";
@@ -35,6 +36,7 @@ const ROUTES = [
   systemRoutes,
   generationRoutes,
   transferRoutes,
+  evaluationRoutes,
 ];
 
 export async function startConsole(

@@ -21,7 +21,7 @@ const LISTED: Record<string, Price> = {
 };
 
 /** A dated snapshot of a model costs what the model does. */
-export function priceOf(settings: MemorySettings, model: string): Price | undefined {
+export function priceOf(settings: Pick<MemorySettings, "prices">, model: string): Price | undefined {
   const table = new Map(Object.entries({ ...LISTED, ...settings.prices }));
   return table.get(model) ?? table.get(model.replace(/-\d{4}-?\d\d-?\d\d$/, ""));
 }

@@ -65,7 +65,7 @@ function domainOf(policy: string): string | undefined {
 }
 
 /** Tasks are numbered within a domain, so the key names both. */
-function placeOf(
+export function placeOf(
   domain: string | undefined,
   task: string | null,
   labels: Head["labels"],

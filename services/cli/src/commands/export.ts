@@ -4,56 +4,71 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { label, messageOf, OnbookError, printable, setting } from "@onbook/service";
 import { hashOf } from "@onbook/transcripts";
+import type { Response } from "undici";
 import { z } from "zod";
 import { defineCommand } from "../command.ts";
-import { ConsoleClient, consoleClientSettings, type Query } from "../console-client.ts";
+import { ConsoleClient, consoleClientSettings } from "../console-client.ts";
+import { chatRequest, chatSettings, writeSplits } from "../export/chat.ts";
 import { counted } from "../output.ts";
 
 /** So many ids, at their longest, fit in a URL. */
 const RUNS_A_REQUEST = 8;
+const NOUNS = { atif: "run", events: "event", chat: "example" };
 
 export const exportRuns = defineCommand({
   name: "export",
-  summary: "write runs as ATIF, or their events, as JSON Lines",
+  summary: "write runs as ATIF, their events, or training data, as JSON Lines",
   operands: "[run...]",
   settings: consoleClientSettings.extend({
-    format: setting(z.enum(["atif", "events"], "must be atif or events").prefault("atif"), {
+    format: setting(z.enum(["atif", "events", "chat"], "must be atif, events or chat").prefault("atif"), {
       value: "FORMAT",
-      help: "atif: one run a line, with its reminders; events: one event a line",
+      help: "atif: one run a line, with its reminders; events: one event a line; chat: training data",
     }),
     out: setting(z.string().min(1).optional(), {
       value: "PATH",
-      help: "a file to write, or for atif a folder with a file a run, unless it ends in .json or .jsonl",
+      help: "a file to write; for atif and chat a folder, with a file a run or a split, unless it ends in .json or .jsonl",
     }),
     label: setting(z.array(label).prefault([]), {
       value: "KEY=VALUE",
       repeat: true,
       help: "only runs with it",
     }),
-    generation: setting(z.string().prefault("live"), { value: "NAME", help: "whose reminders atif has" }),
+    generation: setting(z.string().prefault("live"), { value: "NAME", help: "whose reviews atif and chat have" }),
+    ...chatSettings.shape,
   }),
   async run(settings, runIds) {
     const { format, out, label, generation } = settings;
-    const lines = linesOf(new ConsoleClient(settings), [...new Set(runIds)], { format, label, generation });
+    const client = new ConsoleClient(settings);
+    const lines = linesOf([...new Set(runIds)], (runs) =>
+      format === "chat"
+        ? client.send("POST", "/api/export/chat", {}, { runs, label, generation, ...chatRequest(settings) })
+        : client.send("GET", "/api/export", { format, label, generation, run: runs }),
+    );
     if (out === undefined) {
       await pipeline(lines, safeLines, process.stdout, { end: false });
       return 0;
     }
-    const toFolder = format === "atif" && !/\.jsonl?$/.test(out);
-    const count = await (toFolder ? writeFolder : writeLines)(lines, out).catch((error) => {
+    const wrote = await write(lines, format, out).catch((error) => {
       throw error instanceof OnbookError
         ? error
         : new OnbookError(`Cannot write ${out} (${messageOf(error)}).`);
     });
-    console.error(printable(`Wrote ${counted(count, format === "atif" ? "run" : "event")} to ${out}.`));
+    console.error(printable(wrote));
     return 0;
   },
 });
 
-async function* linesOf(client: ConsoleClient, runIds: string[], query: Query): AsyncGenerator<string> {
+/** Writes the lines, and says so. */
+async function write(lines: AsyncIterable<string>, format: keyof typeof NOUNS, out: string): Promise<string> {
+  const toFolder = format !== "events" && !/\.jsonl?$/.test(out);
+  if (toFolder && format === "chat") return writeSplits(safeLines(lines), out);
+  const count = await (toFolder ? writeFolder : writeLines)(lines, out);
+  return `Wrote ${counted(count, NOUNS[format])} to ${out}.`;
+}
+
+async function* linesOf(runIds: string[], ask: (runs: string[]) => Promise<Response>): AsyncGenerator<string> {
   for (let start = 0; start === 0 || start < runIds.length; start += RUNS_A_REQUEST) {
-    const run = runIds.slice(start, start + RUNS_A_REQUEST);
-    const { body } = await client.send("GET", "/api/export", { ...query, run });
+    const { body } = await ask(runIds.slice(start, start + RUNS_A_REQUEST));
     try {
       yield* split(body?.pipeThrough(new TextDecoderStream()) ?? []);
     } catch (error) {

@@ -24,4 +24,8 @@ export const COMMANDS: Record<string, () => Promise<Command>> = {
   // Operating.
   mode: async () => (await import("./mode.ts")).mode,
   doctor: async () => (await import("./doctor.ts")).doctor,
+  // Measuring.
+  attach: async () => (await import("./attach.ts")).attach,
+  eval: async () => (await import("./eval.ts")).evaluate,
+  score: async () => (await import("./score.ts")).score,
 };

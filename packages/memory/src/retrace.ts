@@ -1,0 +1,70 @@
+import { OnbookError } from "@onbook/service";
+import { HISTORY_STEPS, RECENT_REMINDERS, type Review, type View } from "./agent.ts";
+import { type Edit, EMPTY_BANK, evolve } from "./bank.ts";
+import { type Example, examplesOf } from "./examples.ts";
+import { methodOf } from "./method.ts";
+import type { Run, Step } from "./run.ts";
+import { memorySettings, type Overrides } from "./settings.ts";
+import { shrink } from "./steps/window.ts";
+
+/** A review as the log has it. */
+export interface PastReview extends Pick<Review, "verdict" | "reminder" | "cites" | "edits"> {
+  lastStep: number;
+  readThrough: number;
+  settings: Record<string, string>;
+  /** An operator's or a fork's, since the review before. */
+  editsBefore: Edit[];
+}
+
+/** The recorded settings that shape a prompt. No other is read, since the log may not name a file or an address. */
+const shaping = memorySettings.pick({
+  preset: true,
+  arm: true,
+  window: true,
+  contextTokens: true,
+  bankLimit: true,
+  reminderLimit: true,
+});
+const DEFAULTS = memorySettings.parse({});
+
+/** Walks through a run's reviews, in order, holding what the coach held at each. */
+export class Retracing {
+  #view: View;
+
+  /** `changes` replace the settings that the reviews recorded. */
+  constructor(
+    run: Run,
+    private readonly changes: Overrides,
+  ) {
+    const nothing = { steps: [], covered: 0, read: 0, reminders: [], spent: { tokens: 0, usd: 0 } };
+    this.#view = { run, bank: EMPTY_BANK, backlog: true, ...nothing };
+  }
+
+  /** Passes the next review and the steps that it covers. Only a reminder or a silence is an example to follow. */
+  pass(review: PastReview, steps: Step[]): Example[] {
+    const { verdict, lastStep, reminder } = review;
+    const before = this.#view;
+    const settings = { ...DEFAULTS, ...shaping.parse(review.settings), ...this.changes };
+    const bank = review.editsBefore.reduce(evolve, before.bank);
+    const all = [...before.steps, ...steps].slice(-HISTORY_STEPS);
+    const spoken = verdict === "reminded" && reminder !== null ? [{ step: lastStep, text: reminder }] : [];
+    const after = {
+      ...before,
+      bank: review.edits.reduce(evolve, bank),
+      steps: all,
+      covered: lastStep,
+      read: review.readThrough,
+      reminders: [...before.reminders, ...spoken].slice(-RECENT_REMINDERS),
+    };
+    this.#view = { ...after, steps: shrink(methodOf(settings), after) };
+
+    if (verdict !== "reminded" && verdict !== "silent") return [];
+    if (review.settings.promptVersion?.startsWith("custom") && !settings.prompts) {
+      throw new OnbookError(
+        `Run ${before.run.id} was reviewed with prompts of your own, which the log does not hold. Pass --prompts.`,
+      );
+    }
+    const shown = all.map((step) => (step.number === lastStep ? { ...step, action: null } : step));
+    return examplesOf(settings, { ...before, bank, steps: shown }, review);
+  }
+}

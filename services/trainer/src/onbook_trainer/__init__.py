@@ -1,0 +1,1 @@
+"""Trains a small memory agent on Onbook's log, and serves it."""

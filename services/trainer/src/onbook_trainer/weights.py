@@ -1,0 +1,51 @@
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import PeftModel
+from transformers import AutoModelForCausalLM, set_seed
+
+from .config import Config
+from .errors import TrainerError
+
+ON_GPU = bool(torch.cuda.is_available())
+
+
+def _has_bfloat16() -> bool:
+    return bool(torch.cuda.is_bf16_supported() if ON_GPU else torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def _load(config: Config, adapter: Path | None, *, half: bool, trainable: bool) -> PeftModel:
+    if adapter and not (adapter / "adapter_config.json").is_file():
+        raise TrainerError(f"{adapter} holds no adapter. Pass the --out of sft or grpo.")
+    set_seed(config.seed)
+    dtype = torch.bfloat16 if half else torch.float32
+    # On a CPU in 16 bits, a training step took 2.3 s with plain attention and 2.9 s with the fused kind.
+    placing = {"device_map": "auto"} if ON_GPU else {"attn_implementation": "eager" if half else "sdpa"}
+    base = AutoModelForCausalLM.from_pretrained(config.model, dtype=dtype, **placing)
+    return PeftModel.from_pretrained(base, adapter, is_trainable=trainable) if adapter else base
+
+
+def load_to_train(config: Config, adapter: Path | None = None) -> PeftModel:
+    return _load(config, adapter, half=_has_bfloat16(), trainable=True)
+
+
+def load_to_serve(config: Config, adapter: Path | None) -> PeftModel:
+    """Merging is quicker to run, but in 16 bits it would round away the small changes that GRPO makes."""
+    half = ON_GPU and _has_bfloat16()
+    model = _load(config, adapter, half=half, trainable=False)
+    return (model.merge_and_unload() if adapter and not half else model).eval()
+
+
+def training_arguments(config: Config, out: Path) -> dict[str, Any]:
+    """What the two trainers share."""
+    return {
+        "output_dir": str(out),
+        "seed": config.seed,
+        "use_cpu": not ON_GPU,
+        "bf16": _has_bfloat16(),
+        "activation_checkpointing": config.checkpointing,
+        "save_strategy": "no",
+        "report_to": "none",
+        "disable_tqdm": True,
+    }
