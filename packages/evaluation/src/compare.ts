@@ -80,20 +80,26 @@ function meanOfKnown(values: (number | null)[]): number | null {
   return values.length === 0 || values.includes(null) ? null : mean(values as number[]);
 }
 
-const minus = (a: number | null, b: number | null): number | null => (a === null || b === null ? null : a - b);
+const minus = (a: number | null, b: number | null): number | null =>
+  a === null || b === null ? null : a - b;
 const over = (a: number | null, b: number | null): number | null => (a === null || !b ? null : a / b);
 
 function sideOf(tasks: Trial[][], domainRates: number[], passRate: PassRate): Side {
   const average = (of: (trial: Trial) => number | null): number | null =>
     meanOfKnown(tasks.map((trials) => meanOfKnown(trials.map(of))));
   const passAt1 = meanOfKnown(tasks.map(passRate));
-  const usd = average(({ agentUsd: agent, memoryUsd: memory }) => (agent === null || memory === null ? null : agent + memory));
+  const usd = average(({ agentUsd: agent, memoryUsd: memory }) =>
+    agent === null || memory === null ? null : agent + memory,
+  );
   const steps = average((trial) => trial.steps);
   return {
     runs: sum(tasks.map((trials) => trials.length)),
     passAt1,
     macro: meanOfKnown(domainRates),
-    interventionRate: over(average((trial) => trial.reminders), steps),
+    interventionRate: over(
+      average((trial) => trial.reminders),
+      steps,
+    ),
     seconds: average((trial) => trial.seconds),
     heldSeconds: average((trial) => trial.heldSeconds),
     memoryUsd: average((trial) => trial.memoryUsd),
@@ -111,7 +117,10 @@ function domainsOf(pairs: Pair[], passRate: PassRate): Comparison["domains"] {
   });
 }
 
-type Inference = Pick<Comparison, "wins" | "losses" | "difference" | "interval" | "p" | "test" | "conclusion">;
+type Inference = Pick<
+  Comparison,
+  "wins" | "losses" | "difference" | "interval" | "p" | "test" | "conclusion"
+>;
 
 function infer(pairs: Pair[], passRate: PassRate): Inference {
   const differences = pairs.map((pair) => passRate(pair.compared) - passRate(pair.baseline));
@@ -139,7 +148,11 @@ function compare(value: string, trials: Trial[], passRate: PassRate): Comparison
   const pairs = tasks.filter(isPaired);
   const domains = domainsOf(pairs, passRate);
   const side = (name: keyof Pair): Side =>
-    sideOf(pairs.map((pair) => pair[name]), domains.map((domain) => domain[name]), passRate);
+    sideOf(
+      pairs.map((pair) => pair[name]),
+      domains.map((domain) => domain[name]),
+      passRate,
+    );
   const [baseline, compared] = [side("baseline"), side("compared")];
   const alone = tasks.flatMap((task) => (isPaired(task) ? [] : [...task.baseline, ...task.compared]));
   return {
@@ -166,6 +179,10 @@ export function evaluate(trials: Trial[], baseline: string, passAt: number): Eva
     comparisons: others.map((value) => compare(value, [...usable(baseline), ...usable(value)], passRate)),
     leftOut: trials
       .filter((trial) => !isUsable(trial))
-      .map(({ runId, value, reward }) => ({ runId, value, reason: reward === null ? "no reward" : "no task key" })),
+      .map(({ runId, value, reward }) => ({
+        runId,
+        value,
+        reason: reward === null ? "no reward" : "no task key",
+      })),
   };
 }

@@ -51,6 +51,8 @@ export function matchClaims(claims: Claim[], known: ReadonlySet<string>, runsOf:
     if ("runId" in match) claimed.set(match.runId, (claimed.get(match.runId) ?? 0) + 1);
   }
   return matches.map((match) =>
-    "runId" in match && claimed.get(match.runId) !== 1 ? { fault: `another trial also claims ${match.runId}` } : match,
+    "runId" in match && claimed.get(match.runId) !== 1
+      ? { fault: `another trial also claims ${match.runId}` }
+      : match,
   );
 }

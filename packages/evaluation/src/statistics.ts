@@ -78,11 +78,13 @@ export function signFlip(differences: number[]): number {
 /** The percentile interval of a mean over tasks drawn again. Null where they do not vary, as it would have no width. */
 export function bootstrap(differences: number[]): Interval | null {
   const tasks = differences.length;
-  if (differences.every((difference) => Math.abs(difference - (differences[0] as number)) < ROUNDING)) return null;
+  if (differences.every((difference) => Math.abs(difference - (differences[0] as number)) < ROUNDING))
+    return null;
   const random = seeded();
   const means = Float64Array.from({ length: RESAMPLES }, () => {
     let total = 0;
-    for (let drawn = 0; drawn < tasks; drawn += 1) total += differences[Math.floor(random() * tasks)] as number;
+    for (let drawn = 0; drawn < tasks; drawn += 1)
+      total += differences[Math.floor(random() * tasks)] as number;
     return total / tasks;
   }).sort();
   const tail = RESAMPLES * 0.025;

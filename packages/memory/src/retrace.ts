@@ -1,4 +1,3 @@
-import { OnbookError } from "@onbook/service";
 import { HISTORY_STEPS, RECENT_REMINDERS, type Review, type View } from "./agent.ts";
 import { type Edit, EMPTY_BANK, evolve } from "./bank.ts";
 import { type Example, examplesOf } from "./examples.ts";
@@ -59,11 +58,6 @@ export class Retracing {
     this.#view = { ...after, steps: shrink(methodOf(settings), after) };
 
     if (verdict !== "reminded" && verdict !== "silent") return [];
-    if (review.settings.promptVersion?.startsWith("custom") && !settings.prompts) {
-      throw new OnbookError(
-        `Run ${before.run.id} was reviewed with prompts of your own, which the log does not hold. Pass --prompts.`,
-      );
-    }
     const shown = all.map((step) => (step.number === lastStep ? { ...step, action: null } : step));
     return examplesOf(settings, { ...before, bank, steps: shown }, review);
   }

@@ -31,14 +31,30 @@ for (const [task, wanted] of [
 
 /** It fails twice alike, and then finishes only if reminded. */
 function terminus({ turn, history }: Seen): Say {
-  const typed = ["touch started", "cat missing", "cat missing", isReminded(history) ? "touch finished" : "true"][turn];
+  const typed = [
+    "touch started",
+    "cat missing",
+    "cat missing",
+    isReminded(history) ? "touch finished" : "true",
+  ][turn];
   const commands = typed ? [{ keystrokes: `${typed}\n`, duration: 3 }] : [];
-  return { text: JSON.stringify({ analysis: "Looking.", plan: "Going on.", commands, task_complete: !typed }) };
+  return {
+    text: JSON.stringify({ analysis: "Looking.", plan: "Going on.", commands, task_complete: !typed }),
+  };
 }
 
 const provider = await startProvider(terminus);
 const flags = [
-  ...["--path", tasks, "--env", "folder_environment:FolderEnvironment", "--n-attempts", "2", "--n-concurrent", "4"],
+  ...[
+    "--path",
+    tasks,
+    "--env",
+    "folder_environment:FolderEnvironment",
+    "--n-attempts",
+    "2",
+    "--n-concurrent",
+    "4",
+  ],
   ...["--agent-kwarg", "record_terminal_session=false", "--yes", "--quiet"],
 ];
 const env = { PYTHONPATH: import.meta.dirname, HARBOR_TELEMETRY: "0" };

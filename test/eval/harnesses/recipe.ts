@@ -11,14 +11,23 @@ export const scratch = (): string => mkdtempSync(join(tmpdir(), "onbook-harness-
 export const isReminded = (history: Json): boolean => JSON.stringify(history).includes("<onbook-memory>");
 
 /** Runs a recipe with `rules` as the memory agent and every model on loopback, and returns its one comparison. */
-export async function runRecipe(name: string, args: string[], provider: Provider, env: object = {}): Promise<Json> {
+export async function runRecipe(
+  name: string,
+  args: string[],
+  provider: Provider,
+  env: object = {},
+): Promise<Json> {
   const out = scratch();
   const recipe = spawn(join(import.meta.dirname, "../../../examples/benchmarks", name), args, {
     cwd: out,
     stdio: "inherit",
     env: {
       ...{ PATH: process.env.PATH, HOME: out, OUT: out, ONBOOK: `${process.execPath} ${command}` },
-      ...{ ONBOOK_MEMORY_MODEL: "rules", ONBOOK_OPENAI_UPSTREAM: provider.url, ONBOOK_ANTHROPIC_UPSTREAM: provider.url },
+      ...{
+        ONBOOK_MEMORY_MODEL: "rules",
+        ONBOOK_OPENAI_UPSTREAM: provider.url,
+        ONBOOK_ANTHROPIC_UPSTREAM: provider.url,
+      },
       ...{ OPENAI_API_KEY: "dummy", ANTHROPIC_API_KEY: "dummy", LITELLM_LOCAL_MODEL_COST_MAP: "True" },
       ...{ OPENAI_BASE_URL: `${provider.url}/v1`, ANTHROPIC_BASE_URL: provider.url },
       ...env,

@@ -60,3 +60,17 @@ export function readTaughtReviews(
     [runId, generation, after, limit],
   );
 }
+
+/** One of these runs whose reviews used a user's own prompts, or null. */
+export async function findCustomPrompts(
+  sql: Sql,
+  runIds: string[],
+  generation: string,
+): Promise<string | null> {
+  const [found] = await sql.query<{ id: string }>(
+    `select run_id as id from reviews
+     where run_id = any($1) and generation = $2 and settings->>'promptVersion' like 'custom%' limit 1`,
+    [runIds, generation],
+  );
+  return found?.id ?? null;
+}

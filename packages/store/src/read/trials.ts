@@ -20,7 +20,12 @@ const TOKENS = ["inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTok
  * The runs that have the label `by`, each with its sub-agents folded in. A recording was reviewed after the fact, so
  * those reviews neither cost it anything nor reached it.
  */
-export function readTrials(sql: Sql, by: string, domain: string, labels: Record<string, string>): Promise<StoredTrial[]> {
+export function readTrials(
+  sql: Sql,
+  by: string,
+  domain: string,
+  labels: Record<string, string>,
+): Promise<StoredTrial[]> {
   return select(
     sql,
     `with recursive trial as (
@@ -63,7 +68,7 @@ export async function readClaimed(
   sql: Sql,
   runIds: string[],
   traces: string[],
-): Promise<{ runs: string[]; traces: [trace: string, runIds: string[]][] }> {
+): Promise<{ runs: string[]; traces: { trace: string; runs: string[] }[] }> {
   const runs = await sql.query<{ id: string }>("select id from runs where id = any($1)", [runIds]);
   const held = await sql.query<{ trace: string; runs: string[] }>(
     `select trace, array_agg(distinct a.run_id) as runs from actions a join runs r on r.id = a.run_id, lateral (
@@ -72,5 +77,5 @@ export async function readClaimed(
      where cardinality($1::text[]) > 0 and not r.imported and trace in (select unnest($1::text[])) group by trace`,
     [traces],
   );
-  return { runs: runs.map(({ id }) => id), traces: held.map(({ trace, runs }) => [trace, runs]) };
+  return { runs: runs.map(({ id }) => id), traces: held };
 }

@@ -61,15 +61,28 @@ function repliesIn(messages: z.output<typeof Message>[], role: string): Replies 
   return {
     replyIds: replies.flatMap(({ raw_data }) => raw_data?.id || []),
     callIds: replies.flatMap(({ tool_calls }) => tool_calls ?? []).flatMap(({ id }) => id || []),
-    texts: replies.flatMap(({ content }) => content ? createHash("sha256").update(content).digest("hex") : []),
+    texts: replies.flatMap(({ content }) =>
+      content ? createHash("sha256").update(content).digest("hex") : [],
+    ),
   };
 }
 
 function fromTau2({ info, simulations }: z.output<typeof Tau2>): Judged[] {
   return simulations.map(({ id, task_id, trial, reward_info, messages }) => {
     const { taskKey = null, labels } = placeOf(info.environment_info.domain_name, task_id, { trial });
-    const ids = { runId: null, agent: repliesIn(messages ?? [], "assistant"), user: repliesIn(messages ?? [], "user") };
-    return { name: id, source: "tau2-bench", taskKey, reward: reward_info?.reward ?? null, labels: given(labels), ...ids };
+    const ids = {
+      runId: null,
+      agent: repliesIn(messages ?? [], "assistant"),
+      user: repliesIn(messages ?? [], "user"),
+    };
+    return {
+      name: id,
+      source: "tau2-bench",
+      taskKey,
+      reward: reward_info?.reward ?? null,
+      labels: given(labels),
+      ...ids,
+    };
   });
 }
 
@@ -79,7 +92,14 @@ function fromHarbor(record: unknown): Judged {
   // Harbor counts a trial that ended in an exception as failed, and leaving it out would flatter its arm.
   const reward = ending.reward ?? (ending.reason ? 0 : null);
   const ids = { runId: `${head.id}__agent`, agent: repliesIn([], "assistant"), user: repliesIn([], "user") };
-  return { name: String(head.id), source: "harbor", taskKey: head.taskKey ?? null, reward, labels: given(head.labels), ...ids };
+  return {
+    name: String(head.id),
+    source: "harbor",
+    taskKey: head.taskKey ?? null,
+    reward,
+    labels: given(head.labels),
+    ...ids,
+  };
 }
 
 /** Null for JSON of any other kind, such as the summary of a Harbor job. */
@@ -90,7 +110,9 @@ async function judgedIn(file: string): Promise<Judged[] | null> {
     if ("simulations" in document) return fromTau2(Tau2.parse(document));
     return typeof document.trial_name === "string" ? [fromHarbor(document)] : null;
   } catch (error) {
-    throw new OnbookError(`${file}: ${error instanceof SyntaxError ? `it is not JSON (${error.message}).` : causeOf(error)}`);
+    throw new OnbookError(
+      `${file}: ${error instanceof SyntaxError ? `it is not JSON (${error.message}).` : causeOf(error)}`,
+    );
   }
 }
 
@@ -103,7 +125,8 @@ async function judgedUnder(folder: string): Promise<Judged[]> {
   }
   if (entries.some(({ name }) => name === "trial.log")) return [];
   const found: Judged[][] = [];
-  for (const entry of entries) if (entry.isDirectory()) found.push(await judgedUnder(join(folder, entry.name)));
+  for (const entry of entries)
+    if (entry.isDirectory()) found.push(await judgedUnder(join(folder, entry.name)));
   return found.flat();
 }
 
@@ -112,5 +135,7 @@ export async function readRewards(path: string): Promise<Judged[]> {
   const isFolder = (await stat(path).catch(() => null))?.isDirectory();
   const judged = await (isFolder ? judgedUnder(path) : judgedIn(path));
   if (judged?.length) return judged;
-  throw new OnbookError(`${path} holds no trial. Pass τ²-Bench's results.json, or the folder of a Harbor job.`);
+  throw new OnbookError(
+    `${path} holds no trial. Pass τ²-Bench's results.json, or the folder of a Harbor job.`,
+  );
 }

@@ -19,7 +19,11 @@ export const attach = defineCommand({
   summary: "attach the rewards in τ²-Bench's or Harbor's results to the gateway's runs",
   operands: "<results...>",
   settings: consoleClientSettings.extend({
-    label: setting(z.array(label).prefault([]), { value: "KEY=VALUE", repeat: true, help: "add it to each run" }),
+    label: setting(z.array(label).prefault([]), {
+      value: "KEY=VALUE",
+      repeat: true,
+      help: "add it to each run",
+    }),
     ...jsonSetting,
   }),
   async run(settings, paths) {
@@ -44,14 +48,21 @@ export const attach = defineCommand({
       else {
         const outcome = { runId: found.runId, taskKey, reward };
         attached.push({ trial, ...outcome });
-        events.push({ type: "OutcomeReported", at: Date.now(), source, labels: { ...labels, ...extra }, ...outcome });
+        events.push({
+          type: "OutcomeReported",
+          at: Date.now(),
+          source,
+          labels: { ...labels, ...extra },
+          ...outcome,
+        });
       }
     }
     for (const some of batches(events)) await publish(client, some);
 
     if (settings.json) printJson({ attached, unmatched });
     else {
-      for (const { trial, taskKey, reason } of unmatched) console.error(printable(`${trial} (${taskKey}): ${reason}.`));
+      for (const { trial, taskKey, reason } of unmatched)
+        console.error(printable(`${trial} (${taskKey}): ${reason}.`));
       print(`Attached the rewards of ${attached.length} of ${counted(trials.length, "trial")}.`);
     }
     return unmatched.length > 0 ? 1 : 0;
@@ -59,19 +70,23 @@ export const attach = defineCommand({
 });
 
 function* batches<T>(items: T[]): Generator<T[]> {
-  for (let start = 0; start < items.length; start += TRIALS_A_REQUEST) yield items.slice(start, start + TRIALS_A_REQUEST);
+  for (let start = 0; start < items.length; start += TRIALS_A_REQUEST)
+    yield items.slice(start, start + TRIALS_A_REQUEST);
 }
 
 async function match(client: ConsoleClient, trials: Judged[]): Promise<Match[]> {
   const known = new Set<string>();
   const runsOf = new Map<string, string[]>();
   for (const some of batches(trials)) {
-    const { runs, traces } = await client.post<{ runs: string[]; traces: [string, string[]][] }>("/api/attach/runs", {
+    const { runs, traces } = await client.post<{
+      runs: string[];
+      traces: { trace: string; runs: string[] }[];
+    }>("/api/attach/runs", {
       runs: some.flatMap(({ runId }) => runId ?? []),
       traces: some.flatMap(({ agent, user }) => [...Object.values(agent), ...Object.values(user)].flat()),
     });
     for (const runId of runs) known.add(runId);
-    for (const [trace, runIds] of traces) runsOf.set(trace, runIds);
+    for (const { trace, runs: runIds } of traces) runsOf.set(trace, runIds);
   }
   const users = trials.flatMap(({ user }) => (user.texts.length > 0 ? [user] : []));
   // In most trials, since a few could be ids that a server used twice.
@@ -80,7 +95,11 @@ async function match(client: ConsoleClient, trials: Judged[]): Promise<Match[]> 
       "The simulated user's calls went through the gateway, so it was coached too. Nothing was attached. Run the benchmark again with the provider's own api_base in --user-llm-args.",
     );
   }
-  return matchClaims(trials.map(({ runId, agent }) => ({ runId, ...agent })), known, runsOf);
+  return matchClaims(
+    trials.map(({ runId, agent }) => ({ runId, ...agent })),
+    known,
+    runsOf,
+  );
 }
 
 /** Returns once the tables have the events, so that an `onbook eval` that follows sees them. */

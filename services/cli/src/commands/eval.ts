@@ -15,9 +15,19 @@ export const evaluate = defineCommand({
   summary: "compare the outcomes of runs, task by task",
   settings: consoleClientSettings.extend({
     by: setting(name.prefault("arm"), { value: "LABEL", help: "the label whose values are compared" }),
-    baseline: setting(name.prefault("off"), { value: "VALUE", help: "the value that the others are compared with" }),
-    label: setting(z.array(label).prefault([]), { value: "KEY=VALUE", repeat: true, help: "only runs with it" }),
-    domainLabel: setting(name.prefault("domain"), { value: "LABEL", help: "the label that names a task's domain" }),
+    baseline: setting(name.prefault("off"), {
+      value: "VALUE",
+      help: "the value that the others are compared with",
+    }),
+    label: setting(z.array(label).prefault([]), {
+      value: "KEY=VALUE",
+      repeat: true,
+      help: "only runs with it",
+    }),
+    domainLabel: setting(name.prefault("domain"), {
+      value: "LABEL",
+      help: "the label that names a task's domain",
+    }),
     passAt: setting(decimal.prefault(1), { value: "REWARD", help: "the least reward that counts as a pass" }),
     prices: memorySettings.shape.prices,
     ...jsonSetting,
@@ -30,9 +40,13 @@ export const evaluate = defineCommand({
       printJson(found);
       return 0;
     }
-    if (found.comparisons.length === 0) print(`Every run has ${by}=${baseline}, so there is nothing to compare.`);
+    if (found.comparisons.length === 0)
+      print(`Every run has ${by}=${baseline}, so there is nothing to compare.`);
     for (const comparison of found.comparisons) printComparison(comparison, by, baseline);
-    printRuns("Left out", found.leftOut.map(({ runId, value, reason }) => `${runId} (${value}): ${reason}`));
+    printRuns(
+      "Left out",
+      found.leftOut.map(({ runId, value, reason }) => `${runId} (${value}): ${reason}`),
+    );
     return 0;
   },
 });
@@ -50,7 +64,9 @@ const CONCLUSIONS: Record<Comparison["conclusion"], string> = {
 
 function finding({ difference, interval, p, test, wins, losses }: Comparison): string {
   if (p === null) return "No task has a reward on both sides.";
-  const range = interval ? `95% interval ${points(interval[0])} to ${points(interval[1])}` : "no interval, as no task varies";
+  const range = interval
+    ? `95% interval ${points(interval[0])} to ${points(interval[1])}`
+    : "no interval, as no task varies";
   const method = test === "mcnemar" ? "exact McNemar test" : "permutation test by task";
   const chance = p < 0.001 ? "p < 0.001" : `p = ${p.toFixed(3)}`;
   return `${points(difference)} points (${range}). Won ${wins}, lost ${losses}: ${chance}, ${method}.`;
@@ -81,15 +97,24 @@ function printComparison(comparison: Comparison, by: string, baseline: string): 
         row("pass@1, task-weighted", (side) => percent(side.passAt1), points(comparison.difference)),
         ...(domains.some(({ domain }) => domain !== null) ? byDomain : []),
         row("intervention rate", (side) => percent(side.interventionRate)),
-        row("time a run", (side) => seconds(side.seconds), addedSeconds === null ? "-" : `${signed(addedSeconds)} s`),
+        row(
+          "time a run",
+          (side) => seconds(side.seconds),
+          addedSeconds === null ? "-" : `${signed(addedSeconds)} s`,
+        ),
         row("held by the gateway", (side) => seconds(side.heldSeconds)),
         row("memory cost a run", (side) => dollars(side.memoryUsd)),
-        row("cost per solved task", (side) => (side.passAt1 === 0 ? "none solved" : dollars(side.usdPerSolved))),
+        row("cost per solved task", (side) =>
+          side.passAt1 === 0 ? "none solved" : dollars(side.usdPerSolved),
+        ),
       ],
     );
     print();
   }
-  printRuns("No pair", comparison.unpaired.map((run) => `${run.runId} (${run.value}): task ${run.taskKey}`));
+  printRuns(
+    "No pair",
+    comparison.unpaired.map((run) => `${run.runId} (${run.value}): task ${run.taskKey}`),
+  );
 }
 
 function printRuns(title: string, lines: string[]): void {

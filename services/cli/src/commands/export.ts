@@ -33,7 +33,10 @@ export const exportRuns = defineCommand({
       repeat: true,
       help: "only runs with it",
     }),
-    generation: setting(z.string().prefault("live"), { value: "NAME", help: "whose reviews atif and chat have" }),
+    generation: setting(z.string().prefault("live"), {
+      value: "NAME",
+      help: "whose reviews atif and chat have",
+    }),
     ...chatSettings.shape,
   }),
   async run(settings, runIds) {
@@ -66,7 +69,10 @@ async function write(lines: AsyncIterable<string>, format: keyof typeof NOUNS, o
   return `Wrote ${counted(count, NOUNS[format])} to ${out}.`;
 }
 
-async function* linesOf(runIds: string[], ask: (runs: string[]) => Promise<Response>): AsyncGenerator<string> {
+async function* linesOf(
+  runIds: string[],
+  ask: (runs: string[]) => Promise<Response>,
+): AsyncGenerator<string> {
   for (let start = 0; start === 0 || start < runIds.length; start += RUNS_A_REQUEST) {
     const { body } = await ask(runIds.slice(start, start + RUNS_A_REQUEST));
     try {

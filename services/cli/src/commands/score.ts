@@ -15,8 +15,16 @@ export const score = defineCommand({
       help: "the generation that is taken to be right (default: live)",
     }),
     ratings: setting(toggle.prefault(false), { help: "take operators' ratings to be right instead" }),
-    run: setting(z.array(z.string().min(1)).prefault([]), { value: "ID", repeat: true, help: "only this run" }),
-    label: setting(z.array(label).prefault([]), { value: "KEY=VALUE", repeat: true, help: "only runs with it" }),
+    run: setting(z.array(z.string().min(1)).prefault([]), {
+      value: "ID",
+      repeat: true,
+      help: "only this run",
+    }),
+    label: setting(z.array(label).prefault([]), {
+      value: "KEY=VALUE",
+      repeat: true,
+      help: "only runs with it",
+    }),
     ...jsonSetting,
   }),
   async run(settings, [generation = ""]) {
@@ -45,7 +53,11 @@ function printScore(found: Score & { unjudged: number }, generation: string, ref
     print(`${counted(turns, "turn")} judged by ${reference}, with a reminder called for at ${wanted}.\n`);
     printTable(
       ["", "SPOKE", "PRECISION", "RECALL", "F1", "AGREEMENT"],
-      [row(generation, found.scored), row("always speak", found.alwaysSpeak), row("never speak", found.neverSpeak)],
+      [
+        row(generation, found.scored),
+        row("always speak", found.alwaysSpeak),
+        row("never speak", found.neverSpeak),
+      ],
     );
   }
   if (failed > 0) print(`Failed, and so in agreement with nothing: ${counted(failed, "turn")}.`);

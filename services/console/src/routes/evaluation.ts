@@ -3,10 +3,19 @@ import { evaluate, scoreOf } from "@onbook/evaluation";
 import { dollarsFor, type MemorySettings, memorySettings, overrides, priceOf } from "@onbook/memory";
 import { LIVE } from "@onbook/schemas";
 import { oneLine } from "@onbook/service";
-import { chooseRuns, readClaimed, readTrials, readTurns, type Spend, type Sql } from "@onbook/store";
+import {
+  chooseRuns,
+  findCustomPrompts,
+  readClaimed,
+  readTrials,
+  readTurns,
+  type Spend,
+  type Sql,
+} from "@onbook/store";
 import { z } from "zod";
-import { type Api, ApiError, generation, id, labelQuery, type Parts } from "../api.ts";
+import { type Api, ApiError, generation, id, labelQuery, type Parts, streamOf } from "../api.ts";
 import { chatLines } from "../chat-lines.ts";
+import { claimed, evaluation, score } from "../shapes/index.ts";
 import { requireRun } from "./runs.ts";
 
 const MOST_VALUES = 50;
@@ -26,7 +35,10 @@ function agentCost(spends: Spend[], prices: MemorySettings["prices"]): number | 
     const price = priceOf({ prices }, model ?? "");
     return usd ?? (usage && price ? dollarsFor(usage, price) : null);
   });
-  return costs.reduce((total, cost) => (total === null || cost === null ? null : total + cost), spends[0] ? 0 : null);
+  return costs.reduce(
+    (total, cost) => (total === null || cost === null ? null : total + cost),
+    spends[0] ? 0 : null,
+  );
 }
 
 const evalQuery = z.object({
@@ -42,19 +54,34 @@ const evalQuery = z.object({
 export function evaluationRoutes(api: Api, { database }: Parts): void {
   api.get(
     "/eval",
-    { schema: { summary: "Outcomes under each value of a label against a baseline, task by task", querystring: evalQuery } },
+    {
+      schema: {
+        summary: "Outcomes under each value of a label against a baseline, task by task",
+        querystring: evalQuery,
+        response: { 200: evaluation },
+      },
+    },
     async ({ query }) => {
       const { by, baseline, passAt } = query;
       const stored = await readTrials(database, by, query.domainLabel, query.label);
       const values = [...new Set(stored.map(({ value }) => value))].sort();
       if (values.length === 0) throw new ApiError(404, `No run has a label "${by}".`);
       if (!values.includes(baseline)) {
-        throw new ApiError(404, `No run has ${by}=${baseline}. The baseline can be ${oneLine(values.join(", "), 400)}.`);
+        throw new ApiError(
+          404,
+          `No run has ${by}=${baseline}. The baseline can be ${oneLine(values.join(", "), 400)}.`,
+        );
       }
       if (values.length > MOST_VALUES) {
-        throw new ApiError(400, `The label "${by}" has ${values.length} values, and at most ${MOST_VALUES} are compared.`);
+        throw new ApiError(
+          400,
+          `The label "${by}" has ${values.length} values, and at most ${MOST_VALUES} are compared.`,
+        );
       }
-      const trials = stored.map(({ spends, ...trial }) => ({ ...trial, agentUsd: agentCost(spends, query.prices) }));
+      const trials = stored.map(({ spends, ...trial }) => ({
+        ...trial,
+        agentUsd: agentCost(spends, query.prices),
+      }));
       return { by, baseline, ...evaluate(trials, baseline, passAt) };
     },
   );
@@ -65,8 +92,10 @@ export function evaluationRoutes(api: Api, { database }: Parts): void {
       config: { readsOnly: true },
       bodyLimit: 16 * 2 ** 20,
       schema: {
-        summary: "Which of these runs exist, and which runs hold these reply ids, tool call ids or SHA-256s of a reply's text",
+        summary:
+          "Which of these runs exist, and which runs hold these reply ids, tool call ids or SHA-256s of a reply's text",
         body: z.object({ runs: z.array(z.string()), traces: z.array(z.string()) }),
+        response: { 200: claimed },
       },
     },
     ({ body }) => readClaimed(database, body.runs, body.traces),
@@ -79,6 +108,7 @@ export function evaluationRoutes(api: Api, { database }: Parts): void {
       schema: {
         summary: "How well a generation chose when to speak. A null reference is operators' ratings",
         body: selection.extend({ reference: generation.nullable() }),
+        response: { 200: score },
       },
     },
     async ({ body }) => {
@@ -103,10 +133,22 @@ export function evaluationRoutes(api: Api, { database }: Parts): void {
           holdoutTasks: z.array(z.string()).default([]),
           settings: overrides.default({}),
         }),
+        ...streamOf("application/x-ndjson", "One example a line"),
       },
     },
     async ({ body }, reply) => {
-      const lines = chatLines(database, await runsOf(database, body), body);
+      const runIds = await runsOf(database, body);
+      // Checked here, since an error cannot be told once the lines have begun.
+      const custom = body.settings.prompts
+        ? null
+        : await findCustomPrompts(database, runIds, body.generation);
+      if (custom !== null) {
+        throw new ApiError(
+          400,
+          `Run ${custom} was reviewed with prompts of your own, which the log does not hold. Pass --prompts.`,
+        );
+      }
+      const lines = chatLines(database, runIds, body);
       return reply.type("application/x-ndjson").send(Readable.from(lines, { objectMode: false }));
     },
   );

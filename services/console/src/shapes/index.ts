@@ -1,4 +1,5 @@
 /** The answers of the API. They type-check the routes and the pages, and make up the OpenAPI document. */
+export * from "./evaluation.ts";
 export * from "./fields.ts";
 export * from "./fleet.ts";
 export * from "./generations.ts";

@@ -1,5 +1,6 @@
 import {
   AlertIcon,
+  BeakerIcon,
   CommentIcon,
   GitCompareIcon,
   type Icon,
@@ -10,6 +11,7 @@ import {
 import type { ComponentType } from "react";
 import { FleetPage } from "../fleet/page.tsx";
 import { HealthPage } from "../health/page.tsx";
+import { EvalPage } from "../lists/eval.tsx";
 import { FailuresPage } from "../lists/failures.tsx";
 import { GenerationsPage } from "../lists/generations.tsx";
 import { ModesPage } from "../lists/modes.tsx";
@@ -21,6 +23,7 @@ export const PAGES: { path: string; name: string; Icon: Icon; Page: ComponentTyp
   { path: "/reminders", name: "Reminders", Icon: CommentIcon, Page: RemindersPage },
   { path: "/failures", name: "Failures", Icon: AlertIcon, Page: FailuresPage },
   { path: "/generations", name: "Generations", Icon: GitCompareIcon, Page: GenerationsPage },
+  { path: "/eval", name: "Eval", Icon: BeakerIcon, Page: EvalPage },
   { path: "/modes", name: "Modes", Icon: SlidersIcon, Page: ModesPage },
   { path: "/health", name: "Health", Icon: PulseIcon, Page: HealthPage },
 ];

@@ -25,6 +25,7 @@ class Prompt(Section):
 class Lora(Section):
     rank: PositiveInt
     alpha: PositiveInt
+    top_layers: PositiveInt | None = None
 
 
 class Sft(Section):

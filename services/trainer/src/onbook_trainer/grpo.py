@@ -10,7 +10,7 @@ from .errors import TrainerError
 from .examples import matters, read_training
 from .rewards import load_reward
 from .template import Template
-from .weights import load_to_train, training_arguments
+from .weights import load, training_arguments
 
 
 def reinforce(config: Config, data: Path, adapter: Path, out: Path) -> None:
@@ -44,7 +44,7 @@ def reinforce(config: Config, data: Path, adapter: Path, out: Path) -> None:
         logging_steps=1,
     )
     trainer = GRPOTrainer(
-        model=load_to_train(config, adapter),
+        model=load(config, adapter, trainable=True),
         reward_funcs=decision,
         args=arguments,
         train_dataset=Dataset.from_list(rows),

@@ -5,13 +5,23 @@ from pathlib import Path
 
 from datasets import Dataset
 from peft import LoraConfig
+from torch.nn import Linear, Module
 from trl import SFTConfig, SFTTrainer
 
 from .config import Config
 from .errors import TrainerError
 from .examples import read_training
 from .template import Template
-from .weights import load_to_train, training_arguments
+from .weights import load, training_arguments
+
+
+def _targets(model: Module, top_layers: int | None) -> str | list[str]:
+    """Gradients stop at the lowest layer that has an adapter, so fewer layers train faster."""
+    if top_layers is None:
+        return "all-linear"
+    layers = list(model.model.layers.named_children())[-top_layers:]
+    parts = (part for number, layer in layers for part in layer.named_modules(prefix=f"layers.{number}"))
+    return [name for name, module in parts if isinstance(module, Linear)]
 
 
 def fine_tune(config: Config, data: Path, out: Path) -> None:
@@ -39,11 +49,15 @@ def fine_tune(config: Config, data: Path, out: Path) -> None:
         max_length=None,
         logging_steps=10,
     )
+    model = load(config)
     lora = LoraConfig(
-        r=config.lora.rank, lora_alpha=config.lora.alpha, target_modules="all-linear", task_type="CAUSAL_LM"
+        r=config.lora.rank,
+        lora_alpha=config.lora.alpha,
+        target_modules=_targets(model, config.lora.top_layers),
+        task_type="CAUSAL_LM",
     )
     trainer = SFTTrainer(
-        model=load_to_train(config),
+        model=model,
         args=arguments,
         train_dataset=Dataset.from_list(rows),
         processing_class=template.tokenizer,

@@ -15,26 +15,16 @@ def _has_bfloat16() -> bool:
     return bool(torch.cuda.is_bf16_supported() if ON_GPU else torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def _load(config: Config, adapter: Path | None, *, half: bool, trainable: bool) -> PeftModel:
+def load(config: Config, adapter: Path | None = None, *, trainable: bool = False) -> PeftModel:
+    """An adapter is never merged: in 16 bits that would round away the small changes that GRPO makes."""
     if adapter and not (adapter / "adapter_config.json").is_file():
         raise TrainerError(f"{adapter} holds no adapter. Pass the --out of sft or grpo.")
     set_seed(config.seed)
-    dtype = torch.bfloat16 if half else torch.float32
+    half = _has_bfloat16()
     # On a CPU in 16 bits, a training step took 2.3 s with plain attention and 2.9 s with the fused kind.
     placing = {"device_map": "auto"} if ON_GPU else {"attn_implementation": "eager" if half else "sdpa"}
-    base = AutoModelForCausalLM.from_pretrained(config.model, dtype=dtype, **placing)
+    base = AutoModelForCausalLM.from_pretrained(config.model, dtype=torch.bfloat16 if half else torch.float32, **placing)
     return PeftModel.from_pretrained(base, adapter, is_trainable=trainable) if adapter else base
-
-
-def load_to_train(config: Config, adapter: Path | None = None) -> PeftModel:
-    return _load(config, adapter, half=_has_bfloat16(), trainable=True)
-
-
-def load_to_serve(config: Config, adapter: Path | None) -> PeftModel:
-    """Merging is quicker to run, but in 16 bits it would round away the small changes that GRPO makes."""
-    half = ON_GPU and _has_bfloat16()
-    model = _load(config, adapter, half=half, trainable=False)
-    return (model.merge_and_unload() if adapter and not half else model).eval()
 
 
 def training_arguments(config: Config, out: Path) -> dict[str, Any]:

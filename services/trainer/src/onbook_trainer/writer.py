@@ -7,7 +7,7 @@ from .config import Config
 from .errors import TrainerError
 from .server import Chat, Written
 from .template import Template
-from .weights import load_to_serve
+from .weights import load
 
 
 class Writer:
@@ -15,7 +15,7 @@ class Writer:
 
     def __init__(self, config: Config, adapter: Path | None) -> None:
         self._config = config
-        self._model = load_to_serve(config, adapter)
+        self._model = load(config, adapter).eval()
         self._template = Template(config.model)
         self._turn = threading.Lock()
 
