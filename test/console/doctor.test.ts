@@ -13,7 +13,7 @@ async function doctor(...args: string[]) {
   ]);
   return { code, ...Object.fromEntries(findings) };
 }
-const like = expect.stringMatching;
+const like = (pattern: RegExp) => expect.stringMatching(pattern);
 
 test("with nothing set up, all is well", async () => {
   expect(await doctor()).toEqual({

@@ -1,10 +1,11 @@
-import { existsSync } from "node:fs";
 import type { TestProject } from "vitest/node";
 import { build } from "../../infra/build.ts";
+import { prepareEmptyTables } from "./empty-tables.ts";
 import { provision } from "./provision.ts";
 
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
-  if (existsSync("services/cli/src/main.ts")) await build();
+  await build();
+  project.provide("emptyTables", await prepareEmptyTables());
   const { addresses, stop } = await provision();
   project.provide("services", addresses);
   return stop;

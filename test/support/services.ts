@@ -10,6 +10,7 @@ export interface Services {
 declare module "vitest" {
   interface ProvidedContext {
     services: Services | null;
+    emptyTables: string;
   }
 }
 

@@ -1,9 +1,9 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { onTestFinished, vi } from "vitest";
+import { inject, onTestFinished, vi } from "vitest";
 import { command } from "../../infra/build.ts";
 import { freshPrefix, services } from "./services.ts";
 
@@ -77,7 +77,9 @@ export class Stack {
   gatewayUrl = "";
   readonly #started: Onbook[] = [];
 
-  constructor(readonly mode: Mode) {}
+  constructor(readonly mode: Mode) {
+    if (mode === "embedded") cpSync(inject("emptyTables"), join(this.data, "tables"), { recursive: true });
+  }
 
   /** A stack that stops when the current test ends. */
   static forTest(mode: Mode): Stack {
