@@ -3,6 +3,7 @@ import pg from "pg";
 import { z } from "zod";
 import { type Database, NUMERIC_TYPES, quoted, type Sql, transact } from "./database.ts";
 import { migrate } from "./migrate.ts";
+import { preparedName } from "./prepared.ts";
 import { storable } from "./values.ts";
 
 export const databaseSettings = z.object({
@@ -59,42 +60,52 @@ function unusable(url: string, error: unknown): OnbookError {
   );
 }
 
+/** The timeout frees the locks of a process that froze. Compiling these short queries costs more than it saves. */
+const SESSION = "set idle_in_transaction_session_timeout = '30s'; set jit = off";
+/** Where the server has it. With the default, pglz, compression is two fifths of the cost of storing a step. */
+export const PREFER_LZ4 = `select set_config(name, 'lz4', false) from pg_settings
+  where name = 'default_toast_compression' and 'lz4' = any(enumvals)`;
+
 function connect(url: string, schema: string, context: Context): Database {
-  const pool = new pg.Pool({
-    connectionString: url,
-    application_name: "onbook",
-    connectionTimeoutMillis: 10_000,
-    keepAlive: true,
-    types,
-    async onConnect(client) {
-      // A connection that breaks while it is lent out rejects its query. Unheard, its event would end the process.
-      client.on("error", () => {});
-      // The timeout frees the locks of a process that froze. Compiling these short queries costs more than it saves.
-      await client.query(
-        `set search_path = ${quoted(schema)}; set idle_in_transaction_session_timeout = '30s'; set jit = off`,
-      );
-    },
-  });
-  pool.on("error", (error) => context.logger.warn(`Lost a connection to Postgres: ${messageOf(error)}`));
+  const poolOf = (max: number, setUp: string): pg.Pool =>
+    new pg.Pool({
+      connectionString: url,
+      application_name: "onbook",
+      connectionTimeoutMillis: 10_000,
+      keepAlive: true,
+      max,
+      types,
+      async onConnect(client) {
+        // A connection that breaks while it is lent out rejects its query. Unheard, its event would end the process.
+        client.on("error", () => {});
+        await client.query(`set search_path = ${quoted(schema)}; ${SESSION}; ${setUp}`);
+      },
+    }).on("error", (error) => context.logger.warn(`Lost a connection to Postgres: ${messageOf(error)}`));
+  const pool = poolOf(10, PREFER_LZ4);
+  const byKey = poolOf(4, "set enable_seqscan = off");
   return {
     schema,
-    ...sqlOn(pool),
+    ...sqlOn(pool, byKey),
     async transaction(work) {
       const client = await pool.connect();
       try {
-        return await transact(sqlOn(client), work);
+        return await transact(sqlOn(client, client), work);
       } finally {
         client.release();
       }
     },
     beside: (other) => connect(url, other, context),
-    close: () => pool.end(),
+    close: async () => void (await Promise.all([pool.end(), byKey.end()])),
   };
 }
 
-function sqlOn(client: pg.Pool | pg.PoolClient): Sql {
+function sqlOn(client: pg.Pool | pg.PoolClient, forPrepared: pg.Pool | pg.PoolClient): Sql {
   return {
-    query: async (text, parameters = []) => (await client.query(text, parameters.map(storable))).rows,
+    async query(text, parameters = []) {
+      const name = preparedName(text);
+      return (await (name ? forPrepared : client).query({ name, text, values: parameters.map(storable) }))
+        .rows;
+    },
     script: async (text) => void (await client.query(text)),
   };
 }

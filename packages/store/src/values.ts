@@ -1,4 +1,5 @@
 import type { Sql } from "./database.ts";
+import { prepared } from "./prepared.ts";
 
 /** Postgres can hold neither NUL nor a lone surrogate in text, so they become ␀ and �. */
 function storableText(text: string): string {
@@ -42,8 +43,8 @@ export async function insert(
   if (!rows[0]) return;
   const columns = Object.keys(rows[0]).join(", ");
   await sql.query(
-    `insert into ${table} (${columns}) select ${columns} from json_populate_recordset(null::${table}, $1::json)
-     on conflict ${conflict}`,
+    prepared(`insert into ${table} (${columns}) select ${columns} from json_populate_recordset(null::${table}, $1::json)
+     on conflict ${conflict}`),
     [json(rows)],
   );
 }

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Sql } from "../database.ts";
+import { prepared } from "../prepared.ts";
 import { RUN_TABLES } from "../tables.ts";
 import { insert } from "../values.ts";
 import type { Fate } from "./deliveries.ts";
@@ -14,9 +15,10 @@ function hashOf(runId: string): string {
 export async function forgottenAmong(sql: Sql, runIds: Iterable<string>): Promise<Set<string>> {
   const ids = new Map([...new Set(runIds)].map((id) => [hashOf(id), id]));
   if (ids.size === 0) return new Set();
-  const rows = await sql.query<{ hash: string }>("select hash from forgotten where hash = any($1)", [
-    [...ids.keys()],
-  ]);
+  const rows = await sql.query<{ hash: string }>(
+    prepared("select hash from forgotten where hash = any($1)"),
+    [[...ids.keys()]],
+  );
   return new Set(rows.flatMap(({ hash }) => ids.get(hash) ?? []));
 }
 

@@ -1,4 +1,5 @@
 import type { Mutation } from "@onbook/schemas";
+import { prepared } from "../prepared.ts";
 import { insert, instant, json } from "../values.ts";
 import { keyOf, type Target } from "./target.ts";
 
@@ -57,11 +58,11 @@ export async function projectMutations({ sql }: Target, events: Mutation[]): Pro
     newest.set(keyOf(run_id, generation, entry_id), row);
   }
   await sql.query(
-    `update mutations set replaced_step = found.step
+    prepared(`update mutations set replaced_step = found.step
      from (select n.step, m.ctid from json_populate_recordset(null::mutations, $1::json) n, lateral (
        select ctid from mutations where (run_id, generation, entry_id) = (n.run_id, n.generation, n.entry_id)
          and replaced_step is null and sequence < n.sequence offset 0) m) found
-     where mutations.ctid = found.ctid`,
+     where mutations.ctid = found.ctid`),
     [json(replacingStored)],
   );
   await insert(sql, "mutations", rows);

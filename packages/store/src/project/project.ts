@@ -1,5 +1,6 @@
 import { TOPICS, type Topic, type TopicEvents } from "@onbook/schemas";
 import type { Database, Sql } from "../database.ts";
+import { prepared } from "../prepared.ts";
 import { insert } from "../values.ts";
 import { Tally } from "./activity.ts";
 import { projectDeadLetters } from "./dead-letters.ts";
@@ -53,8 +54,8 @@ export function project(database: Database, partition: number, stretches: Stretc
  */
 async function lock(sql: Sql, partition: number): Promise<Map<Topic, number>> {
   const rows = await sql.query<{ topic: Topic; next: number }>(
-    `select topic, next, set_config('synchronous_commit', 'off', true) from offsets
-     where partition = $1 order by topic for update`,
+    prepared(`select topic, next, set_config('synchronous_commit', 'off', true), set_config('enable_seqscan', 'off', true)
+     from offsets where partition = $1 order by topic for update`),
     [partition],
   );
   const stored = new Map(rows.map((row) => [row.topic, row.next]));

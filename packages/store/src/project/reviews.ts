@@ -1,4 +1,5 @@
 import { LIVE, type ModelCall, type ReviewCompleted } from "@onbook/schemas";
+import { prepared } from "../prepared.ts";
 import { bounded, insert, instant, replacing } from "../values.ts";
 import type { Tally } from "./activity.ts";
 import { tokensOf } from "./run-row.ts";
@@ -47,7 +48,7 @@ export function tallyReview(tally: Tally, review: ReviewCompleted): void {
 export async function projectReviews({ sql, partition }: Target, events: ReviewCompleted[]): Promise<void> {
   if (events.length === 0) return;
   const stored = await sql.query<BankRow>(
-    `select run_id, generation, partition, ${COLUMNS.join(", ")} from banks where run_id = any($1)`,
+    prepared(`select run_id, generation, partition, ${COLUMNS.join(", ")} from banks where run_id = any($1)`),
     [[...new Set(events.map((event) => event.runId))]],
   );
   const banks = new Map(stored.map((bank) => [keyOf(bank.run_id, bank.generation), bank]));

@@ -1,5 +1,6 @@
 import type { ModeSwitched } from "@onbook/schemas";
 import type { Sql } from "../database.ts";
+import { prepared } from "../prepared.ts";
 import { insert, instant, replacing } from "../values.ts";
 import { forget } from "./forget.ts";
 import { newRun, type RunRow } from "./run-row.ts";
@@ -50,7 +51,7 @@ async function switchMode(sql: Sql, label: string, { mode, at }: ModeSwitched): 
 
 async function readKnown(sql: Sql, events: StepsEvent[]): Promise<Known> {
   const rows = await sql.query<RunRow>(
-    `select null as task, null as policy, ${RUN_COLUMNS.join(", ")} from runs where id = any($1)`,
+    prepared(`select null as task, null as policy, ${RUN_COLUMNS.join(", ")} from runs where id = any($1)`),
     [[...new Set(events.map((event) => event.runId))]],
   );
   const known: Known = {
@@ -72,12 +73,12 @@ async function readKnown(sql: Sql, events: StepsEvent[]): Promise<Known> {
 
   // OFFSET 0 holds the planner to one index lookup a step, whatever it believes about a table that is growing fast.
   const found = await sql.query<{ step: string; action: string | null; answered: boolean }>(
-    `select step, null as action, false as answered from unnest($1::text[]) step, lateral (
+    prepared(`select step, null as action, false as answered from unnest($1::text[]) step, lateral (
        select from steps where run_id = split_part(step, e'\\n', 1) and id = split_part(step, e'\\n', 2) offset 0) s
      union all
      select step, a.id, a.error is null from unnest($2::text[]) step, lateral (
        select id, error from actions
-       where run_id = split_part(step, e'\\n', 1) and step_id = split_part(step, e'\\n', 2) offset 0) a`,
+       where run_id = split_part(step, e'\\n', 1) and step_id = split_part(step, e'\\n', 2) offset 0) a`),
     [[...named.steps], [...named.actions]],
   );
   for (const { step, action, answered } of found) {

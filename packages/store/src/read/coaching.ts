@@ -1,6 +1,7 @@
 import { type Bank, RECENT_REMINDERS, type Spending, type Step } from "@onbook/memory";
 import type { EntryKind, ForkPoint } from "@onbook/schemas";
 import type { Database, Sql } from "../database.ts";
+import { prepared } from "../prepared.ts";
 import { select } from "../values.ts";
 import { readBank } from "./bank.ts";
 import { type Offsets, readOffsets } from "./offsets.ts";
@@ -102,7 +103,7 @@ export async function readNews(
 ): Promise<News | { projected: number; observed: null }> {
   const [news] = await select<News>(
     sql,
-    `select o.next as projected, r.labels, r.owner, r.muted, r.ended_at is not null as ended, r.observed, b.settings,
+    prepared(`select o.next as projected, r.labels, r.owner, r.muted, r.ended_at is not null as ended, r.observed, b.settings,
        coalesce(b.target, 0) as target, case when $4 then r.task end as task, case when $4 then r.policy end as policy,
        case when r.forked_from_run is not null
          then json_build_object('runId', r.forked_from_run, 'stepId', r.forked_from_step) end as forked_from,
@@ -119,7 +120,7 @@ export async function readNews(
           select from mutations where run_id = $2 and generation = $3 and actor = 'operator' and cause_id = c.id)
        ) as commands
      from offsets o left join runs r on r.id = $2 left join banks b on b.run_id = $2 and b.generation = $3
-     where o.partition = $1 and o.topic = 'agent.steps'`,
+     where o.partition = $1 and o.topic = 'agent.steps'`),
     [partition, id.runId, id.generation, wanted.task, wanted.firstStep, wanted.lastStep, wanted.commandsFrom],
   );
   return news ?? { projected: 0, observed: null };

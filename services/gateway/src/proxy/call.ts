@@ -2,29 +2,25 @@ import {
   type Action,
   contentText,
   type Fields,
-  fieldsOf,
   hashOf,
   isFields,
-  listOf,
   readConversation,
   stringOf,
 } from "@onbook/transcripts";
 import type { Api, CallKind, Endpoint } from "./apis.ts";
 import { type Caller, usable } from "./caller.ts";
-import { chain, handleOf, type Link } from "./history.ts";
+import { handleOf, type Link } from "./history.ts";
+import type { Prefixes } from "./prefixes.ts";
+import { type Messages, type Reading, readRequest } from "./reading.ts";
 
 /** A request that was understood. */
-export interface Call extends Omit<Caller, "kind"> {
+export interface Call extends Omit<Caller, "kind">, Reading {
   api: Api;
   kind: CallKind;
   /** Whether a header gave the kind, so that it is no guess. */
   isDeclared: boolean;
   bytes: Buffer;
-  body: Fields;
-  messages: Fields[];
   model: string | null;
-  policy: string | null;
-  links: Link[];
   last: Link;
   /** The replies in its history, oldest first. */
   replies: (Link & { key: string; action: Action })[];
@@ -42,20 +38,19 @@ const ASKS_FOR_SUMMARY =
 const ASKS_FOR_SUGGESTION = /^\[SUGGESTION MODE/;
 
 /** Null for a body that holds no history. Throws for one that is not JSON. */
-export function readCall({ api, kind }: Endpoint, caller: Caller, bytes: Buffer): Call | null {
-  const body = fieldsOf(JSON.parse(bytes.toString()));
-  const list = body[api.list];
-  const isPrompt = api.name === "responses" && typeof list === "string";
-  const messages = isPrompt ? [{ role: "user", content: list }] : listOf(list);
-  const { policy, exchanges } = readConversation(api.dialect, messages);
-
-  const isResponses = api.name === "responses";
-  const previous = isResponses ? stringOf(body.previous_response_id) : "";
-  const continues = previous ? handleOf(caller.owner, previous) : null;
-  const conversation = isResponses
-    ? stringOf(isFields(body.conversation) ? body.conversation.id : body.conversation)
-    : "";
-  const links = chain(continues ?? hashOf(caller.owner ?? "", conversation), exchanges);
+export function readCall(
+  { api, kind }: Endpoint,
+  caller: Caller,
+  bytes: Buffer,
+  prefixes: Prefixes,
+): Call | null {
+  const seedOf = (body: Fields): string => {
+    const { continues, conversation } = referencesIn(api, caller, body);
+    return continues ?? hashOf(caller.owner ?? "", conversation);
+  };
+  const reading = readRequest(api, bytes, seedOf, prefixes.find(`${api.name} ${caller.owner}`, bytes));
+  const { body, messages, links } = reading;
+  const { continues, conversation } = referencesIn(api, caller, body);
   const last = links.at(-1);
   if (!last) return null;
 
@@ -63,27 +58,43 @@ export function readCall({ api, kind }: Endpoint, caller: Caller, bytes: Buffer)
   const declared = kind === "turn" ? caller.kind : kind;
   return {
     ...caller,
+    ...reading,
     runId: caller.runId ?? usable(conversation),
     api,
     kind: declared ?? guessKind(last, messages, caller.isClaudeCode && !hasTools),
     isDeclared: declared !== null,
     bytes,
-    body,
-    messages,
     model: stringOf(body.model) || null,
-    policy: [contentText(body.system ?? body.instructions), policy].filter(Boolean).join("\n\n") || null,
-    links,
     last,
     replies: links.filter((link): link is Call["replies"][number] => link.key !== null),
     continues,
     isDelta: continues !== null || conversation !== "",
-    isStored: isResponses && body.store !== false,
+    isStored: api.name === "responses" && body.store !== false,
     hasTools,
   };
 }
 
+/** How a request points to a history that the provider keeps. */
+function referencesIn(
+  api: Api,
+  { owner }: Caller,
+  body: Fields,
+): { continues: string | null; conversation: string } {
+  if (api.name !== "responses") return { continues: null, conversation: "" };
+  const previous = stringOf(body.previous_response_id);
+  return {
+    continues: previous ? handleOf(owner, previous) : null,
+    conversation: stringOf(isFields(body.conversation) ? body.conversation.id : body.conversation),
+  };
+}
+
+export function policyOf({ api, body, messages, links }: Call): string | null {
+  const { policy } = readConversation(api.dialect, messages.slice(0, links[0]?.end));
+  return [contentText(body.system ?? body.instructions), policy].filter(Boolean).join("\n\n") || null;
+}
+
 /** Claude Code's turns always offer tools. Its titles, classifiers and quota checks do not. */
-function guessKind(last: Link, messages: Fields[], isErrand: boolean): CallKind {
+function guessKind(last: Link, messages: Messages, isErrand: boolean): CallKind {
   const asked = last.observation.findLast((part) => part.speaker === "user")?.text.slice(0, 2000) ?? "";
   if (ASKS_FOR_SUMMARY.test(asked) && messages.length > 1) return "compaction";
   if (messages.at(-1)?.type === "compaction_trigger") return "compaction";

@@ -53,7 +53,7 @@ export function rewrite(call: Call, inserts: readonly Insert[], mayMismatch: boo
   const edits = mayMismatch ? allowDroppedThinking(call) : [];
   if (edits.length > 0) Object.assign(result, { betas: [BINDING_BETA], dropsThinking: true });
   if (inserts.length > 0) {
-    const list = memberAt(bytes, 0, call.api.list);
+    const list = call.list();
 
     for (const insert of inserts) {
       const isCleared = insert.placement === "once" && clearsMessages(call);
@@ -80,7 +80,7 @@ function asMessage(call: Call, list: Span, { link, text }: Insert, isCleared: bo
 
 function asBlock(call: Call, list: Span, { link, text }: Insert): Edit[] {
   const index = lastUserMessage(call, link);
-  const [span, message] = [list.members[index], call.messages[index]];
+  const [span, message] = [list.members[index], call.messages.at(index)];
   if (!span || !message) return [];
   const content = memberAt(call.bytes, span.start, "content");
   const block = JSON.stringify({ type: "text", text });
@@ -94,8 +94,8 @@ function asBlock(call: Call, list: Span, { link, text }: Insert): Edit[] {
 
 /** The index of the last user message that has content in the step's observation, or -1. */
 function lastUserMessage({ messages }: Call, link: Link): number {
-  for (let index = link.end - 1; index >= 0 && messages[index]?.role !== "assistant"; index--) {
-    const { role, content } = messages[index] ?? {};
+  for (let index = link.end - 1; index >= 0 && messages.at(index)?.role !== "assistant"; index--) {
+    const { role, content } = messages.at(index) ?? {};
     if (role === "user" && content && blocksOf(content).length > 0) return index;
   }
   return -1;

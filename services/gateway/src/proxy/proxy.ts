@@ -2,27 +2,34 @@ import { once } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { messageOf } from "@onbook/service";
 import type { Core } from "../core/core.ts";
+import { repeat } from "../core/time.ts";
 import { type Provider, Refusal, refuse } from "../refusal.ts";
 import { endpointOf, providerOf } from "./apis.ts";
 import { decodeBody, readBody } from "./body.ts";
 import { type Call, readCall } from "./call.ts";
 import { readCaller } from "./caller.ts";
 import { type Attempt, Observer } from "./observer.ts";
+import { Prefixes } from "./prefixes.ts";
 import { ReplyReader } from "./reply.ts";
 import { relayedHeaders, Upstream } from "./upstream.ts";
 
 /** A new reminder may be the cause: it can overflow the context, or break a chat template's order of roles. */
 const REJECTIONS = [400, 413, 422];
+const PREFIX_KEPT_MS = 10 * 60_000;
+const SWEEP_MS = 30_000;
 
 /** Relays every request to its provider. Whatever goes wrong in observing one, it still goes through. */
 export class ModelProxy {
   private readonly upstreams: Record<Provider, Upstream>;
   private readonly observer: Observer;
+  private readonly prefixes: Prefixes;
 
   constructor(private readonly core: Core) {
     const { anthropicUpstream, openaiUpstream } = core.settings;
     this.upstreams = { anthropic: new Upstream(anthropicUpstream), openai: new Upstream(openaiUpstream) };
     this.observer = new Observer(core);
+    this.prefixes = new Prefixes(Math.min(core.settings.idleTime, PREFIX_KEPT_MS));
+    void repeat(SWEEP_MS, core.draining, () => this.prefixes.sweep());
   }
 
   /** Never rejects. */
@@ -93,7 +100,7 @@ export class ModelProxy {
     const caller = readCaller(headers, owner);
     try {
       const bytes = await decodeBody(body, headers["content-encoding"], this.core.settings.maxBodyMb);
-      const call = readCall(endpoint, caller, bytes);
+      const call = readCall(endpoint, caller, bytes, this.prefixes);
       if (call) return call;
     } catch (error) {
       if (error instanceof Refusal) throw error;

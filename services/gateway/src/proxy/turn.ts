@@ -6,7 +6,7 @@ import type { Core } from "../core/core.ts";
 import { deedOf, RECENT_ACTIONS } from "../core/cue.ts";
 import type { Reminder } from "../core/inbox.ts";
 import type { Run } from "../core/runs.ts";
-import type { Call } from "./call.ts";
+import { type Call, policyOf } from "./call.ts";
 import { handleOf, isUnique, keysOf, markOf, sealOf, stepIdOf } from "./history.ts";
 import type { Identifier } from "./identify.ts";
 import { type Insert, placementIn, takesReminder } from "./insert.ts";
@@ -134,11 +134,16 @@ export class Turn {
 
   private observe(run: Run, thread: Thread, forkedFrom: ForkPoint | null): StepObserved {
     const { call, arrivedAt: at } = this;
-    const { parentRunId, taskKey, policy, links } = call;
+    const { parentRunId, taskKey, links } = call;
     // A sub-agent that inherits a history has its own task at the end of it.
     const task = (): string => (parentRunId && taskOf([call.last])) || taskOf(links);
-    const opening = { at, policy, origin: "gateway" as const, parentRunId, taskKey, forkedFrom };
-    this.core.runs.start(run, call.labels, () => ({ ...opening, task: task() }), call.keys);
+    const opening = { at, origin: "gateway" as const, parentRunId, taskKey, forkedFrom };
+    this.core.runs.start(
+      run,
+      call.labels,
+      () => ({ ...opening, task: task(), policy: policyOf(call) }),
+      call.keys,
+    );
 
     const stepId = stepIdOf(run.id, call.last.before);
     const { previousStepId, compaction } = follow(call, run.id, thread);
