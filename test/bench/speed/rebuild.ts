@@ -7,6 +7,7 @@ import avro from "avsc";
 import pg from "pg";
 import { from as copyFrom } from "pg-copy-streams";
 import { consumeAll } from "../../../packages/log/bench/bare.ts";
+import { PREFER_LZ4 } from "../../../packages/store/src/postgres.ts";
 import { atLeast, printTable, type Target } from "./report.ts";
 import type { Rig } from "./rig.ts";
 import { madeRuns, publishHistory } from "./steps.ts";
@@ -17,13 +18,16 @@ const [RUNS, STEPS] = [14_286, 20];
 const TOPICS = ["agent.steps", "memory.mutations", "memory.reviews"] as const;
 
 /** Each event as JSON in one table with no index, by one COPY that Postgres works on while the next are decoded. */
-async function copyAll(rig: Rig, table: string, count: number): Promise<number> {
+export async function copyAll(rig: Rig, table: string, count: number): Promise<number> {
   const { kafka, registry, database } = rig.ground.addresses;
   const client = new pg.Client(database);
   await client.connect();
   rig.defer(() => client.end());
+  await client.query(PREFER_LZ4);
   await client.query(`create table ${table} (run_id text, log_offset bigint, event json)`);
   const copy = client.query(copyFrom(`copy ${table} from stdin`));
+  const copied = finished(copy);
+  copied.catch(() => {});
   const types = new Map<number, avro.Type>();
   const typeOf = async (id: number): Promise<avro.Type> => {
     const { schema } = await (await fetch(`${registry}/schemas/ids/${id}`)).json();
@@ -42,7 +46,8 @@ async function copyAll(rig: Rig, table: string, count: number): Promise<number> 
     }
     if (!copy.write(rows)) await once(copy, "drain");
   });
-  await finished(copy.end());
+  copy.end();
+  await copied;
   assert.equal(copy.rowCount, count);
   return bytes;
 }
