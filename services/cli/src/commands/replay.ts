@@ -5,7 +5,7 @@ import { z } from "zod";
 import { defineCommand, jsonSetting } from "../command.ts";
 import { ConsoleClient, consoleClientSettings, runPath } from "../console-client.ts";
 import { confirm } from "../import/cost.ts";
-import { awaitReviews, type Reviewed } from "../import/publish.ts";
+import { awaitReviews } from "../import/publish.ts";
 import { counted, dollars, print, printJson, progressBar } from "../output.ts";
 
 interface Planned {
@@ -77,22 +77,12 @@ export const replay = defineCommand({
     const reviewed = [
       ...(await awaitReviews(client, runs, offsets, show, generation).finally(bar.stop)).values(),
     ];
-    const sum = (of: (run: Reviewed) => number): number =>
-      reviewed.reduce((sofar, run) => sofar + of(run), 0);
+    const total = (key: "reminders" | "failed" | "covered"): number =>
+      reviewed.reduce((sofar, run) => sofar + run[key], 0);
+    const outcome = `${counted(total("reminders"), "reminder")}, ${counted(total("failed"), "failed review")}`;
     if (settings.json) printJson({ generation, runs: reviewed });
-    else {
-      const failed = counted(
-        sum((run) => run.failed),
-        "failed review",
-      );
-      print(
-        `Replayed ${what}: ${counted(
-          sum((run) => run.reminders),
-          "reminder",
-        )}, ${failed}. See onbook diff ${generation}`,
-      );
-    }
-    if (reviewed[0] && sum((run) => run.failed) === sum((run) => run.covered)) {
+    else print(`Replayed ${what}: ${outcome}. See onbook diff ${generation}`);
+    if (reviewed[0] && total("failed") === total("covered")) {
       const query = { generation, limit: 1 };
       const { reviews } = await client.get<{ reviews: StoredReview[] }>(
         `${runPath(reviewed[0].id)}/reviews`,

@@ -50,7 +50,7 @@ export async function describeCost(
   const work = `about ${counted(Math.ceil(total.reviews * scale), "review")} and ${counted(Math.ceil(total.tokens * scale), "token")}`;
   const price =
     total.usd === null ? "at an unknown price (see --prices)" : `or ${dollars(total.usd * scale)}`;
-  return `Reviewing ${counted(fresh, "new step")} with ${pricing.memoryModel} takes ${work}, ${price}.`;
+  return `Reviewing the new steps with ${pricing.memoryModel} takes ${work}, ${price}.`;
 }
 
 async function sample(surveys: Survey[], plan: Plan): Promise<Iterable<{ run: Run; steps: Step[] }>> {
