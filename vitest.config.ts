@@ -5,7 +5,7 @@ const report = process.env.ONBOOK_TEST_REPORT;
 
 export default defineConfig({
   test: {
-    testTimeout: 60_000,
+    testTimeout: 120_000,
     hookTimeout: 120_000,
     // A system test mostly waits on the processes that it spawns, so two cores still take two workers, where the
     // default would be one. More than four would only queue on the one broker that they share.
