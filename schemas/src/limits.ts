@@ -18,8 +18,9 @@ export function isUsableId(id: string): boolean {
  */
 export function flawIn(event: OnbookEvent): string | null {
   if (!(event.at >= 0 && event.at <= LAST_INSTANT)) return `${event.type}.at is not a time in milliseconds`;
-  for (const [field, value] of Object.entries(event)) {
-    if (typeof value === "string" && ID_FIELD.test(field) && !isUsableId(value)) {
+  for (const field in event) {
+    const value: unknown = event[field as keyof OnbookEvent];
+    if (typeof value === "string" && !isUsableId(value) && ID_FIELD.test(field)) {
       return `${event.type}.${field} must be 1 to ${MAX_ID_LENGTH} characters, with no control character`;
     }
     if (typeof value === "number" && !Number.isFinite(value)) return `${event.type}.${field} is not finite`;

@@ -27,9 +27,9 @@ function mapTexts<T>(value: T, change: (text: string, field: string) => string, 
   if (typeof value === "string") return change(value, field) as T;
   if (Array.isArray(value)) return value.map((item) => mapTexts(item, change, field)) as T;
   if (typeof value !== "object" || value === null || value instanceof Uint8Array) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([name, item]) => [name, mapTexts(item, change, name)]),
-  ) as T;
+  const copy = { ...value } as Record<string, unknown>;
+  for (const name in copy) copy[name] = mapTexts(copy[name], change, name);
+  return copy as T;
 }
 
 /** Never less than the size in Avro, where a number or a length takes at most 10 bytes and field names none. */
@@ -37,7 +37,9 @@ function sizeBound(value: unknown): number {
   if (typeof value === "string") return 10 + Buffer.byteLength(value);
   if (value instanceof Uint8Array) return 10 + value.length;
   if (typeof value !== "object" || value === null) return 10;
-  return Object.entries(value).reduce((sum, [name, item]) => sum + sizeBound(name) + sizeBound(item), 10);
+  let size = 10;
+  for (const name in value) size += 10 + 3 * name.length + sizeBound(value[name as keyof object]);
+  return size;
 }
 
 function withFewerItems<E extends OnbookEvent>(event: E): E {

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { Lease } from "@onbook/log";
 import type { OnbookEvent, Topic } from "@onbook/schemas";
 import { batcher } from "@onbook/service";
@@ -10,6 +11,10 @@ export interface Hold {
   offset: number;
 }
 
+/** A transaction costs more than a review, so in a partition with this many records open, output gathers first. */
+const BUSY_HOLDS = 100;
+const GATHER_MS = 50;
+
 /** Writes one partition's output, many reviews to a transaction, each with the input offset that it frees. */
 export class Outbox {
   /** In order of offset, since they are added as records arrive. */
@@ -21,6 +26,7 @@ export class Outbox {
   readonly #commit: (item: { events: OnbookEvent[]; frees: Hold[] }) => Promise<Marks>;
 
   constructor(lease: Lease) {
+    const gather = (): Promise<void> => (this.holds < BUSY_HOLDS ? nextTurn() : sleep(GATHER_MS));
     this.#commit = batcher(async (items) => {
       lease.signal.throwIfAborted();
       for (const { frees } of items) this.free(frees);
@@ -30,7 +36,7 @@ export class Outbox {
       this.#written = { ...this.#written, ...(await lease.commit(events, resumeAt)) };
       this.#committed = resumeAt;
       return this.#written;
-    });
+    }, gather);
   }
 
   get holds(): number {

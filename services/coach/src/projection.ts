@@ -50,7 +50,8 @@ export class Projection {
     this.#timer = undefined;
     this.#polling = true;
     let cause = "Is a projector running?";
-    const offsets = await readOffsets(this.sql).catch((error) => {
+    const partitions = new Set([...this.#waiters].map((waiter) => waiter.partition));
+    const offsets = await readOffsets(this.sql, [...partitions]).catch((error) => {
       cause = messageOf(error);
       return null;
     });

@@ -48,7 +48,9 @@ export class Source {
     const { partition, signal } = this.lease;
     const floor = await this.#floor;
     for (;;) {
-      const { reviewed, offsets } = await this.persistently(() => readReviewed(this.desk.database, id));
+      const { reviewed, offsets } = await this.persistently(() =>
+        readReviewed(this.desk.database, partition, id),
+      );
       if (covers(offsets, partition, floor)) return reviewed;
       await this.desk.projection.reached(partition, floor, signal);
     }

@@ -7,16 +7,19 @@ export interface Route {
 }
 
 const TOOLS = [{ type: "function", function: { name: "bash", parameters: { type: "object" } } }];
-const CLOSING = Buffer.from("]}");
+const CLOSING = "]}";
+const MOST_BYTES = 300_000;
 
 /** One run on Chat Completions, which sends its whole history with every call. */
 export class Agent {
   steps = 0;
+  /** The size of its next request. */
+  bytes: number;
   readonly #author: Author;
   readonly #client: Client;
   readonly #headers: Record<string, string>;
-  /** The request without its closing brackets, so that the driver spends next to nothing on a call. */
-  #history: Buffer;
+  /** Its next request, which grows in place so that the driver spends next to nothing on a call. */
+  readonly #request = Buffer.allocUnsafe(MOST_BYTES);
 
   constructor(
     readonly runId: string,
@@ -34,18 +37,13 @@ export class Agent {
       { role: "system", content: POLICY },
       { role: "user", content: this.#author.task() },
     ];
-    this.#history = Buffer.from(JSON.stringify({ model: "bench", tools: TOOLS, messages }).slice(0, -2));
-  }
-
-  /** The size of its next request. */
-  get bytes(): number {
-    return this.#history.length + CLOSING.length;
+    this.bytes = this.#request.write(JSON.stringify({ model: "bench", tools: TOOLS, messages }));
   }
 
   /** Makes one call, and returns how many milliseconds that took. */
   async call(): Promise<number> {
     const request = { path: "/v1/chat/completions", method: "POST", headers: this.#headers };
-    const body = Buffer.concat([this.#history, CLOSING]);
+    const body = this.#request.subarray(0, this.bytes);
     const began = performance.now();
     const response = await this.#client.request({ ...request, body });
     const text = await response.body.text();
@@ -57,10 +55,9 @@ export class Agent {
       tool_call_id: message.tool_calls[0].id,
       content: this.#author.observation().text,
     };
-    this.#history = Buffer.concat([
-      this.#history,
-      Buffer.from(`,${JSON.stringify(message)},${JSON.stringify(result)}`),
-    ]);
+    const end = this.bytes - CLOSING.length;
+    this.bytes =
+      end + this.#request.write(`,${JSON.stringify(message)},${JSON.stringify(result)}${CLOSING}`, end);
     this.steps++;
     return took;
   }

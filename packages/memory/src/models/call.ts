@@ -35,8 +35,8 @@ export async function within<T>(
 ): Promise<T> {
   const controller = new AbortController();
   const stop = (): void => controller.abort(new Error("the review was stopped"));
-  const late = new Error(`no answer within the deadline of ${deadlineMs / 1000} s (--review-deadline)`);
-  const timer = setTimeout(() => controller.abort(late), deadlineMs);
+  const late = `no answer within the deadline of ${deadlineMs / 1000} s (--review-deadline)`;
+  const timer = setTimeout(() => controller.abort(new Error(late)), deadlineMs);
   if (outer?.aborted) stop();
   // AbortSignal.any would leave a reference on the coach's long-lived signal for every review.
   outer?.addEventListener("abort", stop);

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pRetry from "p-retry";
+import { request } from "undici";
 import { z } from "zod";
 import { type Prompt, userText } from "../prompt/prompt.ts";
 import type { Tool } from "../prompt/tools.ts";
 import { parseJson } from "../steps/noise.ts";
-import { type Endpoint, type Model, OWN_CALL, originOf, RETRIES, Refusal } from "./model.ts";
+import { type Endpoint, type Model, OWN_CALL, originOf, RETRIES, Refusal, type Reply } from "./model.ts";
 
 const OPENAI = "https://api.openai.com";
 const LONGEST_PAUSE_MS = 600_000;
@@ -56,25 +57,34 @@ export function chatOf(prompt: Prompt): Chat {
   };
 }
 
-/** One request to an OpenAI-compatible server, tried again while the server is busy or away. */
-export function post(endpoint: Endpoint, path: string, body: object, signal: AbortSignal): Promise<unknown> {
+/**
+ * One request to an OpenAI-compatible server, tried again while the server is busy or away.
+ * Thousands wait at once, so each holds its body once, as bytes. `fetch` would hold several copies.
+ */
+export function post(
+  endpoint: Endpoint,
+  path: string,
+  fields: object,
+  signal: AbortSignal,
+): Promise<unknown> {
+  const body = Buffer.from(JSON.stringify({ model: endpoint.model, ...fields }));
   let pause = 0;
   const attempt = async (): Promise<unknown> => {
     if (pause > 0) await sleep(Math.min(pause, LONGEST_PAUSE_MS), undefined, { signal });
-    const response = await fetch(`${originOf(endpoint.url ?? OPENAI)}/v1/${path}`, {
+    const response = await request(`${originOf(endpoint.url ?? OPENAI)}/v1/${path}`, {
       method: "POST",
       headers: {
         "content-type": "application/json",
+        "user-agent": "onbook",
         ...(endpoint.key ? { authorization: `Bearer ${endpoint.key}` } : {}),
         ...OWN_CALL,
       },
-      body: JSON.stringify({ model: endpoint.model, ...body }),
-      redirect: "manual",
+      body,
       signal,
     });
-    const text = await response.text();
-    pause = Number(response.headers.get("retry-after")) * 1000;
-    if (!response.ok) throw new Refusal(response.status, text);
+    const text = await response.body.text();
+    pause = Number(response.headers["retry-after"]) * 1000;
+    if (response.statusCode >= 300) throw new Refusal(response.statusCode, text);
     return parseJson(text);
   };
   return pRetry(attempt, {
@@ -87,11 +97,15 @@ export function post(endpoint: Endpoint, path: string, body: object, signal: Abo
   });
 }
 
-export const openai: Model = async (endpoint, prompt, signal) => {
+export const openai: Model = (endpoint, prompt, signal) => {
   // OpenAI's newer models refuse the older name, and many compatible servers know no other.
   const limit = originOf(endpoint.url ?? OPENAI) === OPENAI ? "max_completion_tokens" : "max_tokens";
-  const body = { ...chatOf(prompt), [limit]: prompt.replyTokens, stream: false };
-  const parsed = completion.safeParse(await post(endpoint, "chat/completions", body, signal));
+  const fields = { ...chatOf(prompt), [limit]: prompt.replyTokens, stream: false };
+  return post(endpoint, "chat/completions", fields, signal).then((answer) => replyIn(answer, prompt));
+};
+
+function replyIn(answer: unknown, prompt: Prompt): Reply {
+  const parsed = completion.safeParse(answer);
   if (!parsed.success) throw new Error("the server's answer is not a chat completion");
   const { choices, usage } = parsed.data;
   const { message, finish_reason: stopReason = null } = choices[0];
@@ -117,4 +131,4 @@ export const openai: Model = async (endpoint, prompt, signal) => {
         }
       : null,
   };
-};
+}

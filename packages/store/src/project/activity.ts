@@ -19,25 +19,29 @@ const GRAINS = [60, 3600];
 
 /** Additions to `activity`. They are whole numbers, so that sums do not depend on how events were batched. */
 export class Tally {
-  readonly #counts = new Map<string, { seconds: number; start: number; measure: Measure; value: number }>();
+  /** By the start of the minute. */
+  readonly #minutes = new Map<number, Partial<Record<Measure, number>>>();
 
   add(measure: Measure, at: number, value = 1): void {
     if (Math.round(value) === 0) return;
-    for (const seconds of GRAINS) {
-      const start = at - (at % (seconds * 1000));
-      const key = `${seconds} ${start} ${measure}`;
-      const count = this.#counts.get(key) ?? { seconds, start, measure, value: 0 };
-      count.value += Math.round(value);
-      this.#counts.set(key, count);
-    }
+    const minute = at - (at % 60_000);
+    const counts = this.#minutes.get(minute) ?? {};
+    counts[measure] = (counts[measure] ?? 0) + Math.round(value);
+    this.#minutes.set(minute, counts);
   }
 
   async write(sql: Sql, partition: number): Promise<void> {
-    const rows = [...this.#counts.values()].map((count) => ({
-      ...count,
-      start: instant(count.start),
-      partition,
-    }));
+    const sums = new Map<string, { seconds: number; start: string; measure: string; value: number }>();
+    for (const [minute, counts] of this.#minutes) {
+      for (const seconds of GRAINS) {
+        const start = instant(minute - (minute % (seconds * 1000)));
+        for (const [measure, value] of Object.entries(counts)) {
+          const key = `${seconds} ${start} ${measure}`;
+          sums.set(key, { seconds, start, measure, value: value + (sums.get(key)?.value ?? 0) });
+        }
+      }
+    }
+    const rows = [...sums.values()].map((sum) => ({ ...sum, partition }));
     await insert(
       sql,
       "activity",

@@ -67,6 +67,7 @@ export interface NewsWanted {
 /** One snapshot, with the offsets that say how complete it is. */
 export function readReviewed(
   database: Database,
+  partition: number,
   id: BankId,
 ): Promise<{ reviewed: Reviewed; offsets: Offsets }> {
   return database.transaction(async (sql) => {
@@ -90,7 +91,7 @@ export function readReviewed(
       sequence: newest?.sequence ?? 0,
       bank: await readBank(sql, id.runId, id.generation),
     };
-    return { reviewed, offsets: await readOffsets(sql) };
+    return { reviewed, offsets: await readOffsets(sql, [partition]) };
   });
 }
 

@@ -1,12 +1,17 @@
 import type { Topic } from "@onbook/schemas";
 import type { Sql } from "../database.ts";
+import { prepared } from "../prepared.ts";
 
 /** For some topics, an offset in each partition. Partitions that are left out stand at 0. */
 export type Offsets = Partial<Record<Topic, number[]>>;
 
-/** The offsets from which projection continues. */
-export async function readOffsets(sql: Sql): Promise<Offsets> {
-  const rows = await sql.query<{ topic: Topic; partition: number; next: number }>("select * from offsets");
+type Row = { topic: Topic; partition: number; next: number };
+
+/** The offsets from which projection continues, in all partitions or in `only` these. */
+export async function readOffsets(sql: Sql, only?: readonly number[]): Promise<Offsets> {
+  const rows = await (only
+    ? sql.query<Row>(prepared("select topic, partition, next from offsets where partition = any($1)"), [only])
+    : sql.query<Row>("select * from offsets"));
   const offsets: Offsets = {};
   for (const { topic, partition, next } of rows) {
     const partitions = offsets[topic] ?? [];

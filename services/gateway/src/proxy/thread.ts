@@ -32,6 +32,10 @@ export class Thread {
   /** For each step, one that followed it and was answered here. The table may not show it yet. */
   readonly successors = new Map<string | null, string>();
   private readonly known = new Map<string, Known>();
+  /** The few known replies that have had a reminder before them. */
+  private readonly reminded = new Set<string>();
+  /** The key of a reply that is known with all before it. A key hashes its whole history. */
+  private learned: string | undefined;
 
   /** The step of this run that the reply with this handle answered. */
   stepOf(handle: string | null | undefined): string | null {
@@ -43,7 +47,7 @@ export class Thread {
       const own = entries.filter((entry) => entry.replyHash.startsWith(handle));
       const earlier =
         this.known.get(handle)?.entries.filter((entry) => entry.replyHash.length > KEY_LENGTH) ?? [];
-      this.known.set(handle, { stepId, entries: [...own, ...earlier] });
+      this.set(handle, stepId, [...own, ...earlier]);
     }
   }
 
@@ -53,16 +57,18 @@ export class Thread {
     const entries = this.known.get(key)?.entries ?? [];
     if (entries.some(({ replyHash, runId }) => replyHash === entry.replyHash && runId === entry.runId))
       return;
-    this.known.set(key, { stepId, entries: [...entries, entry] });
+    this.set(key, stepId, [...entries, entry]);
   }
 
   /** Looks up what it does not know of the call's history. False if the ledger could not be read. */
   async learn(tables: Tables, runId: string | null, call: Call): Promise<boolean> {
-    const keys = call.replies.map(({ key }) => key).filter((key) => !this.known.has(key));
+    const recent = call.replies.slice(call.replies.findLastIndex(({ key }) => key === this.learned) + 1);
+    const keys = recent.map(({ key }) => key).filter((key) => !this.known.has(key));
+    const newest = call.replies.at(-1);
+    if (keys.length === 0) this.learned = newest?.key;
     const isContinued = call.continues ? this.known.has(call.continues) : call.replies.length > 0;
     if (keys.length === 0 && (isContinued || !runId)) return true;
 
-    const newest = call.replies.at(-1);
     const handles = [
       ...keys,
       call.continues ?? [],
@@ -77,13 +83,17 @@ export class Thread {
     if (!answer) return keys.length === 0;
 
     const [entries, replies] = answer.value;
-    for (const key of keys) if (!this.known.has(key)) this.known.set(key, { stepId: null, entries: [] });
-    for (const entry of entries) this.known.get(entry.replyHash.slice(0, KEY_LENGTH))?.entries.push(entry);
+    for (const key of keys) if (!this.known.has(key)) this.set(key, null, []);
+    for (const entry of entries) {
+      const key = entry.replyHash.slice(0, KEY_LENGTH);
+      this.known.get(key)?.entries.push(entry);
+      this.reminded.add(key);
+    }
     for (const { handle, stepId, depth, at, blind } of replies) {
       const known = this.known.get(handle);
       // A key that is in no history yet stays unknown, or its reminder would never be looked up.
       if (known) known.stepId = stepId;
-      else if (handles.includes(handle)) this.known.set(handle, { stepId, entries: [] });
+      else if (handles.includes(handle)) this.set(handle, stepId, []);
       if (at > (this.last?.at ?? 0)) this.last = { stepId, depth, at };
       this.blind ||= blind;
     }
@@ -95,16 +105,21 @@ export class Thread {
    * in what this run inherited: further on, the other run merely came the same way.
    */
   putBacks(runId: string | null, call: Call): PutBack[] {
-    let isInherited = true;
-    return call.replies.flatMap((link) => {
-      const { stepId, entries = [] } = this.known.get(link.key) ?? {};
-      if (stepId) isInherited = false;
-      if (entries.length === 0) return [];
+    const links = call.replies.filter(({ key }) => this.reminded.has(key));
+    const firstOwn = links.length > 0 ? call.replies.find(({ key }) => this.stepOf(key)) : undefined;
+    return links.flatMap((link) => {
+      const entries = this.known.get(link.key)?.entries ?? [];
+      const isInherited = !firstOwn || link.end < firstOwn.end;
       const seal = sealOf(link.action);
       const entry = seal
         ? entries.find(({ replyHash }) => replyHash === link.key + seal)
         : (entries.find((entry) => entry.runId === runId) ?? (isInherited ? entries[0] : undefined));
       return entry ? [{ ...entry, link }] : [];
     });
+  }
+
+  private set(handle: string, stepId: string | null, entries: LedgerEntry[]): void {
+    this.known.set(handle, { stepId, entries });
+    if (entries.length > 0) this.reminded.add(handle);
   }
 }
