@@ -24,10 +24,12 @@ export async function kafkaNode(
   id: number,
   cluster: NodePorts[],
   classPath: string,
+  quickStart = false,
 ): Promise<Server> {
   const ports = cluster[id - 1] as NodePorts;
   const java: [string, ...string[]] = [
     "java",
+    ...(quickStart ? ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"] : []),
     "-Dlog4j2.configurationFile=log4j2.properties",
     "-cp",
     classPath,

@@ -16,6 +16,8 @@ export interface LaunchOptions {
   brokers?: 1 | 3;
   /** A port that is 0 or absent is chosen freely. Kafka takes two in a row for each broker. */
   ports?: { kafka?: number; registry?: number; postgres?: number };
+  /** Brokers start on less CPU and never reach their top speed, which suits those that keep being restarted. */
+  quickStart?: boolean;
   report?(line: string): void;
   /** Gives up starting. */
   signal?: AbortSignal;
@@ -70,7 +72,9 @@ export async function launch(options: LaunchOptions = {}): Promise<Stack> {
     start(postgresServer(join(data, "postgres"), postgresPort)),
     start(registryServer(join(data, "registry"), registryPort, registryJar)),
     ...cluster.map((_, index) =>
-      start(kafkaNode(join(data, `kafka-${index + 1}`), index + 1, cluster, kafkaClassPath)),
+      start(
+        kafkaNode(join(data, `kafka-${index + 1}`), index + 1, cluster, kafkaClassPath, options.quickStart),
+      ),
     ),
   ];
   try {

@@ -18,10 +18,12 @@ export interface History {
   tables: Tables;
   /** What `onbook rebuild --verify` found. */
   rebuilt: { rows: number; differences: unknown[] };
-  /** When a gateway said that it could not use the database. */
-  blindAt: number[];
+  /** When a gateway said or counted that it could not use the database. */
+  blind: (Span & { gateway: string })[];
   /** When the trial's own process got no CPU, so that it could not time calls. */
   stalls: Span[];
+  /** How long a gateway or the trial waited for a CPU. It explains a slow call, and excuses none. */
+  queued: (Span & { name: string; ms: number })[];
 }
 
 export interface Span {
@@ -53,6 +55,7 @@ export interface Exit {
   at: number;
   /** The signal that the trial sent, if any. */
   sent: "SIGKILL" | "SIGTERM" | null;
+  sentAt: number | null;
   code: number | null;
   wasServing: boolean;
   lastWords: string;

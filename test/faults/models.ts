@@ -59,8 +59,15 @@ function remindersIn({ history }: Seen): Sighting[] {
   });
 }
 
-/** The agents' model. It signs its thinking over the history, so it refuses one whose reminders have changed. */
-export async function startActionModel(seed: number, calls: Call[]): Promise<Provider> {
+/**
+ * The agents' model. It signs its thinking over the history, so it refuses one whose reminders have changed.
+ * A stream takes its time in the middle, and also waits there for `stall`.
+ */
+export async function startActionModel(
+  seed: number,
+  calls: Call[],
+  stall: (call: Call) => Promise<unknown> | undefined,
+): Promise<Provider> {
   const provider = await startProvider(async (seen) => {
     provider.requests.length = 0;
     provider.breaks.length = 0;
@@ -73,10 +80,18 @@ export async function startActionModel(seed: number, calls: Call[]): Promise<Pro
       droppedThinking: Boolean(seen.body.thinking?.block_binding),
     };
     call.upstream = upstream;
-    await sleep(new Random(`${seed} ${call.agent} ${call.step}`).between(100, 900));
-    upstream.to = Date.now();
+    const think = async (): Promise<void> => {
+      await sleep(new Random(`${seed} ${call.agent} ${call.step}`).between(100, 900));
+      if (call.streamed) await stall(call);
+      upstream.to = Date.now();
+    };
+    if (!call.streamed) await think();
     const command = `make part${call.step}`;
-    return { thinking: `Next, ${command}.`, toolCalls: [{ name: "bash", input: { command } }] };
+    return {
+      thinking: `Next, ${command}.`,
+      toolCalls: [{ name: "bash", input: { command } }],
+      midway: think,
+    };
   });
   return provider;
 }

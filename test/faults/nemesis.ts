@@ -1,15 +1,21 @@
+import { execFileSync } from "node:child_process";
+import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Server, Stack } from "@onbook/infra";
 import { KafkaClient } from "../../packages/log/src/kafka/client.ts";
-import type { History } from "./history.ts";
+import type { Call, History } from "./history.ts";
 import type { Affliction } from "./models.ts";
 import type { FaultKind, Planned } from "./plan.ts";
 import type { Member, Role } from "./processes.ts";
 import { openTransactions } from "./segments.ts";
 import { until } from "./witness.ts";
 
-/** How long a coach is stalked for a moment inside a transaction. After that it is struck wherever it is. */
-const AIM_MS = 20_000;
+/** How long a process is stalked for the worst moment. After that it is struck wherever it is. */
+const AIM_MS = 60_000;
+/** A transaction that stays open this long is the frozen coach's, and its commit is not on its way. */
+const STUCK_MS = 3000;
+/** How long streams go on after their gateway's SIGTERM. */
+const STREAM_MS = 1000;
 
 export interface World {
   stack: Stack;
@@ -17,6 +23,8 @@ export interface World {
   members: Member[];
   hire(role: Role): Member;
   affliction: Affliction | null;
+  /** Keeps a stream open at the provider. */
+  stall: ((call: Call) => Promise<unknown> | undefined) | null;
   history: Pick<History, "faults" | "calls">;
 }
 
@@ -76,13 +84,15 @@ export class Nemesis {
       }
       case "broker-kill":
       case "broker-stop":
-        return restartOf(await this.#leaderOf(choice % world.partitions), kind);
+      case "broker-freeze":
+        return outageOf(await this.#leaderOf(choice % world.partitions), kind);
       case "postgres-kill":
       case "postgres-stop":
-        return restartOf(world.stack.postgres, kind);
+      case "postgres-freeze":
+        return outageOf(world.stack.postgres, kind);
       case "registry-kill":
       case "registry-stop":
-        return restartOf(world.stack.registry, kind);
+        return outageOf(world.stack.registry, kind);
       case "coach-add": {
         const coach = world.hire("coach");
         this.#taken.add(coach);
@@ -96,18 +106,21 @@ export class Nemesis {
         const heal = (): unknown => isNeeded && this.#start(world.hire("coach"));
         return { target: coach.name, strike: () => coach.end("SIGTERM"), heal };
       }
-      case "coach-zombie": {
-        const coach = this.#take("coach", choice);
+      case "coach-zombie":
+      case "projector-zombie": {
+        const member = this.#take(kind.split("-")[0] as Role, choice);
         return {
-          target: coach.name,
-          strike: () => coach.signal("SIGSTOP"),
-          heal: () => coach.signal("SIGCONT"),
+          target: member.name,
+          strike: () => member.signal("SIGSTOP"),
+          heal: () => member.signal("SIGCONT"),
         };
       }
       default: {
         const member = this.#take(kind.split("-")[0] as Role, choice);
         const strike = (): Promise<void> =>
-          kind.endsWith("kill") ? member.end("SIGKILL") : this.#drain(member);
+          kind === "gateway-stop"
+            ? this.#drain(member)
+            : member.end(kind.endsWith("kill") ? "SIGKILL" : "SIGTERM");
         return { target: member.name, strike, heal: () => this.#start(member) };
       }
     }
@@ -127,14 +140,19 @@ export class Nemesis {
   }
 
   /** As a load balancer does it: no new calls, and the signal once those already sent have arrived. */
-  async #drain(member: Member): Promise<void> {
-    member.url = null;
-    const { calls } = this.world.history;
-    await until(
-      10_000,
-      () => !calls.some((call) => call.gateway === member.name && !call.to && !call.upstream),
-    );
-    await member.end("SIGTERM");
+  async #drain(gateway: Member): Promise<void> {
+    const { world } = this;
+    const signalled = new EventEmitter().setMaxListeners(0);
+    world.stall = (call) => (call.gateway === gateway.name ? once(signalled, "past") : undefined);
+    await until(AIM_MS, () => signalled.listenerCount("past") > 0);
+    gateway.url = null;
+    const isOnItsWay = (call: Call): boolean => call.gateway === gateway.name && !call.to && !call.upstream;
+    await until(AIM_MS, () => !world.history.calls.some(isOnItsWay));
+    const ended = gateway.end("SIGTERM");
+    await sleep(STREAM_MS);
+    world.stall = null;
+    signalled.emit("past");
+    await ended;
   }
 
   /** Leaves the coach frozen, if it can with records written and their transaction not ended. */
@@ -144,8 +162,8 @@ export class Nemesis {
       coach.signal("SIGSTOP");
       await sleep(15);
       const seen = open();
-      if (seen.length > 0) await sleep(500);
-      if (open().some((name) => seen.includes(name)) || Date.now() > deadline) return;
+      const ends = await until(STUCK_MS, () => !open().some((name) => seen.includes(name)));
+      if (!ends || Date.now() > deadline) return;
       coach.signal("SIGCONT");
       // Work piled up in the pause, so a transaction is likeliest just after it.
       await sleep(Math.random() * 25);
@@ -166,7 +184,36 @@ export class Nemesis {
   }
 }
 
-function restartOf(server: Server, kind: FaultKind): Blow {
+function outageOf(server: Server, kind: FaultKind): Blow {
+  if (kind.endsWith("freeze")) return freezeOf(server);
   const strike = (): Promise<void> => (kind.endsWith("kill") ? server.kill() : server.stop());
   return { target: server.name, strike, heal: () => server.start() };
+}
+
+/** Connections stay open and get no answer, as when a network fails. */
+function freezeOf({ name, pid }: Server): Blow {
+  const frozen: number[] = [];
+  const freeze = (id: number): unknown => signal(id, "SIGSTOP") && frozen.push(id);
+  const heal = (): void => {
+    process.off("exit", heal);
+    for (const id of frozen.splice(0)) signal(id, "SIGCONT");
+  };
+  const strike = (): void => {
+    // A frozen server would not hear that the trial has ended.
+    process.once("exit", heal);
+    freeze(pid as number);
+    // Postgres has a process for each connection.
+    for (const child of execFileSync("pgrep", ["-P", `${pid}`], { encoding: "utf8" }).match(/\d+/g) ?? [])
+      freeze(Number(child));
+  };
+  return { target: name, strike, heal };
+}
+
+/** False if the process has just ended. */
+function signal(pid: number, name: NodeJS.Signals): boolean {
+  try {
+    return process.kill(pid, name);
+  } catch {
+    return false;
+  }
 }

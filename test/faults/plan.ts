@@ -4,10 +4,10 @@ import { Random } from "./random.ts";
 const FAMILIES = [
   ["coach-kill", "coach-zombie", "coach-stop"],
   ["gateway-kill", "gateway-stop"],
-  ["projector-kill", "projector-stop"],
+  ["projector-kill", "projector-stop", "projector-zombie"],
   ["coach-add", "coach-remove"],
-  ["broker-kill", "broker-stop"],
-  ["postgres-kill", "postgres-stop"],
+  ["broker-kill", "broker-stop", "broker-freeze"],
+  ["postgres-kill", "postgres-stop", "postgres-freeze"],
   ["registry-kill", "registry-stop"],
   ["model-hang", "model-429", "model-nonsense"],
 ] as const;
@@ -26,7 +26,8 @@ export interface Planned {
 }
 
 /** Past the session of 10 s. Above 15 s the broker has also timed the open transaction out. */
-const ZOMBIE_MS = [12_000, 17_000] as const;
+const FROZEN_MS = [12_000, 17_000] as const;
+const freezes = (kind: FaultKind): boolean => /zombie|freeze/.test(kind);
 
 /** Waves of up to `overlap` faults. Families and kinds are dealt from shuffled decks, so all of them come early. */
 export function plan(seed: number, faults: number, overlap: number): Planned[][] {
@@ -46,7 +47,7 @@ export function plan(seed: number, faults: number, overlap: number): Planned[][]
         const deck = decks[family] as FaultKind[];
         if (deck.length === 0) deck.push(...random.shuffled<FaultKind>(FAMILIES[family] ?? []));
         const kind = deck.shift() as FaultKind;
-        const holdMs = kind === "coach-zombie" ? random.between(...ZOMBIE_MS) : random.between(1000, 6000);
+        const holdMs = freezes(kind) ? random.between(...FROZEN_MS) : random.between(1000, 6000);
         return { kind, afterMs: random.between(0, 4000), holdMs, choice: random.between(0, 11) };
       }),
     );
@@ -58,6 +59,6 @@ export function plan(seed: number, faults: number, overlap: number): Planned[][]
 /** Each kind once and alone, for as long as it takes to see what it does. */
 export function oneByOne(): Planned[][] {
   return FAULT_KINDS.map((kind) => [
-    { kind, afterMs: 0, holdMs: kind === "coach-zombie" ? ZOMBIE_MS[0] : 5000, choice: 1 },
+    { kind, afterMs: 0, holdMs: freezes(kind) ? FROZEN_MS[0] : 5000, choice: 1 },
   ]);
 }

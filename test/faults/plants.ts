@@ -27,7 +27,7 @@ function swap(records: Logged[]): void {
 
 /** Takes away every ground for an excuse. */
 function calm(history: History): History {
-  return Object.assign(history, { faults: [], blindAt: [], stalls: [] });
+  return Object.assign(history, { faults: [], blind: [], stalls: [] });
 }
 
 const answered = (history: History): Call => one(history.calls, (call) => call.named && call.replyId);
@@ -48,7 +48,7 @@ function reminded(history: History): { text: string; step: number }[] {
   return one(history.calls, fits).upstream?.reminders ?? [];
 }
 
-const exit = { name: "coach-1", at: 0, code: 1, wasServing: true, lastWords: "" };
+const exit = { name: "coach-1", at: 0, sentAt: null, code: 1, wasServing: true, lastWords: "" };
 
 /** What goes wrong, the violation that the checker must then report, and how to put it into a sound history. */
 export const PLANTS: [fault: string, violation: string, plant: (history: History) => unknown][] = [

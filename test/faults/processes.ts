@@ -16,14 +16,14 @@ const START_ATTEMPTS = 30;
 export interface Workplace {
   folder: string;
   env: Record<string, string>;
-  history: Pick<History, "exits" | "blindAt">;
+  history: Pick<History, "exits" | "blind">;
 }
 
 /** One service of the built command, which can be ended and started again under its name. */
 export class Member {
   /** Null unless it takes calls. */
   url: string | null = null;
-  #life: { child: ChildProcess; ended: Promise<unknown>; sent: Exit["sent"] } | null = null;
+  #life: { child: ChildProcess; ended: Promise<unknown>; order: Pick<Exit, "sent" | "sentAt"> } | null = null;
 
   constructor(
     readonly role: Role,
@@ -31,12 +31,38 @@ export class Member {
     private readonly place: Workplace,
   ) {}
 
+  get pid(): number | null {
+    return this.#life?.child.pid ?? null;
+  }
+
   /** Tries again as a supervisor would, because a coach or a projector does not start during an outage. */
   async start(): Promise<void> {
     for (let attempt = 1; !this.#life && !(await this.#spawn()); attempt++) {
       if (attempt === START_ATTEMPTS)
         throw new Error(`${this.name} does not start. See ${this.place.folder}.`);
       await sleep(1000);
+    }
+  }
+
+  /** One of a gateway's metrics. Null unless it answers. */
+  async metric(name: string): Promise<number | null> {
+    if (!this.url) return null;
+    const page = await fetch(`${this.url}/metrics`)
+      .then((reply) => reply.text())
+      .catch(() => "");
+    const value = new RegExp(`^onbook_gateway_${name} (\\d+)$`, "m").exec(page)?.[1];
+    return value ? Number(value) : null;
+  }
+
+  /** A gateway that starts without the database says nothing of it, but counts its failures. */
+  async watchBlindness(stopped: AbortSignal): Promise<void> {
+    for (let [seen, pid, from] = [0, this.pid, Date.now()]; !stopped.aborted; await sleep(500)) {
+      const [askedAt, asked] = [Date.now(), this.pid];
+      if (asked !== pid) [seen, pid, from] = [0, asked, askedAt];
+      const failures = await this.metric("ledger_failures_total");
+      if (failures === null) continue;
+      if (failures > seen) this.place.history.blind.push({ gateway: this.name, from, to: Date.now() });
+      [seen, from] = [failures, askedAt];
     }
   }
 
@@ -48,7 +74,7 @@ export class Member {
     const life = this.#life;
     if (!life) return;
     this.url = null;
-    life.sent = signal;
+    life.order = { sent: signal, sentAt: Date.now() };
     life.child.kill(signal);
     const force = setTimeout(() => life.child.kill("SIGKILL"), STOP_LIMIT_MS);
     await life.ended;
@@ -59,7 +85,7 @@ export class Member {
     const { role, name } = this;
     const { folder, env, history } = this.place;
     const child = spawn(process.execPath, [command, role], { env, cwd: folder, stdio: "pipe" });
-    const life = { child, ended: once(child, "close"), sent: null };
+    const life = { child, ended: once(child, "close"), order: { sent: null, sentAt: null } };
     this.#life = life;
     const orphaned = (): unknown => child.kill("SIGKILL");
     process.once("exit", orphaned);
@@ -70,7 +96,8 @@ export class Member {
         createInterface({ input }).on("line", (line) => {
           said.push(line);
           appendFileSync(join(folder, "services.log"), `${new Date().toISOString()} ${name} ${line}\n`);
-          if (line.includes("cannot use the database")) history.blindAt.push(Date.now());
+          if (line.includes("cannot use the database"))
+            history.blind.push({ gateway: name, from: JSON.parse(line).time, to: Date.now() });
           const url = new RegExp(`^${role} +(http://\\S+)`).exec(line)?.[1];
           if (!url) return;
           [this.url, wasServing] = [url, true];
@@ -80,7 +107,7 @@ export class Member {
       child.once("close", (code) => {
         process.off("exit", orphaned);
         const lastWords = said.slice(-12).join(" ").slice(-600);
-        history.exits.push({ name, at: Date.now(), sent: life.sent, code, wasServing, lastWords });
+        history.exits.push({ name, at: Date.now(), ...life.order, code, wasServing, lastWords });
         [this.url, this.#life] = [null, null];
         resolve(false);
       });

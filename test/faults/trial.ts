@@ -7,18 +7,18 @@ import { createContext } from "@onbook/service";
 import { openPostgres, readOffsets, type Sql, schemaFor, shortfall } from "@onbook/store";
 import { command } from "../../infra/build.ts";
 import { endsOf } from "../../services/projector/src/ends.ts";
-import type { History, Limits, Span, Tables } from "./history.ts";
+import type { History, Limits, Tables } from "./history.ts";
 import { type Load, work } from "./load.ts";
 import { startActionModel, startCoachingModel } from "./models.ts";
 import { Nemesis, type World } from "./nemesis.ts";
 import type { Planned } from "./plan.ts";
 import { Member, type Role } from "./processes.ts";
 import { readLog } from "./segments.ts";
+import { watchCpu } from "./starvation.ts";
 import { until, Witness } from "./witness.ts";
 
 const PARTITIONS = 4;
 const RECOVERY_LIMIT_MS = 120_000;
-const STALL_MS = 250;
 
 export interface Trial extends Load {
   waves: Planned[][];
@@ -35,7 +35,7 @@ export interface Trial extends Load {
 export async function runTrial(trial: Trial): Promise<History> {
   const closers: (() => unknown)[] = [];
   try {
-    const stack = await launch({ brokers: trial.brokers, report: trial.report });
+    const stack = await launch({ brokers: trial.brokers, quickStart: true, report: trial.report });
     closers.push(() => stack.stop());
     return await record(trial, stack, (close) => closers.push(close));
   } finally {
@@ -51,11 +51,10 @@ async function record(trial: Trial, stack: Stack, defer: (close: () => unknown) 
   defer(() => log.close());
   const database = await openPostgres(stack.addresses.database, schemaFor(undefined), context);
   defer(() => database.close());
-  const provider = await startActionModel(seed, history.calls);
+  const provider = await startActionModel(seed, history.calls, (call) => world.stall?.(call));
   defer(() => provider.stop());
   const model = await startCoachingModel(seed, () => world.affliction);
   defer(() => model.close());
-  defer(watchStalls(history.stalls));
 
   const place = { folder, history, env: environment(stack, provider.url, model.url, limits) };
   const hired: Member[] = [];
@@ -65,16 +64,26 @@ async function record(trial: Trial, stack: Stack, defer: (close: () => unknown) 
     for (const list of [hired, world.members]) list.push(member);
     return member;
   };
-  const world: World = { stack, partitions: PARTITIONS, members: [], hire, affliction: null, history };
+  const world: World = {
+    stack,
+    partitions: PARTITIONS,
+    members: [],
+    hire,
+    affliction: null,
+    stall: null,
+    history,
+  };
   const roles: Role[] = ["gateway", "coach", "projector"];
   await Promise.all([...roles, ...roles].map((role) => hire(role).start()));
   const all = (role: Role): Member[] => world.members.filter((member) => member.role === role);
+  defer(watchCpu(() => all("gateway"), history));
 
   const witness = new Witness(log, history.consumed);
   await witness.start();
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
   defer(() => stopping.abort());
+  for (const gateway of all("gateway")) void gateway.watchBlindness(stopping.signal);
   const working = work(trial, all("gateway"), log, history, stopping.signal);
   const recovery = async (): Promise<number | null> => {
     const since = Date.now();
@@ -121,7 +130,7 @@ async function record(trial: Trial, stack: Stack, defer: (close: () => unknown) 
 function emptyHistory(limits: Limits): History {
   return {
     ...{ limits, faults: [], waves: [], exits: [], calls: [], imported: [], commands: [] },
-    ...{ log: [], consumed: [], blindAt: [], stalls: [] },
+    ...{ log: [], consumed: [], blind: [], stalls: [], queued: [] },
     tables: { steps: [], reviews: [], mutations: [] },
     rebuilt: { rows: 0, differences: [] },
   };
@@ -148,19 +157,9 @@ function environment(
   return { ANTHROPIC_API_KEY: "dummy", ...Object.fromEntries(variables) };
 }
 
-function watchStalls(stalls: Span[]): () => void {
-  let last = Date.now();
-  const timer = setInterval(() => {
-    if (Date.now() - last > STALL_MS) stalls.push({ from: last, to: Date.now() });
-    last = Date.now();
-  }, 50);
-  return () => clearInterval(timer);
-}
-
 async function areSpoolsEmpty(gateways: Member[]): Promise<boolean> {
-  const serving = gateways.filter(({ url }) => url);
-  const pages = await Promise.all(serving.map(async ({ url }) => (await fetch(`${url}/metrics`)).text()));
-  return pages.every((page) => /^onbook_gateway_spool_events 0$/m.test(page));
+  const counts = await Promise.all(gateways.map((gateway) => gateway.metric("spool_events")));
+  return counts.every((count) => count === 0);
 }
 
 async function isAllReviewed(sql: Sql): Promise<boolean> {

@@ -40,7 +40,7 @@ function exercisedIn(history: History): Record<string, number> {
   const reminders = answered.flatMap(
     (call) => call.upstream?.reminders.map(({ step }) => call.step - step) ?? [],
   );
-  const stops = history.faults.filter(({ kind }) => kind === "gateway-stop");
+  const stops = history.exits.filter(({ sent }) => sent === "SIGTERM");
   const verdicts = ["reminded", "silent", "suppressed", "skipped", "failed"].map((kind) => [
     `${kind} reviews`,
     reviews.filter(({ event }) => event.verdict === kind).length,
@@ -58,8 +58,11 @@ function exercisedIn(history: History): Record<string, number> {
     "calls answered in an outage": answered.filter(
       (call) => faultsDuring(history, call, /^(?:broker|postgres|registry)/).length > 0,
     ).length,
-    "calls finished by a stopping gateway": answered.filter((call) =>
-      stops.some(({ target, from }) => target === call.gateway && call.from < from && from < call.to),
+    "streams finished after SIGTERM": answered.filter(({ gateway, streamed, upstream }) =>
+      stops.some(
+        ({ name, sentAt: at }) =>
+          name === gateway && streamed && at && upstream && upstream.from < at && at < upstream.to,
+      ),
     ).length,
     "rows compared with a rebuild": history.rebuilt.rows,
   };

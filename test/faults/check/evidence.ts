@@ -1,5 +1,5 @@
 import type { OnbookEvent, StepObserved } from "@onbook/schemas";
-import { type Fault, type History, type Logged, markIn, type Span } from "../history.ts";
+import { type Call, type Fault, type History, type Logged, markIn, type Span } from "../history.ts";
 
 /** A broken promise, or with an excuse, something that looks like one and is allowed. */
 export interface Finding {
@@ -35,13 +35,19 @@ export function faultsDuring({ faults }: History, span: Span, kinds: RegExp): Fa
   return faults.filter((fault) => kinds.test(fault.kind) && overlap(fault, span) >= 0);
 }
 
-/** Whether a gateway said within the span that it had lost the database, or Postgres was down. */
-export function wasBlind(history: History, span: Span): boolean {
+/** Whether the call's gateway was without the database, by its own account, or Postgres was down. */
+export function wasBlind(history: History, call: Call): boolean {
   // A gateway looks for the database again once a second, and may wait out its deadline before it says so.
   const { ledgerMs } = history.limits;
-  const wider = { from: span.from - 1000 - ledgerMs, to: span.to + ledgerMs };
-  const said = history.blindAt.some((at) => at >= wider.from && at <= wider.to);
+  const wider = { from: call.from - 1000 - ledgerMs, to: call.to + ledgerMs };
+  const said = history.blind.some((span) => span.gateway === call.gateway && overlap(span, wider) >= 0);
   return said || faultsDuring(history, wider, /^postgres/).length > 0;
+}
+
+/** The end of the recovery from the faults that were in effect at this time. */
+export function recoveredAt({ waves }: History, time: number): number {
+  const wave = waves.findLast(({ from }) => from <= time);
+  return Math.max(time, wave ? wave.to + (wave.recoveryMs ?? 0) : 0);
 }
 
 export interface Step extends StepObserved {

@@ -1,5 +1,5 @@
 import { type History, markOf } from "../history.ts";
-import { committed, type Finding, grouped, stepsByRun, wasBlind } from "./evidence.ts";
+import { committed, type Finding, grouped, recoveredAt, stepsByRun, wasBlind } from "./evidence.ts";
 
 /** Judged by what the provider received: a reminder was issued, for that agent, and has one place in its history. */
 export function* checkReminders(history: History): Generator<Finding> {
@@ -41,10 +41,15 @@ export function* checkReminders(history: History): Generator<Finding> {
     const first = seen.find(({ call }) => call.replyId)?.call;
     if (!first) continue;
     if (!deliveries.has(verdict.reviewId)) yield { kind: "delivery not recorded", detail };
+    const publishedAt = deliveries.get(verdict.reviewId)?.[0]?.sentAt ?? 0;
+    const projectedAt = recoveredAt(history, publishedAt) + history.limits.graceMs;
     for (const call of callsOf.get(first.agent) ?? []) {
       if (call.step <= first.step || !call.upstream || seen.some((it) => it.call === call)) continue;
-      const isExcused = wasBlind(history, call) || wasBlind(history, first);
-      const excuse = isExcused ? "the database was out of reach, then or when it was delivered" : undefined;
+      const excuse = wasBlind(history, call)
+        ? "the database was out of reach"
+        : wasBlind(history, first) && call.from < projectedAt
+          ? "it was delivered without the database, and the projector had not caught up"
+          : undefined;
       yield { kind: "reminder not put back", detail: `"${text}" in ${markOf(call)}`, excuse };
     }
   }

@@ -6,6 +6,10 @@ export function addedMs({ from, to, upstream }: Call): number {
   return to - from - (upstream ? upstream.to - upstream.from : 0);
 }
 
+function queuedMs({ queued }: History, name: string, call: Call): number {
+  return queued.reduce((sum, it) => sum + (it.name === name && overlap(it, call) > 0 ? it.ms : 0), 0);
+}
+
 /** No call fails or is held too long. */
 export function* checkCalls(history: History): Generator<Finding> {
   const { waitMs, ledgerMs, graceMs } = history.limits;
@@ -28,7 +32,9 @@ export function* checkCalls(history: History): Generator<Finding> {
     const stalled = history.stalls.reduce((sum, stall) => sum + Math.max(0, overlap(stall, call)), 0);
     const excuse =
       stalled >= late ? "the trial's own process stood still for longer than the excess" : undefined;
-    yield { kind: "call held too long", detail: `${detail}: ${addedMs(call)} ms`, excuse };
+    const [gateway, trial] = [call.gateway, "trial"].map((name) => queuedMs(history, name, call));
+    const cpu = `the gateway waited ${gateway} ms for a CPU, and the trial ${trial} ms`;
+    yield { kind: "call held too long", detail: `${detail}: by ${late} ms; ${cpu}`, excuse };
     if (excuse) untimed++;
   }
   if (untimed > history.calls.length / 100) {

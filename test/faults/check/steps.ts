@@ -24,10 +24,12 @@ export function* checkSteps(history: History): Generator<Finding> {
     const calls = attempts.get(mark) ?? [];
     if (calls.length === 0 && !imported.has(mark)) yield { kind: "step invented", detail: mark };
     if (same.length === 1) continue;
-    const isRetried = calls.length >= same.length && !calls[0]?.named;
+    const isRetried = calls.length >= same.length && !calls[0]?.named && calls[0]?.step === 1;
     const isOnePerRun = new Set(same.map((step) => step.runId)).size === same.length;
     const excuse =
-      isRetried && isOnePerRun ? "a call without a run's name was retried, and began another run" : undefined;
+      isRetried && isOnePerRun
+        ? "a first call without a run's name was retried, and began another run"
+        : undefined;
     yield { kind: "step doubled", detail: `${mark} in ${same.map((step) => step.runId)}`, excuse };
   }
 
@@ -40,7 +42,9 @@ export function* checkSteps(history: History): Generator<Finding> {
       const spans = calls.filter((call) => !call.named);
       const excuse = spans.some((span) => wasBlind(history, span))
         ? "it has no name, and the database was out of reach"
-        : spans.some((call) => faultsDuring(history, call, /^gateway-kill/).length > 0)
+        : spans.some((call) =>
+              faultsDuring(history, call, /^gateway-kill/).some(({ target }) => target === call.gateway),
+            )
           ? "it has no name, and its last gateway was killed"
           : undefined;
       yield { kind: "run split", detail: `${agent} at step ${step.step}`, excuse };

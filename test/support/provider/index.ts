@@ -66,7 +66,8 @@ export async function startProvider(script: Script = () => ({ text: "Done." })):
     continuities.get(wire)?.record(seen.history, messages);
     if (!seen.body.stream) return send(response, 200, body);
     response.writeHead(200, { "content-type": "text/event-stream" });
-    for (const [name, data] of events) {
+    for (const [index, [name, data]] of events.entries()) {
+      if (move.midway && index === events.length >> 1) await move.midway();
       response.write(
         `${name ? `event: ${name}\n` : ""}data: ${typeof data === "string" ? data : JSON.stringify(data)}\n\n`,
       );
@@ -74,7 +75,8 @@ export async function startProvider(script: Script = () => ({ text: "Done." })):
     response.end();
   }
 
-  const server = createServer((request, response) =>
+  // With Node's 5 s, a process that gets no CPU closes connections on which a request is already waiting.
+  const server = createServer({ keepAliveTimeout: 75_000 }, (request, response) =>
     serve(request, response).catch((error) => {
       provider.refusals.push(error.message);
       if (!response.headersSent) fail(response, error instanceof Invalid ? 400 : 500, error.message);

@@ -27,6 +27,8 @@ export interface Say {
   /** Signed over the history, on the Anthropic API. */
   thinking?: string;
   toolCalls?: { name: string; input: unknown; id?: string; namespace?: string }[];
+  /** Awaited in the middle of a stream. */
+  midway?(): Promise<unknown>;
 }
 
 /** What to say, an error to answer with, or a function that writes the response itself. */
