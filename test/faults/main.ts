@@ -35,7 +35,7 @@ async function recorded(): Promise<History> {
   console.log(`Seed ${seed}. The history and the services' output go to ${folder}.`);
   await build();
   const history = await runTrial({
-    ...{ seed, agents, paceMs, folder, calmMs: 3000, report: console.log },
+    ...{ seed, agents, paceMs, folder, calmMs: 3000, detached: true, report: console.log },
     waves: options.oneByOne ? oneByOne() : plan(seed, options.faults, options.overlap),
     brokers: options.brokers === "3" ? 3 : 1,
     limits: { waitMs: 3000, ledgerMs: 1000, graceMs: 1000 },
@@ -45,7 +45,7 @@ async function recorded(): Promise<History> {
 }
 
 // Leaving through `exit` ends the processes that the trial started, paused ones too.
-for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(130));
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit(130));
 const history: History = options.check ? JSON.parse(readFileSync(options.check, "utf8")) : await recorded();
 const judgement = check(history);
 console.log(`\n${reportOf(history, judgement)}`);

@@ -7,7 +7,7 @@ import type { Call, History } from "./history.ts";
 import type { Affliction } from "./models.ts";
 import type { FaultKind, Planned } from "./plan.ts";
 import type { Member, Role } from "./processes.ts";
-import { openTransactions } from "./segments.ts";
+import { nextWrite, openTransactions } from "./segments.ts";
 import { until } from "./witness.ts";
 
 /** How long a process is stalked for the worst moment. After that it is struck wherever it is. */
@@ -157,16 +157,15 @@ export class Nemesis {
 
   /** Leaves the coach frozen, if it can with records written and their transaction not ended. */
   async #freezeInTransaction(coach: Member): Promise<void> {
-    const open = (): string[] => openTransactions(this.world.stack, "agent.reminders", this.world.partitions);
-    for (const deadline = Date.now() + AIM_MS; ; ) {
+    const { stack, partitions } = this.world;
+    const open = (): string[] => openTransactions(stack, "agent.reminders", partitions);
+    for (const deadline = Date.now() + AIM_MS; ; coach.signal("SIGCONT")) {
+      // The broker has the records before the coach hears so, and only then does it commit.
+      await nextWrite(stack, "agent.reminders", partitions, deadline - Date.now());
       coach.signal("SIGSTOP");
-      await sleep(15);
       const seen = open();
       const ends = await until(STUCK_MS, () => !open().some((name) => seen.includes(name)));
       if (!ends || Date.now() > deadline) return;
-      coach.signal("SIGCONT");
-      // Work piled up in the pause, so a transaction is likeliest just after it.
-      await sleep(Math.random() * 25);
     }
   }
 

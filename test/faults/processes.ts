@@ -16,6 +16,7 @@ const START_ATTEMPTS = 30;
 export interface Workplace {
   folder: string;
   env: Record<string, string>;
+  detached: boolean;
   history: Pick<History, "exits" | "blind">;
 }
 
@@ -83,8 +84,8 @@ export class Member {
 
   #spawn(): Promise<boolean> {
     const { role, name } = this;
-    const { folder, env, history } = this.place;
-    const child = spawn(process.execPath, [command, role], { env, cwd: folder, stdio: "pipe" });
+    const { folder, env, detached, history } = this.place;
+    const child = spawn(process.execPath, [command, role], { env, detached, cwd: folder, stdio: "pipe" });
     const life = { child, ended: once(child, "close"), order: { sent: null, sentAt: null } };
     this.#life = life;
     const orphaned = (): unknown => child.kill("SIGKILL");

@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, watch } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Stack } from "@onbook/infra";
+import type { Server, Stack } from "@onbook/infra";
 import type { OnbookEvent, Topic } from "@onbook/schemas";
 import avro from "avsc";
 import type { Logged } from "./history.ts";
@@ -15,10 +15,36 @@ interface Stored extends Pick<Logged, "offset" | "sentAt" | "fate"> {
   value: Buffer;
 }
 
+function folderOf(broker: Server, topic: string, partition: number): string {
+  return join(dirname(broker.log), "data", `${topic}-${partition}`);
+}
+
+/** Resolves the moment that a broker appends to the topic, or at the limit. */
+export function nextWrite(
+  { brokers }: Stack,
+  topic: Topic,
+  partitions: number,
+  limitMs: number,
+): Promise<void> {
+  const watching = new AbortController();
+  return new Promise((resolve) => {
+    const finish = (): void => {
+      clearTimeout(timer);
+      watching.abort();
+      resolve();
+    };
+    const timer = setTimeout(finish, Math.max(0, limitMs));
+    for (const broker of brokers) {
+      for (let partition = 0; partition < partitions; partition++)
+        watch(folderOf(broker, topic, partition), { signal: watching.signal }, finish);
+    }
+  });
+}
+
 /** The partition as the broker with the most of it has it. */
 function bytesOf({ brokers }: Stack, topic: string, partition: number): Buffer {
   const copies = brokers.map((broker) => {
-    const folder = join(dirname(broker.log), "data", `${topic}-${partition}`);
+    const folder = folderOf(broker, topic, partition);
     const segments = readdirSync(folder).filter((name) => name.endsWith(".log"));
     return Buffer.concat(segments.sort().map((name) => readFileSync(join(folder, name))));
   });

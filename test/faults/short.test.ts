@@ -62,8 +62,7 @@ describe.skipIf(!canLaunch)("a short trial", () => {
 
   test("breaks no promise", () => {
     const judgement = check(history);
-    console.log(reportOf(history, judgement));
-    expect(judgement.violations).toEqual([]);
+    expect(judgement.violations, reportOf(history, judgement)).toEqual([]);
   });
 
   test("has agents served while Kafka, Postgres and the registry are all down", () => {

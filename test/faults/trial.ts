@@ -28,6 +28,11 @@ export interface Trial extends Load {
   calmMs: number;
   /** Takes the spools and the services' output. */
   folder: string;
+  /**
+   * Gives each service a session of its own. Linux shares CPUs out by session, so on a busy machine they would else
+   * starve together. They then miss Ctrl-C, and the caller must leave through `process.exit`.
+   */
+  detached?: boolean;
   report(line: string): void;
 }
 
@@ -44,7 +49,7 @@ export async function runTrial(trial: Trial): Promise<History> {
 }
 
 async function record(trial: Trial, stack: Stack, defer: (close: () => unknown) => void): Promise<History> {
-  const { seed, limits, folder, report } = trial;
+  const { seed, limits, folder, detached = false, report } = trial;
   const history = emptyHistory(limits);
   const context = createContext("silent");
   const log = await openKafkaLog({ ...stack.addresses, partitions: PARTITIONS }, context);
@@ -56,7 +61,7 @@ async function record(trial: Trial, stack: Stack, defer: (close: () => unknown) 
   const model = await startCoachingModel(seed, () => world.affliction);
   defer(() => model.close());
 
-  const place = { folder, history, env: environment(stack, provider.url, model.url, limits) };
+  const place = { folder, detached, history, env: environment(stack, provider.url, model.url, limits) };
   const hired: Member[] = [];
   defer(() => Promise.all(hired.map((member) => member.end("SIGKILL"))));
   const hire = (role: Role): Member => {
