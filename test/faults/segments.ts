@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, watch } from "node:fs";
+import { readdirSync, readFileSync, truncateSync, watch } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Server, Stack } from "@onbook/infra";
 import type { OnbookEvent, Topic } from "@onbook/schemas";
@@ -26,18 +26,16 @@ export function nextWrite(
   partitions: number,
   limitMs: number,
 ): Promise<void> {
-  const watching = new AbortController();
   return new Promise((resolve) => {
     const finish = (): void => {
       clearTimeout(timer);
-      watching.abort();
+      for (const watcher of watchers) watcher.close();
       resolve();
     };
     const timer = setTimeout(finish, Math.max(0, limitMs));
-    for (const broker of brokers) {
-      for (let partition = 0; partition < partitions; partition++)
-        watch(folderOf(broker, topic, partition), { signal: watching.signal }, finish);
-    }
+    const watchers = brokers.flatMap((broker) =>
+      Array.from({ length: partitions }, (_, partition) => watch(folderOf(broker, topic, partition), finish)),
+    );
   });
 }
 
@@ -117,6 +115,15 @@ export function openTransactions(stack: Stack, topic: Topic, partitions: number)
     const last = [...batchesIn(bytesOf(stack, topic, partition))].at(-1);
     return !last || last.readInt16BE(21) & CONTROL ? [] : [`${partition}@${last.readBigInt64BE(0)}`];
   }).flat();
+}
+
+/** Cuts the marker off the end of a young partition, whose one broker must be down. */
+export function loseMarker(stack: Stack, topic: Topic, partition: number): void {
+  const bytes = bytesOf(stack, topic, partition);
+  const last = [...batchesIn(bytes)].at(-1);
+  if (!last || !(last.readInt16BE(21) & CONTROL)) throw new Error(`${topic} does not end in a marker.`);
+  const segment = join(folderOf(stack.brokers[0], topic, partition), `${"0".repeat(20)}.log`);
+  truncateSync(segment, bytes.length - last.length);
 }
 
 /** Every record of the topics, aborted ones too, decoded with the schemas that the registry has now. */

@@ -5,6 +5,7 @@ import { sleep, within } from "../waiting.ts";
 import type { Brokers } from "./brokers.ts";
 import { codeOf, DEADLINE_MS } from "./client.ts";
 import type { KafkaShare } from "./group.ts";
+import { endHanging } from "./hanging.ts";
 import { requestsOf, send } from "./send.ts";
 
 /**
@@ -18,7 +19,9 @@ export async function fence(
   released: AbortSignal,
 ): Promise<Transact> {
   await share.confirm();
-  const producer = await brokers.client.producer(released, `${share.groupId}-${partition}`);
+  const transactionalId = `${share.groupId}-${partition}`;
+  await endHanging(brokers, transactionalId, partition, released);
+  const producer = await brokers.client.producer(released, transactionalId);
   // The first transaction claims the id. Being empty, it ends without a request.
   await (await producer.transaction()).abort();
   await share.confirm();
