@@ -9,16 +9,31 @@ export interface Engine {
   close(): Promise<void>;
 }
 
+/** The name of the error of an engine that will run nothing more. A class would not survive the way from its thread. */
+export const PANIC = "PanicError";
+
 export function createEngine(): Engine {
   let pglite: PGlite;
+  let panic: Error | undefined;
+  // Postgres panics when it cannot write its log, as on a full disk. PGlite would spin for ever on the next query.
+  const run = async <T>(work: () => Promise<T>): Promise<T> => {
+    if (panic) throw panic;
+    try {
+      return await work();
+    } catch (error) {
+      const { severity, message } = error as { severity?: string; message: string };
+      if (severity === "PANIC") panic = Object.assign(new Error(message), { name: PANIC });
+      throw panic ?? error;
+    }
+  };
   return {
     async open(folder) {
       const { PGlite } = await import("@electric-sql/pglite");
       const parsers = Object.fromEntries(Object.values(NUMERIC_TYPES).map((id) => [id, Number]));
       pglite = await PGlite.create({ dataDir: folder, parsers });
     },
-    query: async (text, parameters) => (await pglite.query(text, parameters)).rows,
-    script: async (text) => void (await pglite.exec(text)),
-    close: () => pglite.close(),
+    query: (text, parameters) => run(async () => (await pglite.query(text, parameters)).rows),
+    script: (text) => run(async () => void (await pglite.exec(text))),
+    close: () => run(() => pglite.close()),
   };
 }

@@ -3,7 +3,7 @@ import { wrap } from "comlink";
 import PQueue from "p-queue";
 import { type Database, quoted, type Sql, schemaFor, transact } from "./database.ts";
 import { migrate } from "./migrate.ts";
-import { createEngine, type Engine } from "./pglite-engine.ts";
+import { createEngine, type Engine, PANIC } from "./pglite-engine.ts";
 import { threadEndpoint } from "./thread-endpoint.ts";
 import { storable } from "./values.ts";
 
@@ -18,20 +18,42 @@ export interface PgliteOptions {
 const VACUUM_EVERY_MS = 60_000;
 const VACUUM = `vacuum (analyze) offsets, runs, banks, activity, coaches,
   analytics_offsets, analytics_runs, analytics_halves, analytics_failures`;
+/** Opening takes seconds of CPU, and fails for as long as the disk is full. */
+const REOPEN_EVERY_MS = 10_000;
 
 /** Opens Postgres inside this process and brings the schema up to date. */
 export async function openPglite({ folder, worker }: PgliteOptions = {}): Promise<Database> {
-  const engine = worker ? onThread(worker) : createEngine();
+  const newEngine = (): Engine => (worker ? onThread(worker) : createEngine());
+  let engine = newEngine();
+  let panic: Error | undefined;
+  let reopenAt = 0;
+  const notePanic = (error: Error): never => {
+    if (error.name === PANIC) panic = error;
+    throw error;
+  };
   const turns = new PQueue({ concurrency: 1 });
   const connection: Sql = {
-    query: (text, parameters = []) => engine.query(text, parameters.map(storable)) as Promise<never[]>,
-    script: (text) => engine.script(text),
+    query: (text, parameters = []) =>
+      engine.query(text, parameters.map(storable)).catch(notePanic) as Promise<never[]>,
+    script: (text) => engine.script(text).catch(notePanic),
   };
 
   let searchPath = "";
+  /** A new engine recovers from the write-ahead log, as after a crash. */
+  const reopen = async (cause: Error): Promise<void> => {
+    if (!folder || performance.now() < reopenAt) throw cause;
+    await engine.close().catch(() => {});
+    engine = newEngine();
+    await engine.open(folder).catch(() => {
+      reopenAt = performance.now() + REOPEN_EVERY_MS;
+      throw cause;
+    });
+    [panic, searchPath] = [undefined, ""];
+  };
   const under = (schema: string, close: () => Promise<void>): Database => {
     const inTurn = <T>(work: () => Promise<T>): Promise<T> =>
       turns.add(async () => {
+        if (panic) await reopen(panic);
         if (searchPath !== schema) await connection.script(`set search_path = ${quoted(schema)}`);
         searchPath = schema;
         return work();
