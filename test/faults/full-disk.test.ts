@@ -63,7 +63,7 @@ describe.runIf(process.env.ONBOOK_TEST_MOUNT)("a full disk", { timeout: 240_000 
     await says(running, /Cannot write to \S+spool.*no space left/);
     await says(running, /Cannot publish.*disk is full/);
     disk.free();
-    await disk.expectWhole().finally(() => console.log(running.stderr.slice(0, 5000)));
+    await disk.expectWhole();
     expect(await running.stop()).toBe(0);
   });
 
@@ -77,11 +77,11 @@ describe.runIf(process.env.ONBOOK_TEST_MOUNT)("a full disk", { timeout: 240_000 
     await disk.work(10);
     await says(running, /Cannot get on with.*No space left/);
     disk.free();
-    await disk.expectWhole().finally(() => console.log(running.stderr.slice(0, 5000)));
+    await disk.expectWhole();
   });
 
   test.each(["SIGTERM", "SIGKILL"] as const)(
-    "after %s stops the next start with one line, and damages nothing",
+    "after %s stops the next start with one line, and the tables are kept",
     async (signal) => {
       const disk = await onSmallDisk();
       const running = await disk.start();
@@ -89,16 +89,16 @@ describe.runIf(process.env.ONBOOK_TEST_MOUNT)("a full disk", { timeout: 240_000 
       await disk.expectWhole();
       disk.fill();
       await running.stop(signal);
-      console.log(running.stderr);
       disk.free();
       disk.fill();
       await expect(disk.start().then((it) => it.stderr)).rejects.toThrow(
         /^onbook: .*(?:disk is full|disk full|no space left)/im,
       );
       disk.free();
-      await disk.start();
+      const again = await disk.start();
       await disk.work(1);
       await disk.expectWhole();
+      expect(again.stderr).not.toContain("damaged");
     },
   );
 });

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm, stat, statfs, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Log, openEmbeddedLog } from "@onbook/log";
 import { isAheadOfLog } from "@onbook/projector";
@@ -21,6 +21,8 @@ export const dataSettings = z.object({
 });
 
 const WORKER = new URL("./pglite-worker.js", import.meta.url);
+/** Enough for new tables, or for the write-ahead files that opening old ones can take. */
+const ROOM_MB = 64;
 
 export class DataInUse extends OnbookError {}
 
@@ -80,6 +82,7 @@ export async function openTablesIn(
   } catch (error) {
     await database?.close().catch(() => {});
     if (error instanceof OnbookError) throw error;
+    await requireRoom(data);
     logger.warn(`The tables in ${folder} are damaged (${oneLine(messageOf(error), 200)}). Rebuilding them.`);
     await rm(folder, { recursive: true, force: true });
     database = await open().catch((again) => {
@@ -92,6 +95,16 @@ export async function openTablesIn(
     await writeFile(seal, await fingerprint(folder));
   });
   return opened;
+}
+
+/** PGlite fails alike on damaged files and on a full disk, and only damaged ones may be thrown away. */
+async function requireRoom(data: string): Promise<void> {
+  const { bavail, bsize } = await statfs(data);
+  const freeMb = Math.floor((bavail * bsize) / 2 ** 20);
+  if (freeMb >= ROOM_MB) return;
+  throw new OnbookError(
+    `Cannot open the tables in ${data}: the disk is full, with ${freeMb} MB left. Make ${ROOM_MB} MB free, or change --data.`,
+  );
 }
 
 /** PGlite never calls fsync, so its files are trusted only if they are as a clean stop left them. */
