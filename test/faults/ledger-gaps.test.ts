@@ -1,25 +1,50 @@
+import type { OnbookEvent } from "@onbook/schemas";
 import { expect, test } from "vitest";
 import { Agent, working } from "../gateway/agent.ts";
-import { freshRun, never, openRig } from "../gateway/rig.ts";
+import { freshRun, never, openRig, until } from "../gateway/rig.ts";
 
 const rig = await openRig();
 
+/** Connections through which no delivery gets. Those that were meant for the log are put in `withheld`. */
+const mute = (withheld: OnbookEvent[]) => ({
+  database: {
+    ...rig.database,
+    query: async (text: string, parameters?: unknown[]) =>
+      text.startsWith("insert into ledger")
+        ? Promise.reject(new Error("gone"))
+        : rig.database.query(text, parameters),
+  },
+  log: {
+    ...rig.log,
+    publish(events: OnbookEvent[]) {
+      withheld.push(...events.filter((it) => it.type === "ReminderDelivered"));
+      return rig.log.publish(events.filter((it) => it.type !== "ReminderDelivered"));
+    },
+  },
+});
+
+test("a reminder is put back once the ledger has it, by a gateway that looked too early and heard nothing", async () => {
+  const { another, provider } = await rig.given(working);
+  const withheld: OnbookEvent[] = [];
+  const [cutOff, deaf] = [
+    await another({}, mute(withheld)),
+    await another({ wait: "never" }, { log: never }),
+  ];
+  const run = freshRun();
+  const agent = new Agent("chat", cutOff.url, run);
+  await agent.say("REMIND(one)");
+  await Object.assign(agent, { url: deaf.url }).say("ok");
+  await until(() => expect(withheld).toHaveLength(1));
+  await rig.log.publish(withheld);
+  const ledger = () => rig.database.query("select from ledger where run_id = $1", [run["x-onbook-run"]]);
+  await until(async () => expect(await ledger()).not.toEqual([]));
+  await agent.say("ok");
+  expect(provider.requests.map(({ raw }) => raw.includes("<onbook-memory>"))).toEqual([true, false, true]);
+});
+
 test("a call goes through though the gateway that delivered its reminder could tell no one", async () => {
   const { gateway, another, provider } = await rig.given(working);
-  const lose = async (text: string, parameters?: unknown[]) =>
-    text.startsWith("insert into ledger")
-      ? Promise.reject(new Error("gone"))
-      : rig.database.query(text, parameters);
-  const cutOff = await another(
-    {},
-    {
-      database: { ...rig.database, query: lose },
-      log: {
-        ...rig.log,
-        publish: (events) => rig.log.publish(events.filter((it) => it.type !== "ReminderDelivered")),
-      },
-    },
-  );
+  const cutOff = await another({}, mute([]));
   const agent = new Agent("messages", cutOff.url, freshRun());
   await agent.say("REMIND(one)");
   await Object.assign(agent, { url: gateway.url }).say("ok");

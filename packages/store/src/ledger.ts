@@ -91,6 +91,16 @@ export async function claimReminder(
   return rows.length > 0;
 }
 
+/** The steps that hold a claim whose outcome is not in the tables yet. The ledger may still gain an entry for each. */
+export async function findOpenClaims(sql: Sql, runId: string): Promise<string[]> {
+  const rows = await sql.query<{ step_id: string }>(
+    `select step_id from claims c where run_id = $1 and not exists
+       (select from deliveries where run_id = $1 and review_id = c.review_id and delivered_at is not null)`,
+    [runId],
+  );
+  return rows.map((row) => row.step_id);
+}
+
 /** A claim is stored before its reminder is used, so this holds even where the ledger has no entry yet. */
 export async function hasReminders(sql: Sql, runId: string): Promise<boolean> {
   const rows = await sql.query(

@@ -1,7 +1,13 @@
-import { findLedgerEntries, findRepliesOfRun, type LedgerEntry, type Sql } from "@onbook/store";
+import {
+  findLedgerEntries,
+  findOpenClaims,
+  findRepliesOfRun,
+  type LedgerEntry,
+  type Sql,
+} from "@onbook/store";
 import type { Tables } from "../core/tables.ts";
 import type { Call } from "./call.ts";
-import { type Link, markOf, sealOf } from "./history.ts";
+import { type Link, markOf, sealOf, stepIdOf } from "./history.ts";
 
 /** What is known of one reply in a history. */
 interface Known {
@@ -32,6 +38,8 @@ export class Thread {
   /** For each step, one that followed it and was answered here. The table may not show it yet. */
   readonly successors = new Map<string | null, string>();
   private readonly known = new Map<string, Known>();
+  /** Replies that had a claim and no entry when last looked up. Their gateway may be unable to write it yet. */
+  private readonly doubted = new Set<string>();
   /** The few known replies that have had a reminder before them. */
   private readonly reminded = new Set<string>();
   /** The key of a reply that is known with all before it. A key hashes its whole history. */
@@ -63,7 +71,7 @@ export class Thread {
   /** Looks up what it does not know of the call's history. False if the ledger could not be read. */
   async learn(tables: Tables, runId: string | null, call: Call): Promise<boolean> {
     const recent = call.replies.slice(call.replies.findLastIndex(({ key }) => key === this.learned) + 1);
-    const keys = recent.map(({ key }) => key).filter((key) => !this.known.has(key));
+    const keys = recent.map(({ key }) => key).filter((key) => !this.known.has(key) || this.doubted.has(key));
     const newest = call.replies.at(-1);
     if (keys.length === 0) this.learned = newest?.key;
     const isContinued = call.continues ? this.known.has(call.continues) : call.replies.length > 0;
@@ -74,20 +82,29 @@ export class Thread {
       call.continues ?? [],
       (newest && markOf(call.owner, newest.action)) ?? [],
     ].flat();
-    const answer = await tables.ask((sql: Sql) =>
-      Promise.all([
+    const answer = await tables.ask(async (sql: Sql) => {
+      // Claims are read first: one that closes in between then has its entry.
+      const claimed = runId && keys.length > 0 ? await findOpenClaims(sql, runId) : [];
+      return Promise.all([
+        claimed,
         keys.length > 0 ? findLedgerEntries(sql, keys) : [],
         runId ? findRepliesOfRun(sql, runId, handles) : [],
-      ]),
-    );
+      ]);
+    });
     if (!answer) return keys.length === 0;
 
-    const [entries, replies] = answer.value;
+    const [claimed, entries, replies] = answer.value;
     for (const key of keys) if (!this.known.has(key)) this.set(key, null, []);
     for (const entry of entries) {
       const key = entry.replyHash.slice(0, KEY_LENGTH);
       this.known.get(key)?.entries.push(entry);
       this.reminded.add(key);
+    }
+    const asked = new Set(keys);
+    for (const { key, before } of call.replies.filter(({ key }) => asked.has(key))) {
+      const isClaimed = runId && claimed.length > 0 && claimed.includes(stepIdOf(runId, before));
+      if (isClaimed && this.known.get(key)?.entries.length === 0) this.doubted.add(key);
+      else this.doubted.delete(key);
     }
     for (const { handle, stepId, depth, at, blind } of replies) {
       const known = this.known.get(handle);
