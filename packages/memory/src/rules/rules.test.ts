@@ -36,6 +36,15 @@ test("remembers a timeout far outside the window, whatever was printed before it
   expect(await spokeAt([hangs(1), ...looks(250), hangs(3)])).toEqual([253]);
 });
 
+test.each([
+  ["<tool_use_error>No such text.\nText: log('setup failed')</tool_use_error>", "No such text."],
+  ["<tool_use_error>File has not been read.</tool_use_error>", "File has not been read."],
+  ["The hook failed:\nThe call returns\n:error\ndone", "The hook failed:"],
+])("quotes the line of %j that gives the reason", async (output, reason) => {
+  const { bank } = await review([calls("edit", { path: "a" }, output, true)]);
+  expect(bank.procedural[0]?.content.split("failed at step 2: ")[1]).toBe(reason);
+});
+
 test("says so when edits did not help", async () => {
   const { reviews } = await review([failing, edits("app.py"), failing]);
   expect(reviews.at(-1)?.reminder).toBe(

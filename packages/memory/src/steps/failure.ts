@@ -32,6 +32,10 @@ const TIMEOUT = /\btimed out\b/i;
 const WRAPPING =
   /^(?:<\/?(?:output|returncode|tool_use_error)>|(?:Exit code|Wall time|Chunk ID)\b|\[Output truncated)/;
 const COMPLAINT = /\b(?:error|fail(?:ed|ure)|denied|cannot|unable)\b/i;
+/** A bare `:error` in a printed value says nothing. */
+const WORDS = /\w\W+\w/;
+/** Claude Code's own tools give their reason first, and may then quote their input. */
+const TOOL_ERROR = /^<tool_use_error>(.+?)(?:<\/tool_use_error>)?$/;
 const QUIET_SEARCH = /(?:^|[|;&] ?)(?:e?grep|rg|pgrep|diff|cmp)\b[^|;&]{0,400}$/;
 
 const VOLATILE = new RegExp(
@@ -75,15 +79,13 @@ export function failureOf({ commands, results }: Attempt): Failure | null {
   if (flagged && results.some((part) => TIMEOUT.test(part.text.slice(-200)))) {
     return { error: "it timed out", signature: "timeout" };
   }
-  const reported = lines.findLast((line) => ERROR_LINE.test(line));
+  const reported = lines[0]?.match(TOOL_ERROR)?.[1] ?? lines.findLast((line) => ERROR_LINE.test(line));
   if (!reported && flagged?.exitCode === 1 && QUIET_SEARCH.test(commands.at(-1)?.text ?? "")) return null;
   const code = flagged?.exitCode ? `exit code ${flagged.exitCode}` : "no message";
   const said = lines.filter((line) => !WRAPPING.test(line));
+  const reason = said.findLast((line) => COMPLAINT.test(line) && WORDS.test(line));
   return {
-    error: oneLine(
-      reported ?? said.findLast((line) => COMPLAINT.test(line)) ?? said.at(-1) ?? lines.at(-1) ?? code,
-      200,
-    ),
+    error: oneLine(reported ?? reason ?? said.at(-1) ?? lines.at(-1) ?? code, 200),
     signature: [code, ...(said.length > 0 ? said : lines).slice(-SIGNATURE_LINES)]
       .join("\n")
       .replace(VOLATILE, "#"),
