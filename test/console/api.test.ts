@@ -94,6 +94,17 @@ describe.each(MODES)("%s", (mode) => {
     }
   });
 
+  test("a deletion shows the text that it removed, though its id is saved again", async () => {
+    const { reviews } = await get("/runs/stuck/reviews");
+    const edits = reviews[2].edits.filter(({ kind }) => kind !== "status");
+    expect(
+      edits.map(({ kind, entryId, content }) => [kind, entryId, content.match(/steps? [\d, ]+/)[0]]),
+    ).toEqual([
+      ["deletion", edits[0].entryId, "step 2"],
+      ["procedural", edits[0].entryId, "steps 2, 3"],
+    ]);
+  });
+
   test("the charts and the arms add up, and a reminder that both expired and was delivered counts once", async () => {
     const log = await logOf(stack);
     const fate = (type, reviewId, more) =>

@@ -15,7 +15,7 @@ import { dumpTables, viewColumns } from "./tables.ts";
 export async function recordRelease(folder: string): Promise<void> {
   const stack = Stack.forTest("embedded");
   const up = await stack.start("up", ["--demo"]);
-  await eventually(() => expect(up.stdout).toContain("ANTHROPIC_BASE_URL="));
+  await eventually(() => expect(up.stdout).toContain("ANTHROPIC_BASE_URL="), 150_000);
   await operate(stack);
 
   const addresses = ["/runs", "/reminders", "/modes", "/generations", "/dead-letters", "/failures", "/loops"];

@@ -13,6 +13,7 @@ export function dollars(amount: number | null): string {
 }
 
 export function duration(ms: number): string {
+  if (ms > 0 && ms < 1) return "<1 ms";
   if (ms < 1000) return `${Math.round(ms)} ms`;
   if (ms < 120_000) return `${number(ms / 1000)} s`;
   return ms < 7_200_000 ? `${Math.round(ms / 60_000)} min` : `${number(ms / 3_600_000)} h`;

@@ -2,7 +2,7 @@ import type { Sql } from "../database.ts";
 import { select } from "../values.ts";
 import type { StoredEntry } from "./bank.ts";
 import type { BankId } from "./coaching.ts";
-import type { StoredEdit, StoredReview } from "./reviews.ts";
+import { EDIT_FIELDS, type StoredEdit, type StoredReview } from "./reviews.ts";
 
 export interface SubAgent {
   id: string;
@@ -33,10 +33,9 @@ export async function readOutline(sql: Sql, { runId, generation }: BankId): Prom
     sql,
     `select array(select number from steps where run_id = $1 and failed order by 1) as failures,
        ${verdicts("reminded")} as reminders, ${verdicts("failed")} as failed_reviews,
-       (select coalesce(json_agg(json_build_object(
-          'kind', kind, 'entryId', entry_id, 'content', content, 'cites', cites, 'basis', basis, 'step', step,
+       (select coalesce(json_agg(json_build_object(${EDIT_FIELDS}, 'step', step,
           'at', to_char(at at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')) order by sequence), '[]')
-        from mutations where run_id = $1 and generation = $2 and actor = 'operator') as operator_edits`,
+        from mutations m where run_id = $1 and generation = $2 and actor = 'operator') as operator_edits`,
     [runId, generation],
   );
   // A run has one parent, so the only cycle that can be reached from here passes through this run.
@@ -60,7 +59,7 @@ export async function readOutline(sql: Sql, { runId, generation }: BankId): Prom
 const SHORTEST_MENTION = 6;
 
 /**
- * Adds to each review the entries that it cites or deletes, as they stood then. They may have left the bank since.
+ * Adds to each review the entries that it cites, as they stood then. They may have left the bank since.
  * Under the paper's method a reminder cites an entry only by having its id in its text.
  */
 export async function withEntries(
@@ -68,20 +67,20 @@ export async function withEntries(
   { runId, generation }: BankId,
   reviews: StoredReview[],
 ): Promise<(StoredReview & { entries: StoredEntry[] })[]> {
-  const named = ({ cites, edits }: StoredReview): string[] => [
-    ...cites,
-    ...edits.filter((edit) => edit.kind === "deletion").map((edit) => edit.entryId),
+  const [cited, texts] = [
+    reviews.flatMap((review) => review.cites),
+    reviews.map((review) => review.reminder),
   ];
   const versions = await sql.query<StoredEntry & { sequence: number; mentioned: boolean }>(
     `select entry_id as id, content, cites, basis, step, actor, sequence, mentioned
      from mutations, lateral (select length(entry_id) >= ${SHORTEST_MENTION} and strpos($4, entry_id) > 0 as mentioned) m
      where run_id = $1 and generation = $2 and kind in ('knowledge', 'procedural') and (entry_id = any($3) or mentioned)
      order by sequence desc`,
-    [runId, generation, reviews.flatMap(named), reviews.map((review) => review.reminder).join("\n")],
+    [runId, generation, cited, texts.join("\n")],
   );
   return reviews.map((review) => {
     const mentioned = versions.filter((entry) => entry.mentioned && review.reminder?.includes(entry.id));
-    const entries = [...new Set([...named(review), ...mentioned.map((entry) => entry.id)])]
+    const entries = [...new Set([...review.cites, ...mentioned.map((entry) => entry.id)])]
       .flatMap((id) => versions.find((entry) => entry.id === id && entry.sequence <= review.sequence) ?? [])
       .map(({ id, content, cites, basis, step, actor }) => ({ id, content, cites, basis, step, actor }));
     return { ...review, entries };

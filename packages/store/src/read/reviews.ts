@@ -7,10 +7,17 @@ export interface StoredEdit {
   kind: EntryKind | "status" | "deletion";
   /** Empty for the status. */
   entryId: string;
+  /** For a deletion, the text that it removed. */
   content: string | null;
   cites: number[];
   basis: Basis | null;
 }
+
+/** The fields of a `StoredEdit` from the mutation `m`. An id can be saved again, so a deletion looks back from its place. */
+export const EDIT_FIELDS = `'kind', kind, 'entryId', entry_id, 'cites', cites, 'basis', basis,
+  'content', case when kind = 'deletion' then (
+    select content from mutations where run_id = m.run_id and generation = m.generation and sequence < m.sequence
+      and entry_id = m.entry_id order by sequence desc limit 1) else content end`;
 
 export interface StoredReview extends Omit<ReviewCompleted, "type" | "at" | "reviewId"> {
   id: string;
@@ -37,9 +44,8 @@ export function readReviews(
     sql,
     `select v.*, d.delivered_at, (select number from steps where run_id = $1 and id = d.step_id) as delivered_step,
        case when d.delivered_at is null then d.reason end as expired_because, t.helpful,
-       (select coalesce(json_agg(json_build_object(
-           'kind', kind, 'entryId', entry_id, 'content', content, 'cites', cites, 'basis', basis) order by sequence), '[]')
-        from mutations where run_id = $1 and generation = $2 and cause_id = v.id and sequence <= v.sequence
+       (select coalesce(json_agg(json_build_object(${EDIT_FIELDS}) order by sequence), '[]')
+        from mutations m where run_id = $1 and generation = $2 and cause_id = v.id and sequence <= v.sequence
           and sequence > coalesce((select sequence from reviews
             where run_id = $1 and generation = $2 and last_step = v.first_step - 1), 0)) as edits
      from (select * from reviews where run_id = $1 and generation = $2 and last_step > $3 order by last_step limit $4) v

@@ -93,7 +93,7 @@ export const step = z.object({
 export const edit = z.object({
   kind: z.enum(["knowledge", "procedural", "status", "deletion"]),
   entryId: text.describe("Empty for the status"),
-  content: text.nullable(),
+  content: text.nullable().describe("For a deletion, the text that it removed"),
   cites: steps,
   basis: basis.nullable(),
 });
@@ -120,7 +120,7 @@ export const review = z.object({
   reminder: text.nullable(),
   cites: z.array(text).describe("The ids of the entries that the reminder rests on"),
   edits: z.array(edit),
-  entries: z.array(entry).describe("The entries that it cites or deletes, as they stood then"),
+  entries: z.array(entry).describe("The entries that it cites, as they stood then"),
   rejectedEdits: z.array(text),
   settings: labels,
   calls: z.array(

@@ -31,31 +31,26 @@ const SIGNS = { knowledge: "+", procedural: "+", status: "~", deletion: "−" };
 
 interface Props {
   edits: Shape<"edit">[];
-  /** Where the text of a deleted entry is found. */
-  entries: Shape<"entry">[];
   step: number;
   place: Place;
 }
 
 /** What changed in the bank. */
-export function Edits({ edits, entries, step, place }: Props): ReactNode {
+export function Edits({ edits, step, place }: Props): ReactNode {
   if (edits.length === 0) return null;
   return (
     <ul className="edits" aria-label="Changes to the bank">
-      {edits.map(({ kind, entryId, content }, index) => {
-        const text = content ?? entries.find((entry) => entry.id === entryId)?.content;
-        return (
-          <li key={index} data-kind={kind}>
-            <b aria-hidden="true">{SIGNS[kind]}</b>
-            <span className="clamp" title={text}>
-              {kind === "status" && <span className="minor">status</span>}
-              {kind === "deletion" && <span className="minor">deleted {text === undefined && entryId}</span>}
-              {SIGNS[kind] === "+" && <EntryLink id={entryId} step={step} place={place} />}{" "}
-              {kind === "deletion" ? <s>{text}</s> : text}
-            </span>
-          </li>
-        );
-      })}
+      {edits.map(({ kind, entryId, content }, index) => (
+        <li key={index} data-kind={kind}>
+          <b aria-hidden="true">{SIGNS[kind]}</b>
+          <span className="clamp" title={content ?? undefined}>
+            {kind === "status" && <span className="minor">status</span>}
+            {kind === "deletion" && <span className="minor">deleted {content === null && entryId}</span>}
+            {SIGNS[kind] === "+" && <EntryLink id={entryId} step={step} place={place} />}{" "}
+            {kind === "deletion" ? <s>{content}</s> : content}
+          </span>
+        </li>
+      ))}
     </ul>
   );
 }

@@ -54,7 +54,7 @@ export function ReviewOf({ step, reviews, place }: Props): ReactNode {
       {review.reminder !== null && (
         <Reminder review={review} recorded={step.imported || review.generation !== "live"} place={place} />
       )}
-      <Edits edits={review.edits} entries={review.entries} step={review.lastStep} place={place} />
+      <Edits edits={review.edits} step={review.lastStep} place={place} />
       {review.calls.length + review.rejectedEdits.length > 0 && <Workings review={review} />}
     </>
   );
@@ -69,9 +69,6 @@ function Reminder({
   recorded: boolean;
   place: Place;
 }): ReactNode {
-  const cited = review.entries.filter(
-    (entry) => review.cites.includes(entry.id) || review.reminder?.includes(entry.id),
-  );
   return (
     <section
       className="reminder"
@@ -79,10 +76,10 @@ function Reminder({
       data-verdict={review.verdict}
     >
       <Excerpt text={review.reminder ?? ""} lines={5} />
-      {cited.length > 0 && (
+      {review.entries.length > 0 && (
         <Group gap={4} className="minor">
           Rests on
-          {cited.map(({ id, content }) => (
+          {review.entries.map(({ id, content }) => (
             <EntryLink key={id} id={id} title={content} step={review.lastStep} place={place} />
           ))}
         </Group>

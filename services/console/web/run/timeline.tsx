@@ -61,7 +61,7 @@ export function Timeline({ place, outline }: { place: Place; outline: Shape<"out
                       {side === 0 && byOperator.length > 0 && (
                         <div>
                           <div className="label">By an operator</div>
-                          <Edits edits={byOperator} entries={[]} step={step.number} place={place} />
+                          <Edits edits={byOperator} step={step.number} place={place} />
                         </div>
                       )}
                     </div>
