@@ -1,4 +1,8 @@
-/** Runs SQL. Parameters go as `$1`; `bigint` and `numeric` come back as numbers, and `timestamptz` as dates. */
+/**
+ * Runs SQL. Parameters go as `$1`; `bigint` and `numeric` come back as numbers, and `timestamptz` as dates.
+ * In a transaction, statements that are sent together run in order and share a round trip. Await only single statements
+ * together: after one had failed, a longer task would go on outside the transaction.
+ */
 export interface Sql {
   query<Row>(text: string, parameters?: readonly unknown[]): Promise<Row[]>;
   /** Several statements, without parameters. */

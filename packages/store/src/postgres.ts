@@ -73,6 +73,7 @@ function connect(url: string, schema: string, context: Context): Database {
       application_name: "onbook",
       connectionTimeoutMillis: 10_000,
       keepAlive: true,
+      pipeline: true,
       max,
       types,
       async onConnect(client) {

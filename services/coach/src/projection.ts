@@ -57,7 +57,7 @@ export class Projection {
     });
     this.#polling = false;
 
-    this.#pauseMs = Math.min(this.#pauseMs * 1.3, LONGEST_PAUSE_MS);
+    this.#pauseMs = Math.min(this.#pauseMs * 1.15, LONGEST_PAUSE_MS);
     for (const waiter of this.#waiters) {
       if (!waiter.signal.aborted && !(offsets && covers(offsets, waiter.partition, waiter.marks))) continue;
       this.#waiters.delete(waiter);

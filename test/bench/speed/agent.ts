@@ -40,14 +40,14 @@ export class Agent {
     this.bytes = this.#request.write(JSON.stringify({ model: "bench", tools: TOOLS, messages }));
   }
 
-  /** Makes one call, and returns how many milliseconds that took. */
-  async call(): Promise<number> {
+  /** Makes one call. Returns the milliseconds until it reached the provider, and until its answer was back. */
+  async call(): Promise<{ reached: number; took: number }> {
     const request = { path: "/v1/chat/completions", method: "POST", headers: this.#headers };
     const body = this.#request.subarray(0, this.bytes);
-    const began = performance.now();
+    const began = process.hrtime.bigint();
     const response = await this.#client.request({ ...request, body });
     const text = await response.body.text();
-    const took = performance.now() - began;
+    const took = Number(process.hrtime.bigint() - began) / 1e6;
     if (response.statusCode !== 200) throw new Error(`A call was answered ${response.statusCode}: ${text}`);
     const { message } = JSON.parse(text).choices[0];
     const result = {
@@ -59,7 +59,8 @@ export class Agent {
     this.bytes =
       end + this.#request.write(`,${JSON.stringify(message)},${JSON.stringify(result)}${CLOSING}`, end);
     this.steps++;
-    return took;
+    // All processes of a machine share this clock.
+    return { reached: Number(BigInt(`${response.headers["x-arrived-ns"]}`) - began) / 1e6, took };
   }
 
   close(): Promise<void> {

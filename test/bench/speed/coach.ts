@@ -46,6 +46,7 @@ export async function coach(rig: Rig): Promise<Target[]> {
   phase.timing = true;
   await usage.during(rig.pids({ coach, projector, model }), () => sleep(TIMED_CALLS * CALL_MS));
   Object.assign(phase, { timing: false, over: true });
+  const heapMb = await coach.heapMb();
   await living;
 
   const calls = await model.metric("calls");
@@ -60,6 +61,7 @@ export async function coach(rig: Rig): Promise<Target[]> {
         "mean prompt, KB": (await model.metric("bytes")) / calls / 1000,
       },
       ...{ "ms beyond the call, median": median(delays), p99: quantile(delays, 0.99) },
+      "live heap, MB": heapMb,
     },
   ]);
   printUsage("a review", [["Onbook", usage, delays.length]]);

@@ -12,7 +12,8 @@ import { printUsage, Usage } from "./usage.ts";
 const LAST_BYTES = 195_000;
 const TIMED_BYTES = [80_000, 120_000];
 const CONNECTIONS = 32;
-const LATENCY_ROUNDS = 40;
+const WARM_UP_ROUNDS = 3;
+const LATENCY_ROUNDS = 30;
 const LOAD_ROUNDS = 3;
 const REMINDED_EVERY = 25;
 
@@ -34,7 +35,7 @@ class Subject {
     const agent = new Agent(name, this.route);
     const times: number[] = [];
     for (let bytes = agent.bytes; bytes < LAST_BYTES; bytes = agent.bytes) {
-      const took = await agent.call();
+      const { took } = await agent.call();
       if (bytes > TIMED_BYTES[0] && bytes < TIMED_BYTES[1]) times.push(took);
       if (agent.steps % REMINDED_EVERY === 5) this.remind?.(name);
       this.totals.calls++;
@@ -75,7 +76,9 @@ export async function gateway(rig: Rig): Promise<Target[]> {
     new Subject("Onbook", onbook, { proxy: onbook }, remind),
   ];
 
-  for (const subject of subjects) await subject.crowd("warm-up");
+  for (let round = 0; round < rig.sized(WARM_UP_ROUNDS); round++) {
+    for (const subject of subjects) await subject.crowd(`warm-up-${round}`);
+  }
   for (let round = 0; round < rig.sized(LATENCY_ROUNDS); round++) {
     for (const subject of subjects) subject.latencies.push(...(await subject.run(`alone-${round}`)));
   }

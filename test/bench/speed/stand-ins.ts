@@ -13,6 +13,7 @@ function chat(delayMs: number, message: () => object): RequestListener {
   let [calls, bytes] = [0, 0];
   return (request, response) => {
     if (request.url === "/metrics") return void response.end(`calls ${calls}\nbytes ${bytes}\n`);
+    response.setHeader("x-arrived-ns", `${process.hrtime.bigint()}`);
     const answer = (): void => {
       const choices = [
         { index: 0, message: { role: "assistant", ...message() }, finish_reason: "tool_calls" },

@@ -23,7 +23,7 @@ async function paced(step: () => Promise<number>, pauseMs: number): Promise<numb
   return times;
 }
 
-/** A whole call that the gateway holds for its verdict, beside a record's trip through a bare transactional relay. */
+/** A call that the gateway holds for its verdict, from agent to provider, beside a trip through a bare transactional relay. */
 export async function verdict(rig: Rig): Promise<Target[]> {
   await rig.open();
   const { kafka } = rig.ground.addresses;
@@ -40,7 +40,7 @@ export async function verdict(rig: Rig): Promise<Target[]> {
 
   const byOnbook = async (name: string, pauseMs: number): Promise<number[]> => {
     const agent = new Agent(name, gateway);
-    return paced(() => agent.call(), pauseMs).finally(() => agent.close());
+    return paced(async () => (await agent.call()).reached, pauseMs).finally(() => agent.close());
   };
   const byRelay = (name: string, pauseMs: number): Promise<number[]> => {
     const run = new MadeRun(name);

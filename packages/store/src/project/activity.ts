@@ -16,6 +16,7 @@ export type Measure =
   | "unpriced";
 
 const GRAINS = [60, 3600];
+const ADDING = "(seconds, start, measure, partition) do update set value = activity.value + excluded.value";
 
 /** Additions to `activity`. They are whole numbers, so that sums do not depend on how events were batched. */
 export class Tally {
@@ -42,14 +43,10 @@ export class Tally {
       }
     }
     const rows = [...sums.values()].map((sum) => ({ ...sum, partition }));
-    await insert(
-      sql,
-      "activity",
-      rows,
-      "(seconds, start, measure, partition) do update set value = activity.value + excluded.value",
-    );
-    if (rows.some((row) => row.value <= 0)) {
-      await sql.query("delete from activity where partition = $1 and value = 0", [partition]);
-    }
+    await Promise.all([
+      insert(sql, "activity", rows, ADDING),
+      rows.some((row) => row.value <= 0) &&
+        sql.query("delete from activity where partition = $1 and value = 0", [partition]),
+    ]);
   }
 }

@@ -30,7 +30,8 @@ export class GapError extends Error {
  */
 export function project(database: Database, partition: number, stretches: Stretch[]): Promise<void> {
   return database.transaction(async (sql) => {
-    const stored = await lock(sql, partition);
+    const runIds = stretches.flatMap(({ records }) => records.map(({ event }) => event.runId));
+    const { stored, forgotten } = await lock(sql, partition, runIds);
     const unseen = stretches.flatMap((stretch) => {
       const next = stored.get(stretch.topic) ?? 0;
       if (next < stretch.from) {
@@ -41,10 +42,12 @@ export function project(database: Database, partition: number, stretches: Stretc
     });
 
     const target = { sql, partition, tally: new Tally() };
-    await write(target, unseen);
-    await target.tally.write(sql, partition);
+    await write(target, unseen, forgotten);
     const offsets = unseen.map(({ topic, next }) => ({ topic, partition, next }));
-    await insert(sql, "offsets", offsets, "(partition, topic) do update set next = excluded.next");
+    await Promise.all([
+      target.tally.write(sql, partition),
+      insert(sql, "offsets", offsets, "(partition, topic) do update set next = excluded.next"),
+    ]);
   });
 }
 
@@ -52,25 +55,28 @@ export function project(database: Database, partition: number, stretches: Stretc
  * Takes the partition in all topics at once, because a run's rows come from several of them.
  * A commit that a crash of Postgres loses takes its offsets with it, so none waits for the disk.
  */
-async function lock(sql: Sql, partition: number): Promise<Map<Topic, number>> {
-  const rows = await sql.query<{ topic: Topic; next: number }>(
+async function lock(
+  sql: Sql,
+  partition: number,
+  runIds: string[],
+): Promise<{ stored: Map<Topic, number>; forgotten: Set<string> }> {
+  const locking = sql.query<{ topic: Topic; next: number }>(
     prepared(`select topic, next, set_config('synchronous_commit', 'off', true), set_config('enable_seqscan', 'off', true)
      from offsets where partition = $1 order by topic for update`),
     [partition],
   );
+  const [rows, forgotten] = await Promise.all([locking, forgottenAmong(sql, runIds)]);
   const stored = new Map(rows.map((row) => [row.topic, row.next]));
-  if (TOPICS.every((topic) => stored.has(topic))) return stored;
+  if (TOPICS.every((topic) => stored.has(topic))) return { stored, forgotten };
   await insert(
     sql,
     "offsets",
     TOPICS.map((topic) => ({ topic, partition })),
   );
-  return lock(sql, partition);
+  return lock(sql, partition, runIds);
 }
 
-async function write(target: Target, stretches: Stretch[]): Promise<void> {
-  const runIds = stretches.flatMap(({ records }) => records.map(({ event }) => event.runId));
-  const forgotten = await forgottenAmong(target.sql, runIds);
+async function write(target: Target, stretches: Stretch[], forgotten: Set<string>): Promise<void> {
   const all = <T extends Topic>(topic: T): Logged<TopicEvents[T]>[] =>
     (stretches.find((stretch) => stretch.topic === topic)?.records ?? []) as Logged<TopicEvents[T]>[];
   const kept = <T extends Topic>(topic: T): Logged<TopicEvents[T]>[] =>

@@ -25,6 +25,7 @@ const UNREVIEWED = {
   latency_ms: 0,
 };
 const COLUMNS = Object.keys(UNREVIEWED);
+const BANK_CONFLICT = `(run_id, generation) do update set ${replacing(COLUMNS)}`;
 type BankRow = typeof UNREVIEWED & { run_id: string; generation: string; partition: number };
 
 /** What counts against a budget of tokens. */
@@ -68,8 +69,7 @@ export async function projectReviews({ sql, partition }: Target, events: ReviewC
     changed.add(bank);
     rows.push(rowOf(event));
   }
-  await insert(sql, "reviews", rows);
-  await insert(sql, "banks", [...changed], `(run_id, generation) do update set ${replacing(COLUMNS)}`);
+  await Promise.all([insert(sql, "reviews", rows), insert(sql, "banks", [...changed], BANK_CONFLICT)]);
 }
 
 function count(bank: BankRow, review: ReviewCompleted): void {

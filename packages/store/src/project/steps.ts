@@ -13,6 +13,22 @@ const RUN_COLUMNS = Object.keys(newRun("", 0, 0)).filter(
 );
 const RUN_CONFLICT = `(id) do update set ${replacing(RUN_COLUMNS.slice(1))},
   task = coalesce(runs.task, excluded.task), policy = coalesce(runs.policy, excluded.policy)`;
+const RATING_CONFLICT = `(run_id, review_id) do update set ${replacing(["at", "helpful", "comment"])}`;
+const BACKLOG_CONFLICT = `(run_id, generation) do update set target = excluded.target,
+  settings = coalesce(banks.settings, excluded.settings),
+  requested_at = coalesce(banks.requested_at, excluded.requested_at)`;
+
+const READ_RUNS = prepared(
+  `select null as task, null as policy, ${RUN_COLUMNS.join(", ")} from runs where id = any($1)`,
+);
+/** OFFSET 0 holds the planner to one index lookup a step, whatever it believes about a table that is growing fast. */
+const READ_STEPS = prepared(`
+  select step, null as action, false as answered from unnest($1::text[]) step, lateral (
+    select from steps where run_id = split_part(step, e'\\n', 1) and id = split_part(step, e'\\n', 2) offset 0) s
+  union all
+  select step, a.id, a.error is null from unnest($2::text[]) step, lateral (
+    select id, error from actions
+    where run_id = split_part(step, e'\\n', 1) and step_id = split_part(step, e'\\n', 2) offset 0) a`);
 
 /** Writes a batch of `agent.steps`. */
 export async function projectSteps(target: Target, records: Logged<StepsEvent>[]): Promise<void> {
@@ -22,24 +38,14 @@ export async function projectSteps(target: Target, records: Logged<StepsEvent>[]
   const fold = new StepsFold(await readKnown(sql, events), partition, tally);
   for (const record of records) fold.apply(record);
 
-  await insert(sql, "runs", [...fold.known.runs.values()], RUN_CONFLICT);
-  await insert(sql, "steps", fold.steps);
-  await insert(sql, "actions", fold.actions);
-  await insert(sql, "commands", fold.commands);
-  await insert(
-    sql,
-    "ratings",
-    [...fold.ratings.values()],
-    `(run_id, review_id) do update set ${replacing(["at", "helpful", "comment"])}`,
-  );
-  await insert(
-    sql,
-    "banks",
-    [...fold.backlog.values()],
-    `(run_id, generation) do update set target = excluded.target,
-       settings = coalesce(banks.settings, excluded.settings),
-       requested_at = coalesce(banks.requested_at, excluded.requested_at)`,
-  );
+  await Promise.all([
+    insert(sql, "runs", [...fold.known.runs.values()], RUN_CONFLICT),
+    insert(sql, "steps", fold.steps),
+    insert(sql, "actions", fold.actions),
+    insert(sql, "commands", fold.commands),
+    insert(sql, "ratings", [...fold.ratings.values()], RATING_CONFLICT),
+    insert(sql, "banks", [...fold.backlog.values()], BACKLOG_CONFLICT),
+  ]);
   for (const [label, event] of fold.switches) await switchMode(sql, label, event);
   await forget(target, [...fold.forgotten]);
 }
@@ -50,37 +56,27 @@ async function switchMode(sql: Sql, label: string, { mode, at }: ModeSwitched): 
 }
 
 async function readKnown(sql: Sql, events: StepsEvent[]): Promise<Known> {
-  const rows = await sql.query<RunRow>(
-    prepared(`select null as task, null as policy, ${RUN_COLUMNS.join(", ")} from runs where id = any($1)`),
-    [[...new Set(events.map((event) => event.runId))]],
-  );
+  const named = { steps: new Set<string>(), actions: new Set<string>() };
+  for (const event of events) {
+    if (event.type === "StepActed") named.actions.add(keyOf(event.runId, event.stepId));
+    if (event.type !== "StepObserved") continue;
+    named.steps.add(keyOf(event.runId, event.stepId));
+    if (event.previousStepId !== null) named.steps.add(keyOf(event.runId, event.previousStepId));
+  }
+  const [rows, found] = await Promise.all([
+    sql.query<RunRow>(READ_RUNS, [[...new Set(events.map((event) => event.runId))]]),
+    sql.query<{ step: string; action: string | null; answered: boolean }>(READ_STEPS, [
+      [...named.steps],
+      [...named.actions],
+    ]),
+  ]);
+
   const known: Known = {
     runs: new Map(rows.map((row) => [row.id, row])),
     steps: new Set(),
     attempts: new Set(),
     answered: new Set(),
   };
-
-  const named = { steps: new Set<string>(), actions: new Set<string>() };
-  for (const event of events) {
-    if (!known.runs.has(event.runId)) continue;
-    if (event.type === "StepActed") named.actions.add(keyOf(event.runId, event.stepId));
-    if (event.type !== "StepObserved") continue;
-    named.steps.add(keyOf(event.runId, event.stepId));
-    if (event.previousStepId !== null) named.steps.add(keyOf(event.runId, event.previousStepId));
-  }
-  if (named.steps.size + named.actions.size === 0) return known;
-
-  // OFFSET 0 holds the planner to one index lookup a step, whatever it believes about a table that is growing fast.
-  const found = await sql.query<{ step: string; action: string | null; answered: boolean }>(
-    prepared(`select step, null as action, false as answered from unnest($1::text[]) step, lateral (
-       select from steps where run_id = split_part(step, e'\\n', 1) and id = split_part(step, e'\\n', 2) offset 0) s
-     union all
-     select step, a.id, a.error is null from unnest($2::text[]) step, lateral (
-       select id, error from actions
-       where run_id = split_part(step, e'\\n', 1) and step_id = split_part(step, e'\\n', 2) offset 0) a`),
-    [[...named.steps], [...named.actions]],
-  );
   for (const { step, action, answered } of found) {
     if (action === null) known.steps.add(step);
     else known.attempts.add(keyOf(step, action));

@@ -72,7 +72,7 @@ export function readReviewed(
 ): Promise<{ reviewed: Reviewed; offsets: Offsets }> {
   return database.transaction(async (sql) => {
     await sql.script("set transaction isolation level repeatable read");
-    const [row] = await sql.query<Omit<Reviewed, "bank">>(
+    const totals = sql.query<Omit<Reviewed, "bank">>(
       `select covered, read_through as read, sequence, json_build_object('tokens', tokens, 'usd', cost_usd) as spent,
          (select coalesce(json_agg(r order by step), '[]') from (
            select last_step as step, reminder as text from reviews
@@ -82,16 +82,22 @@ export function readReviewed(
       [id.runId, id.generation, RECENT_REMINDERS],
     );
     // An operator's edits come with no review, so the last review's count may be short.
-    const [newest] = await sql.query<{ sequence: number }>(
+    const sequences = sql.query<{ sequence: number }>(
       "select coalesce(max(sequence), 0) as sequence from mutations where run_id = $1 and generation = $2",
       [id.runId, id.generation],
     );
+    const [[row], [newest], bank, offsets] = await Promise.all([
+      totals,
+      sequences,
+      readBank(sql, id.runId, id.generation),
+      readOffsets(sql, [partition]),
+    ]);
     const reviewed = {
       ...(row ?? { covered: 0, read: 0, reminders: [], spent: { tokens: 0, usd: 0 } }),
       sequence: newest?.sequence ?? 0,
-      bank: await readBank(sql, id.runId, id.generation),
+      bank,
     };
-    return { reviewed, offsets: await readOffsets(sql, [partition]) };
+    return { reviewed, offsets };
   });
 }
 
