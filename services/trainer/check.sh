@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Lints, type-checks and tests the trainer. It needs no model.
+# Lints, type-checks and tests the trainer. It needs neither torch nor a model.
 set -euo pipefail
 cd "$(dirname "$0")"
-uv run --locked ruff check
-uv run --locked ruff format --check
-uv run --locked mypy
-uv run --locked pytest -q
+run() { uv run --quiet --locked --only-group dev "$@"; }
+run ruff check
+run ruff format --check
+run mypy
+run pytest -q

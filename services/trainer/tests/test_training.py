@@ -64,7 +64,13 @@ def test_held_out_examples_are_never_read_for_training(tmp_path: Path) -> None:
     assert [example.metadata.step for example in read_training(path)] == [1]
 
 
-@pytest.mark.parametrize("damage", [b'{"messages": [', b'{"messages": "\xff"}', b"[]"])
+CUT_CALL = {"role": "assistant", "content": "", "tool_calls": [{"function": {"name": "n", "arguments": "{"}}]}
+UNUSABLE = [line(reward=float("nan")), line() | {"messages": [{}, {}]}, line() | {"messages": [CUT_CALL] * 2}]
+
+
+@pytest.mark.parametrize(
+    "damage", [b'{"messages": [', b'{"messages": "\xff"}', b"[]", *(json.dumps(one).encode() for one in UNUSABLE)]
+)
 def test_a_bad_line_is_named(tmp_path: Path, damage: bytes) -> None:
     path = tmp_path / "train.jsonl"
     path.write_bytes(json.dumps(line()).encode() + b"\n" + damage)

@@ -48,6 +48,7 @@ class Config(Section):
     model: str
     max_tokens: PositiveInt
     reply_tokens: PositiveInt
+    lookup_tokens: PositiveInt | None = None
     checkpointing: bool = False
     seed: int = 0
     prompt: Prompt

@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, TypeAdapter, ValidationError, field_validator
+from pydantic import Json as JsonText
 from pydantic.alias_generators import to_camel
 
 from .errors import TrainerError, faults_in
 
-type Json = dict[str, Any]
+Json = dict[str, Any]
 
 
 class Turn(BaseModel):
@@ -20,12 +21,30 @@ class Turn(BaseModel):
     split: Literal["train", "test"]
     run_id: str
     task_key: str | None
-    reward: float | None
+    reward: FiniteFloat | None
     step: int
     trigger: str
     verdict: Literal["reminded", "silent"]
     helpful: bool | None
     after_failure: bool
+
+
+class _Function(BaseModel):
+    name: str
+    arguments: JsonText[Json]
+
+
+class _Call(BaseModel):
+    function: _Function
+
+
+class _Message(BaseModel):
+    role: Literal["system", "user", "assistant"]
+    content: str
+    tool_calls: list[_Call] | None = None
+
+
+_MESSAGES = TypeAdapter(list[_Message])
 
 
 class Example(BaseModel):
@@ -34,6 +53,13 @@ class Example(BaseModel):
     messages: list[Json] = Field(min_length=2)
     tools: list[Json] | None = None
     metadata: Turn
+
+    @field_validator("messages")
+    @classmethod
+    def _can_be_rendered(cls, messages: list[Json]) -> list[Json]:
+        """They stay dictionaries, as chat templates and rewards take them."""
+        _MESSAGES.validate_python(messages)
+        return messages
 
 
 def read_training(path: Path) -> list[Example]:

@@ -53,9 +53,11 @@ def _examine(onbook: Onbook, config: Config, name: str, adapter: Path | None, ru
     chosen = [flag for run in runs for flag in ("--run", run)]
     with serving(create_app(name, Writer(config, adapter))) as url:
         model = ["--memory-model", f"openai:{name}", "--memory-url", url, *config.prompt.flags()]
-        # A model whose every review fails is a result here, and a waiting replay would call it an error.
-        onbook.run("replay", "--into", name, *chosen, *model, "--yes", "--detach")
-        onbook.await_reviews(runs, name)
+        # One run at a time, since the server answers one call at a time and those in its queue would time out.
+        for run in runs:
+            # A model whose every review fails is a result here, and a waiting replay would call it an error.
+            onbook.run("replay", "--into", name, "--run", run, *model, "--yes", "--detach")
+            onbook.await_reviews(run, name)
     form = form_of(review for run in runs for review in onbook.reviews(run, name))
     return {"wellFormed": form, "score": json.loads(onbook.run("score", name, *chosen, "--json"))}
 

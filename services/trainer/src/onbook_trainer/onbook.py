@@ -42,10 +42,10 @@ class Onbook:
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
             return dict(json.load(response))
 
-    def await_reviews(self, runs: list[str], generation: str) -> None:
+    def await_reviews(self, run: str, generation: str) -> None:
         while True:
-            progress = self._ask("/progress", {"runs": runs, "generation": generation})["runs"]
-            if len(progress) == len(runs) and all(run["settled"] and run["covered"] for run in progress):
+            progress = self._ask("/progress", {"runs": [run], "generation": generation})["runs"]
+            if progress and progress[0]["settled"] and progress[0]["covered"]:
                 return
             time.sleep(1)
 

@@ -9,7 +9,7 @@ from .errors import TrainerError
 from .examples import Example
 from .replies import reminder_in, verdict_in
 
-type Reward = Callable[[str, Example], float]
+Reward = Callable[[str, Example], float]
 
 MALFORMED = -1.0
 #: The teacher's choices count for less in a run that it did not save.

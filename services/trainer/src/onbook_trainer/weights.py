@@ -12,7 +12,8 @@ ON_GPU = bool(torch.cuda.is_available())
 
 
 def _has_bfloat16() -> bool:
-    return bool(torch.cuda.is_bf16_supported() if ON_GPU else torch.cpu.get_capabilities().get("avx512_bf16"))
+    """A CPU takes 32 bits: on a Xeon with AVX-512 BF16, matrix products in 16 were a third slower."""
+    return ON_GPU and bool(torch.cuda.is_bf16_supported())
 
 
 def load(config: Config, adapter: Path | None = None, *, trainable: bool = False) -> PeftModel:
@@ -20,10 +21,8 @@ def load(config: Config, adapter: Path | None = None, *, trainable: bool = False
     if adapter and not (adapter / "adapter_config.json").is_file():
         raise TrainerError(f"{adapter} holds no adapter. Pass the --out of sft or grpo.")
     set_seed(config.seed)
-    half = _has_bfloat16()
-    # On a CPU in 16 bits, a training step took 2.3 s with plain attention and 2.9 s with the fused kind.
-    placing = {"device_map": "auto"} if ON_GPU else {"attn_implementation": "eager" if half else "sdpa"}
-    base = AutoModelForCausalLM.from_pretrained(config.model, dtype=torch.bfloat16 if half else torch.float32, **placing)
+    dtype = torch.bfloat16 if _has_bfloat16() else torch.float32
+    base = AutoModelForCausalLM.from_pretrained(config.model, dtype=dtype, device_map="auto" if ON_GPU else None)
     return PeftModel.from_pretrained(base, adapter, is_trainable=trainable) if adapter else base
 
 

@@ -31,8 +31,10 @@ class Writer:
                 raise TrainerError(f"The prompt has {len(prompt)} tokens and its reply {limit}. {context} fit.")
             ids = torch.tensor([prompt], device=self._model.device)
             ends = {"eos_token_id": tokenizer.eos_token_id, "pad_token_id": tokenizer.eos_token_id}
+            # Replies mostly quote the prompt, so guessing ahead from it saves steps and changes no word.
+            lengths = {"max_new_tokens": limit, "prompt_lookup_num_tokens": config.lookup_tokens}
             whole = self._model.generate(
-                input_ids=ids, attention_mask=torch.ones_like(ids), max_new_tokens=limit, **ends, **sampling
+                input_ids=ids, attention_mask=torch.ones_like(ids), **lengths, **ends, **sampling
             )
             reply = whole[0, len(prompt) :].tolist()
             text = tokenizer.decode(reply, skip_special_tokens=True)
