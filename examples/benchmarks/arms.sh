@@ -15,11 +15,14 @@ trap stop_onbook EXIT
 
 address_of() { sed -nE "s|^$1 +(http://[^ ]+).*|\1|p" "$OUT/onbook.log"; }
 
-# The paper's agent waits for every review, so this one does unless ONBOOK_WAIT says otherwise.
+# The paper's agent waits for every review, so this one does unless ONBOOK_WAIT says otherwise. Under `off` it never
+# waits, or the baseline's time would include some of Onbook's.
 start_onbook() {
+  local wait="${ONBOOK_WAIT:-always}"
+  if [ "$1" = off ]; then wait=never; fi
   : >"$OUT/onbook.log"
   "${onbook[@]}" up --data "$OUT/data" --gateway-port 0 --console-port 0 --arm "$1" \
-    --wait "${ONBOOK_WAIT:-always}" --wait-deadline "${ONBOOK_WAIT_DEADLINE:-100s}" >>"$OUT/onbook.log" 2>&1 &
+    --wait "$wait" --wait-deadline "${ONBOOK_WAIT_DEADLINE:-100s}" >>"$OUT/onbook.log" 2>&1 &
   server=$!
   until [ -n "$(address_of console)" ] && [ -n "$(address_of gateway)" ]; do
     kill -0 "$server" 2>/dev/null || { cat "$OUT/onbook.log" >&2; exit 1; }

@@ -29,6 +29,7 @@ export async function runRecipe(
         ONBOOK_ANTHROPIC_UPSTREAM: provider.url,
       },
       ...{ OPENAI_API_KEY: "dummy", ANTHROPIC_API_KEY: "dummy", LITELLM_LOCAL_MODEL_COST_MAP: "True" },
+      LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS: "True",
       ...{ OPENAI_BASE_URL: `${provider.url}/v1`, ANTHROPIC_BASE_URL: provider.url },
       ...env,
     },

@@ -12,7 +12,8 @@ const RATED = `select v.run_id, v.last_step as first_step, v.last_step, bool_or(
 
 /**
  * What a generation did at the turns that a reference has judged, and how many of its reminders fall on no such turn.
- * The reference is another generation, or null for operators' ratings.
+ * The reference is another generation, or null for operators' ratings. A step with no cue is a chosen silence, but a
+ * review that was due and did not happen, as over a budget, counts as failed.
  */
 export async function readTurns(
   sql: Sql,
@@ -26,7 +27,8 @@ export async function readTurns(
        select j.wanted, own.reminders, case when b.covered < j.last_step then 'pending'
          when own.reminders > 0 then 'spoke' when own.failed then 'failed' else 'silent' end as decision
        from judged j join banks b on (b.run_id, b.generation) = (j.run_id, $2), lateral (
-         select count(*) filter (where verdict = 'reminded') as reminders, bool_or(verdict = 'failed') as failed
+         select count(*) filter (where verdict = 'reminded') as reminders,
+           bool_or(verdict = 'failed' or (verdict = 'skipped' and trigger <> 'none')) as failed
          from reviews where (run_id, generation) = (j.run_id, $2) and last_step between j.first_step and j.last_step
        ) own)
      select (select coalesce(json_agg(t), '[]') from (

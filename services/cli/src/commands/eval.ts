@@ -84,7 +84,7 @@ function printComparison(comparison: Comparison, by: string, baseline: string): 
   ];
   const byDomain = [
     ...domains.map((within) => [
-      `  ${within.domain ?? "no domain"} (${counted(within.pairs, "task")})`,
+      `pass@1 in ${within.domain ?? "no domain"} (${counted(within.pairs, "task")})`,
       ...[percent(within.baseline), percent(within.compared), points(within.difference)],
     ]),
     row("pass@1, macro", (side) => percent(side.macro), points(comparison.macroDifference)),

@@ -60,7 +60,8 @@ function printScore(found: Score & { unjudged: number }, generation: string, ref
       ],
     );
   }
-  if (failed > 0) print(`Failed, and so in agreement with nothing: ${counted(failed, "turn")}.`);
+  if (failed > 0)
+    print(`Failed or refused by a limit, and so in agreement with nothing: ${counted(failed, "turn")}.`);
   if (pending > 0) print(`Left out, as ${generation} has not reached them: ${counted(pending, "turn")}.`);
   if (unjudged > 0) print(`Left out, as nothing judges their steps: ${counted(unjudged, "reminder")}.`);
 }

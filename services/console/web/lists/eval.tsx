@@ -2,9 +2,9 @@ import { Badge, Group, NativeSelect, Stack, Table, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { runPath, useView } from "../address.ts";
-import { type Shape, useApi } from "../api.ts";
+import { Refusal, type Shape, useApi } from "../api.ts";
 import { counted, dollars, duration, percent } from "../format.ts";
-import { Failure, Heading, Hint, Loaded, Panel } from "../parts/frames.tsx";
+import { Heading, Hint, Loaded, Panel } from "../parts/frames.tsx";
 
 type Comparison = Shape<"pairedComparison">;
 type Row = [title: string, baseline: string, compared: string, difference?: string];
@@ -66,12 +66,12 @@ function Findings({ by, baseline }: { by: string; baseline: string }): ReactNode
     passAt: view.get("passAt"),
   };
   const found = useApi<Shape<"evaluation">>("/eval", { by, baseline, ...options }, REFRESH_MS);
-  if (found.error && !found.data) {
+  if (!found.data && found.error instanceof Refusal && found.error.status === 404) {
     return (
       <Panel title="Nothing to compare">
-        <Failure error={found.error} />
         <Hint>
-          Run the same tasks under two arms, then give the runs their rewards with <code>onbook attach</code>.
+          {found.error.message} Run the same tasks under two arms, then give the runs their rewards with{" "}
+          <code>onbook attach</code>.
         </Hint>
       </Panel>
     );
@@ -123,7 +123,7 @@ function rowsOf({
   ): Row => [title, known(baseline[key], show), known(compared[key], show), change ?? ""];
   const byDomain = domains.map(
     (within): Row => [
-      `${within.domain ?? "No domain"} (${counted(within.pairs, "task")})`,
+      `Pass@1 in ${within.domain ?? "no domain"} (${counted(within.pairs, "task")})`,
       percent(within.baseline),
       percent(within.compared),
       points(within.difference),
@@ -154,10 +154,10 @@ function Compared({ baseline, comparison }: { baseline: string; comparison: Comp
         <Table layout="fixed">
           <thead>
             <tr>
-              <th>Measure</th>
+              <th style={{ width: "34%" }}>Measure</th>
               <th className="figure line">{baseline}</th>
               <th className="figure line">{value}</th>
-              <th className="figure">Difference</th>
+              <th className="figure">Change</th>
             </tr>
           </thead>
           <tbody>
