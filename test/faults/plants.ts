@@ -97,6 +97,11 @@ export const PLANTS: [fault: string, violation: string, plant: (history: History
   ],
   ["a step gets no verdict", "step not judged", (h) => h.log.splice(h.log.indexOf(review(h)), 1)],
   ["two reviews cover a step", "step judged twice", (h) => repeat(h, review(h), { reviewId: "other" })],
+  [
+    "a review covers a step that never was",
+    "review of no step",
+    (h) => Object.assign(review(h).event, { lastStep: 99 }),
+  ],
   ["a review lands twice", "review doubled", (h) => repeat(h, review(h))],
   ["a verdict lands twice", "review doubled", (h) => repeat(h, one(committed(h, "VerdictIssued")))],
   ["a mutation lands twice", "review doubled", (h) => repeat(h, one(committed(h, "StatusUpdated")))],
@@ -188,6 +193,11 @@ export const PLANTS: [fault: string, violation: string, plant: (history: History
   ],
   ["a reminder is made up", "reminder never issued", (h) => reminded(h).push({ text: "other", step: 1 })],
   ["a reminder is left out later", "reminder not put back", (h) => reminded(calm(h)).splice(0)],
+  [
+    "the log has a delivery that no provider saw",
+    "delivery invented",
+    (h) => repeat(h, one(committed(h, "ReminderDelivered")), { reviewId: "other" }),
+  ],
   ["a delivery is lost", "delivery not recorded", (h) => remove(h, (it) => it.type === "ReminderDelivered")],
   [
     "the status reaches the provider",

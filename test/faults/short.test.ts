@@ -20,7 +20,7 @@ const fault = (kind: FaultKind, afterMs: number, holdMs: number, choice = 1) => 
 const WAVES = [
   [
     fault("coach-zombie", 0, 12_000),
-    fault("model-nonsense", 0, 6000),
+    fault("model-nonsense", 0, 12_000),
     fault("gateway-stop", 1000, 0),
     fault("projector-stop", 2000, 0),
     fault("coach-add", 3000, 0),
