@@ -34,7 +34,7 @@ export function nearestBy(endpoint: Endpoint): Nearest {
     const missing = [...vectors.keys()].filter((text) => !vectors.get(text));
     for (let start = 0; start < missing.length; start += BATCH) {
       const input = missing.slice(start, start + BATCH);
-      const data = answer.safeParse(await post(endpoint, "embeddings", { input }, signal)).data?.data;
+      const data = answer.safeParse(await post(endpoint, "embeddings", () => ({ input }), signal)).data?.data;
       if (data?.length !== input.length) throw new Error("the server's answer is not one embedding a text");
       for (const [position, { index = position, embedding }] of data.entries()) {
         const text = input[index] ?? "";

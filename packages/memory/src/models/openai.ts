@@ -1,11 +1,12 @@
+import { PassThrough } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import pRetry from "p-retry";
-import { request } from "undici";
+import { type Dispatcher, request } from "undici";
 import { z } from "zod";
 import { type Prompt, userText } from "../prompt/prompt.ts";
 import type { Tool } from "../prompt/tools.ts";
 import { parseJson } from "../steps/noise.ts";
-import { type Endpoint, type Model, OWN_CALL, originOf, RETRIES, Refusal, type Reply } from "./model.ts";
+import { type Endpoint, type Model, OWN_CALL, originOf, RETRIES, Refusal } from "./model.ts";
 
 const OPENAI = "https://api.openai.com";
 const LONGEST_PAUSE_MS = 600_000;
@@ -57,31 +58,42 @@ export function chatOf(prompt: Prompt): Chat {
   };
 }
 
-/**
- * One request to an OpenAI-compatible server, tried again while the server is busy or away.
- * Thousands wait at once, so each holds its body once, as bytes. `fetch` would hold several copies.
- */
-export function post(
+/** The body is a stream so that it is gone once it is sent. Otherwise it would be held until the answer came. */
+function send(
   endpoint: Endpoint,
   path: string,
   fields: object,
   signal: AbortSignal,
+): Promise<Dispatcher.ResponseData> {
+  const body = new PassThrough();
+  const bytes = Buffer.from(JSON.stringify({ model: endpoint.model, ...fields }));
+  const headers = {
+    "content-type": "application/json",
+    "content-length": `${bytes.length}`,
+    "user-agent": "onbook",
+    ...(endpoint.key ? { authorization: `Bearer ${endpoint.key}` } : {}),
+    ...OWN_CALL,
+  };
+  return request(`${originOf(endpoint.url ?? OPENAI)}/v1/${path}`, {
+    method: "POST",
+    headers,
+    body: body.end(bytes),
+    signal,
+  });
+}
+
+/** One request to an OpenAI-compatible server, tried again while the server is busy or away. */
+export function post(
+  endpoint: Endpoint,
+  path: string,
+  fields: () => object,
+  signal: AbortSignal,
 ): Promise<unknown> {
-  const body = Buffer.from(JSON.stringify({ model: endpoint.model, ...fields }));
+  const start = (): Promise<Dispatcher.ResponseData> => send(endpoint, path, fields(), signal);
   let pause = 0;
   const attempt = async (): Promise<unknown> => {
     if (pause > 0) await sleep(Math.min(pause, LONGEST_PAUSE_MS), undefined, { signal });
-    const response = await request(`${originOf(endpoint.url ?? OPENAI)}/v1/${path}`, {
-      method: "POST",
-      headers: {
-        "content-type": "application/json",
-        "user-agent": "onbook",
-        ...(endpoint.key ? { authorization: `Bearer ${endpoint.key}` } : {}),
-        ...OWN_CALL,
-      },
-      body,
-      signal,
-    });
+    const response = await start();
     const text = await response.body.text();
     pause = Number(response.headers["retry-after"]) * 1000;
     if (response.statusCode >= 300) throw new Refusal(response.statusCode, text);
@@ -97,15 +109,11 @@ export function post(
   });
 }
 
-export const openai: Model = (endpoint, prompt, signal) => {
+export const openai: Model = async (endpoint, prompt, signal) => {
   // OpenAI's newer models refuse the older name, and many compatible servers know no other.
   const limit = originOf(endpoint.url ?? OPENAI) === OPENAI ? "max_completion_tokens" : "max_tokens";
-  const fields = { ...chatOf(prompt), [limit]: prompt.replyTokens, stream: false };
-  return post(endpoint, "chat/completions", fields, signal).then((answer) => replyIn(answer, prompt));
-};
-
-function replyIn(answer: unknown, prompt: Prompt): Reply {
-  const parsed = completion.safeParse(answer);
+  const fields = (): object => ({ ...chatOf(prompt), [limit]: prompt.replyTokens, stream: false });
+  const parsed = completion.safeParse(await post(endpoint, "chat/completions", fields, signal));
   if (!parsed.success) throw new Error("the server's answer is not a chat completion");
   const { choices, usage } = parsed.data;
   const { message, finish_reason: stopReason = null } = choices[0];
@@ -131,4 +139,4 @@ function replyIn(answer: unknown, prompt: Prompt): Reply {
         }
       : null,
   };
-}
+};

@@ -118,8 +118,22 @@ function leanLayout(draft: Draft): Block[] {
 /** How soon the next review is likely to come. A cue can come at any step. */
 const nextGap = (method: Method): number => (method.trigger === "interval" ? method.every : 1);
 
-/** The prompt of one phase, fitted to the model's context. It depends on nothing but its arguments. */
+/**
+ * The prompt of one phase, fitted to the model's context. It depends on nothing but its arguments.
+ * Thousands wait for their answers at once, so it lets go of its blocks when they are read, and can write them again.
+ */
 export function promptFor(method: Method, view: View, phase: Phase): Prompt {
+  const { blocks, ...rest } = fitted(method, view, phase);
+  const unread = [blocks];
+  return {
+    ...rest,
+    get blocks() {
+      return unread.pop() ?? fitted(method, view, phase).blocks;
+    },
+  };
+}
+
+function fitted(method: Method, view: View, phase: Phase): Prompt {
   const tools = toolsFor(method, phase);
   const system = { text: systemPrompt(method, phase), breakpoint: method.preset === "lean" };
   const fixed = TEMPLATE_TOKENS + tokensIn(system.text) + tokensIn(JSON.stringify(tools));

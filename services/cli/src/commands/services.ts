@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setFlagsFromString } from "node:v8";
 import { analyticsSettings, startAnalytics } from "@onbook/analytics";
 import { coachSettings, startCoach } from "@onbook/coach";
 import { consoleSettings, startConsole } from "@onbook/console";
@@ -80,6 +81,8 @@ export const coach = defineService({
   settings: onKafka.extend({ coachPort: healthPort(4782), ...coachSettings.shape, ...memorySettings.shape }),
   async start(settings, context, defer) {
     doorkeeper(settings);
+    // A review outlives the young generation, and V8 would let such garbage grow to three times the live heap.
+    setFlagsFromString("--heap-growing-percent=50");
     const backing = await openRemote(settings, context, defer);
     const running = await startCoach(settings, { ...backing, env: process.env }, context);
     defer(() => running.stop());
