@@ -1,6 +1,6 @@
 import type { OnbookEvent } from "@onbook/schemas";
 import { expect, test } from "vitest";
-import { Agent, working } from "../gateway/agent.ts";
+import { Agent, remindersIn, working } from "../gateway/agent.ts";
 import { freshRun, never, openRig, until } from "../gateway/rig.ts";
 
 const rig = await openRig();
@@ -68,5 +68,32 @@ test("an agent that breaks a signature in a run without reminders gets the provi
   await agent.say("Go");
   agent.history[0].content = "Rewritten";
   await expect(agent.say("ok")).rejects.toThrow(/^400: .*signature/);
+  expect(provider.requests).toHaveLength(2);
+});
+
+test("a call that is sent again for a gap in the ledger keeps its new reminder", async () => {
+  const { gateway, another, provider } = await rig.given(working);
+  const agent = new Agent("messages", (await another({}, mute([]))).url, freshRun());
+  await agent.say("REMIND(one)");
+  await Object.assign(agent, { url: gateway.url }).say("REMIND(two)");
+  expect(provider.refusals).toHaveLength(1);
+  expect(remindersIn(provider.requests.at(-1))).toEqual([expect.stringContaining("two")]);
+});
+
+test("an agent that breaks a signature after its reminders have left the history gets the error", async () => {
+  const { gateway, provider } = await rig.given(working);
+  const agent = new Agent("messages", gateway.url, freshRun());
+  await agent.say("REMIND(one)");
+  agent.history[0].content = "A summary";
+  await expect(agent.say("ok")).rejects.toThrow(/^400: .*signature/);
+  expect(provider.requests).toHaveLength(2);
+});
+
+test("any other refusal in a run with reminders is relayed at once", async () => {
+  const { gateway, provider } = await rig.given(working);
+  const agent = new Agent("messages", gateway.url, freshRun());
+  await agent.say("REMIND(one)");
+  provider.script = () => ({ status: 400, message: "prompt is too long" });
+  await expect(agent.say("ok")).rejects.toThrow(/^400: .*prompt is too long/);
   expect(provider.requests).toHaveLength(2);
 });

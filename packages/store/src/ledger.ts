@@ -102,11 +102,11 @@ export async function findOpenClaims(sql: Sql, runId: string): Promise<string[]>
 }
 
 /** A claim is stored before its reminder is used, so this holds even where the ledger has no entry yet. */
-export async function hasReminders(sql: Sql, runId: string): Promise<boolean> {
-  const rows = await sql.query(
-    "select from claims where run_id = $1 union all select from deliveries where run_id = $1 limit 1",
-    [runId],
-  );
+export async function hasClaims(sql: Sql, runId: string, stepIds: string[]): Promise<boolean> {
+  const rows = await sql.query("select from claims where run_id = $1 and step_id = any($2) limit 1", [
+    runId,
+    stepIds,
+  ]);
   return rows.length > 0;
 }
 

@@ -1,6 +1,6 @@
 import type { Mode } from "@onbook/schemas";
 import { messageOf } from "@onbook/service";
-import { hasReminders } from "@onbook/store";
+import { hasClaims } from "@onbook/store";
 import type { Core } from "../core/core.ts";
 import type { Run } from "../core/runs.ts";
 import type { Call } from "./call.ts";
@@ -112,8 +112,9 @@ export class Observer {
 
     const turn = kind === "turn" ? new Turn(this, call, seat) : null;
     const offer = await turn?.open(mode, putBacks, signal);
-    const mayMismatch = !isComplete || (thread.blind && putBacks.length > 0);
-    const result = rewrite(call, offer ? [...putBacks, offer] : putBacks, mayMismatch);
+    let mayMismatch = !isComplete || (thread.blind && putBacks.length > 0);
+    const inserts = offer ? [...putBacks, offer] : putBacks;
+    const result = rewrite(call, inserts, mayMismatch);
     const noteDrop = (): void => {
       this.core.metrics.thinkingDrops.inc();
       thread.blind = true;
@@ -127,8 +128,10 @@ export class Observer {
     };
     // The ledger can answer and still lack what another gateway could not write: a delivery, or that it went blind.
     const loosen = async (): Promise<Rewrite | null> => {
-      const loose = mayMismatch ? null : rewrite(call, putBacks, true);
-      if (!loose?.dropsThinking || (putBacks.length === 0 && !(await this.mayHaveReminded(run)))) return null;
+      const loose = mayMismatch ? null : rewrite(call, inserts, true);
+      if (!loose?.dropsThinking || (putBacks.length === 0 && !(await this.mayHaveReminded(run, call))))
+        return null;
+      mayMismatch = true;
       noteDrop();
       return loose;
     };
@@ -143,9 +146,11 @@ export class Observer {
     };
   }
 
-  private async mayHaveReminded(run: Run | null): Promise<boolean> {
+  /** Whether an earlier step of this history may have carried a reminder. */
+  private async mayHaveReminded(run: Run | null, { links }: Call): Promise<boolean> {
     if (!run) return false;
-    return (await this.core.tables.ask((sql) => hasReminders(sql, run.id)))?.value ?? true;
+    const stepIds = links.slice(0, -1).map(({ before }) => stepIdOf(run.id, before));
+    return (await this.core.tables.ask((sql) => hasClaims(sql, run.id, stepIds)))?.value ?? true;
   }
 
   private async guard<T>(work: () => Promise<T>): Promise<T | null> {

@@ -11,10 +11,9 @@ import { readCaller } from "./caller.ts";
 import { type Attempt, Observer } from "./observer.ts";
 import { Prefixes } from "./prefixes.ts";
 import { ReplyReader } from "./reply.ts";
+import { sendWithResends } from "./resend.ts";
 import { relayedHeaders, Upstream } from "./upstream.ts";
 
-/** A new reminder may be the cause: it can overflow the context, or break a chat template's order of roles. */
-const REJECTIONS = [400, 413, 422];
 const PREFIX_KEPT_MS = 10 * 60_000;
 const SWEEP_MS = 30_000;
 
@@ -49,16 +48,9 @@ export class ModelProxy {
       const body = await readBody(request, this.core.settings.maxBodyMb);
       const call = await this.read(request, body, owner);
       attempt = call && (await this.observer.begin(call, hangUp.signal));
-      let answer = await upstream.send(request, body, attempt?.rewrite ?? null, hangUp.signal);
-      if (attempt?.withdraw && REJECTIONS.includes(answer.statusCode)) {
-        await answer.body.dump();
-        answer = await upstream.send(request, body, attempt.withdraw(), hangUp.signal);
-      }
-      const loosened = answer.statusCode === 400 && (await attempt?.loosen());
-      if (loosened) {
-        await answer.body.dump();
-        answer = await upstream.send(request, body, loosened, hangUp.signal);
-      }
+      const answer = await sendWithResends(attempt, (rewrite) =>
+        upstream.send(request, body, rewrite, hangUp.signal),
+      );
 
       reader =
         call && attempt?.readsReply
