@@ -21,6 +21,9 @@ export function printable(text: string): string {
 
 /** The start of the text on one line. */
 export function oneLine(text: string, limit: number): string {
-  const flat = text.replace(/\s+/g, " ").trim();
+  const flatten = (part: string): string => part.replace(/\s+/g, " ").trim();
+  // The start of a long text is nearly always enough.
+  const start = flatten(text.slice(0, 2 * limit));
+  const flat = start.length > limit || text.length <= 2 * limit ? start : flatten(text);
   return flat.length <= limit ? flat : `${flat.slice(0, limit - 1).toWellFormed()}…`;
 }

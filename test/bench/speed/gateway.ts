@@ -56,7 +56,7 @@ class Subject {
 
 /** Onbook's gateway beside Portkey's and a bare pipe, in turns. The driver stands in for the coach. */
 export async function gateway(rig: Rig): Promise<Target[]> {
-  const { log } = await rig.open();
+  const { log, database } = await rig.open();
   const provider = await rig.standIn("provider");
   const [pipe, portkey, onbook] = await Promise.all([
     rig.standIn("pipe", provider.url),
@@ -111,6 +111,10 @@ export async function gateway(rig: Rig): Promise<Target[]> {
     "a request",
     subjects.slice(1).map(({ name, load, loadCalls }) => [name, load, loadCalls]),
   );
+  const [{ bytes }] = await database.query<{ bytes: number }>(
+    "select pg_total_relation_size('replies') as bytes",
+  );
+  printTable([{ "bytes a step in the table of replies": bytes / ours.totals.calls }]);
   return [
     atMost(0.5, "gateway: added median ms at 100 KB", added(ours), added(peer)),
     atLeast(2.5, "gateway: requests a second", rate(ours), rate(peer)),

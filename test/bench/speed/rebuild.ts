@@ -18,7 +18,7 @@ const [RUNS, STEPS] = [14_286, 20];
 const TOPICS = ["agent.steps", "memory.mutations", "memory.reviews"] as const;
 
 /** Each event as JSON in one table with no index, by one COPY that Postgres works on while the next are decoded. */
-export async function copyAll(rig: Rig, table: string, count: number): Promise<number> {
+async function copyAll(rig: Rig, table: string, count: number): Promise<number> {
   const { kafka, registry, database } = rig.ground.addresses;
   const client = new pg.Client(database);
   await client.connect();

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { atMost, median, printTable, type Target } from "./report.ts";
 import { Rig, until } from "./rig.ts";
 import { madeRuns, publishHistory } from "./steps.ts";
@@ -6,7 +7,8 @@ import { judgeOn } from "./verdicts.ts";
 
 const [RUNS, STEPS] = [200, 20];
 const WAITING_RUNS = 20;
-const ROUNDS = 7;
+const HEARTBEAT_MS = 500;
+const ROUNDS = 11;
 
 /** From SIGTERM to one coach until a standby has given verdicts on new steps of twenty runs. */
 async function measure(
@@ -31,6 +33,8 @@ async function measure(
     await judge(runs[0]);
     await until("one owner", async () => (await owned()).toSorted().join() === "0,1");
     const [owner, standby] = (await owned())[0] ? coaches : coaches.toReversed();
+    // A standby learns of the loss at its next heartbeat, so the rounds are spread evenly over that interval.
+    await sleep((HEARTBEAT_MS * round) / ROUNDS);
     await usage.during(rig.pids({ standby, projector }), async () => {
       const began = performance.now();
       await owner.stop();

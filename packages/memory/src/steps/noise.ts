@@ -22,7 +22,9 @@ function unwrapped(text: string): string {
 
 /** The lines that a person would see on the screen: no escape codes, no blanks, and a progress bar's last state. */
 export function screenLines(text: string): string[] {
-  return stripVTControlCharacters(unwrapped(text))
+  const output = unwrapped(text);
+  const hasEscapes = output.includes("\x1b") || output.includes("\x9b");
+  return (hasEscapes ? stripVTControlCharacters(output) : output)
     .split("\n")
     .map((line) => line.trimEnd())
     .map((line) => line.slice(line.lastIndexOf("\r") + 1))
