@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import kafkajs, { type Consumer, type ConsumerConfig, type Kafka } from "kafkajs";
 
 /** By default kafkajs waits 300 ms whenever a transaction follows another closely. Onbook retries sooner too. */
-const RETRY = { initialRetryTime: 2, maxRetryTime: 250, retries: 20 };
+const RETRY = { initialRetryTime: 2, maxRetryTime: 250, retries: 100 };
 const PRODUCER = { idempotent: true, createPartitioner: kafkajs.Partitioners.DefaultPartitioner };
 
 function clientOf(brokers: string): Kafka {
@@ -15,7 +15,7 @@ async function subscribed(
   topics: string[],
   config: Partial<ConsumerConfig> = {},
 ): Promise<Consumer> {
-  const consumer = kafka.consumer({ groupId: randomUUID(), maxWaitTimeInMs: 100, ...config });
+  const consumer = kafka.consumer({ groupId: randomUUID(), maxWaitTimeInMs: 100, retry: RETRY, ...config });
   await consumer.connect();
   await consumer.subscribe({ topics, fromBeginning: true });
   return consumer;

@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import type { Link } from "./history.ts";
 import type { Span } from "./splice.ts";
 
-/** What was worked out from the first bytes of a request. It holds places and hashes, and none of the text. */
+/** What was worked out from the first bytes of a request. It holds only places and hashes. */
 export interface Prefix {
   seed: string;
   /** Where the list of messages opens. */
