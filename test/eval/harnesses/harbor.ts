@@ -59,8 +59,15 @@ const flags = [
 ];
 const env = { PYTHONPATH: import.meta.dirname, HARBOR_TELEMETRY: "0" };
 const model = process.argv[2] ?? "anthropic/claude-sonnet-4-5";
-const found = await runRecipe("terminal-bench.sh", [model, ...flags], provider, env).finally(provider.stop);
+const { found, runs } = await runRecipe("terminal-bench.sh", [model, ...flags], provider, env).finally(
+  provider.stop,
+);
 
 assert.deepEqual([found.pairs, found.baseline.runs, found.compared.runs], [2, 4, 4]);
 assert.deepEqual([found.baseline.passAt1, found.compared.passAt1], [0.5, 1]);
+assert.equal(runs.length, 8);
+for (const run of runs) {
+  const { task_key: task, reward } = JSON.parse(run).extra.onbook;
+  assert.equal(reward, Number(task === "any-file" || run.includes("touch finished")));
+}
 console.log("Harbor's rewards reached the gateway's runs.");

@@ -6,17 +6,18 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { command } from "../../../infra/build.ts";
 import type { Json, Provider } from "../../support/provider/index.ts";
+import { withOnbook } from "../embedded.ts";
 
 export const scratch = (): string => mkdtempSync(join(tmpdir(), "onbook-harness-"));
 export const isReminded = (history: Json): boolean => JSON.stringify(history).includes("<onbook-memory>");
 
-/** Runs a recipe with `rules` as the memory agent and every model on loopback, and returns its one comparison. */
+/** Runs a recipe with `rules` as the memory agent and every model on loopback, and returns its comparison and runs as ATIF. */
 export async function runRecipe(
   name: string,
   args: string[],
   provider: Provider,
   env: object = {},
-): Promise<Json> {
+): Promise<{ found: Json; runs: string[] }> {
   const out = scratch();
   const recipe = spawn(join(import.meta.dirname, "../../../examples/benchmarks", name), args, {
     cwd: out,
@@ -40,5 +41,6 @@ export async function runRecipe(
   assert.deepEqual(provider.refusals, []);
   const { comparisons, leftOut } = JSON.parse(readFileSync(join(out, "eval.json"), "utf8"));
   assert.deepEqual(leftOut, []);
-  return comparisons[0];
+  const lines = await withOnbook(join(out, "data"), [], (onbook) => onbook("export"));
+  return { found: comparisons[0], runs: lines.trim().split("\n") };
 }

@@ -46,10 +46,15 @@ const flags = [
   ...["--domain", "retail", "--task-ids", ...IDS, "--num-trials", String(TRIALS), "--max-concurrency", "8"],
   ...["--user-llm", "openai/gpt-4.1-mini", "--log-level", "ERROR"],
 ];
-const found = await runRecipe("tau2.sh", [model, ...flags], provider).finally(provider.stop);
+const { found, runs } = await runRecipe("tau2.sh", [model, ...flags], provider).finally(provider.stop);
 
 assert(!provider.requests.filter(isUser).some(({ body }) => isReminded(body)), "The user was coached.");
 assert.deepEqual([found.pairs, found.baseline.runs, found.compared.runs], [4, 4 * TRIALS, 4 * TRIALS]);
 assert.deepEqual([found.baseline.passAt1, found.compared.passAt1], [0.5, 1]);
 assert.deepEqual([found.wins, found.losses, found.baseline.interventionRate], [2, 0, 0]);
+assert.equal(runs.length, 2 * IDS.length * TRIALS);
+for (const run of runs) {
+  const cases = new Set([...run.matchAll(/It is case (\d+)\./g)].map(([, id]) => `retail/${id}`));
+  assert.deepEqual([...cases], [JSON.parse(run).extra.onbook.task_key]);
+}
 console.log("τ²-Bench's rewards reached the gateway's runs.");

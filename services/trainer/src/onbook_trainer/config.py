@@ -41,6 +41,7 @@ class Grpo(Section):
     prompts: PositiveInt
     reply_tokens: PositiveInt
     learning_rate: PositiveFloat
+    temperature: PositiveFloat = 1
     reward: str = "onbook_trainer.rewards:from_log"
 
 

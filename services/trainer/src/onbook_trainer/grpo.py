@@ -38,6 +38,7 @@ def reinforce(config: Config, data: Path, adapter: Path, out: Path) -> None:
         per_device_train_batch_size=1,
         gradient_accumulation_steps=grpo.group * grpo.prompts,
         max_completion_length=grpo.reply_tokens,
+        temperature=grpo.temperature,
         learning_rate=grpo.learning_rate,
         # Scaling within a group would undo the weight that a reward gives to a whole turn.
         scale_rewards="none",
@@ -52,3 +53,5 @@ def reinforce(config: Config, data: Path, adapter: Path, out: Path) -> None:
     )
     trainer.train()
     trainer.save_model()
+    if not any(step.get("grad_norm") for step in trainer.state.log_history):
+        print("GRPO changed nothing, as each turn's samples all got one reward. Raise its steps, group or temperature.")
