@@ -78,6 +78,9 @@ function send(
     method: "POST",
     headers,
     body: body.end(bytes),
+    // The signal carries the deadline, which for a model on a CPU may be past undici's own five minutes.
+    headersTimeout: 0,
+    bodyTimeout: 0,
     signal,
   });
 }
