@@ -14,12 +14,12 @@ from generate_series(0, :runs - 1) n;
 create temporary view planned_steps as
 select plan.*, k, last_at - (length - k) * interval '10 seconds' as at from plan, generate_series(1, length) k;
 
-insert into runs (id, partition, origin, task, title, labels, parent_id, started_at, last_at, ended_at, reward, muted,
+insert into runs (id, partition, origin, task_key, task, title, labels, parent_id, started_at, last_at, ended_at, reward, muted,
   imported, model, observed, steps, failures, failing, missing, input_tokens, output_tokens)
-select id, n % 4, 'gateway', repeat('Fix the build of service ' || n || '. ', 20), repeat('Fix the build of service ' || n || '. ', 6),
+select id, n % 4, 'gateway', 'task-' || n / 3, repeat('Fix the build of service ' || n || '. ', 20), repeat('Fix the build of service ' || n || '. ', 6),
   jsonb_build_object('team', 'team-' || n % 7, 'ticket', 't' || n), case when n % 50 = 1 then 'run-' || n - 1 end,
   last_at - length * interval '10 seconds', last_at, case when not live then last_at end,
-  case when not live then n / 3 % 2 end, false, false, 'model', length, length, length / 10,
+  case when not live then (n * n / 7) % 2 end, false, false, 'model', length, length, length / 10,
   case when n % 100 = 0 then 3 else 0 end, '{}', length * 9000, length * 300
 from plan;
 

@@ -120,6 +120,12 @@ try {
     );
   }
   console.log(`\nThe slowest p95 is ${slowest.toFixed(1)} ms, against a target of ${TARGET_MS} ms.`);
+  for (const [side, runs] of SIZES.entries()) {
+    const took = await time(`${consoles[side]}/api/eval`);
+    console.log(
+      `The Eval page reads every step of the runs that it pairs: ${took.toFixed(0)} ms for ${runs} runs.`,
+    );
+  }
   process.exitCode = slowest < TARGET_MS ? 0 : 1;
 } finally {
   for (const cleanUp of cleanUps.reverse()) await cleanUp();

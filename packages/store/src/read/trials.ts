@@ -18,7 +18,7 @@ const TOKENS = ["inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTok
 
 /**
  * The runs that have the label `by`, each with its sub-agents folded in. A recording was reviewed after the fact, so
- * those reviews neither cost it anything nor reached it.
+ * those reviews neither cost it anything nor reached it. The steps of a run that cannot be paired are not read.
  */
 export function readTrials(
   sql: Sql,
@@ -29,9 +29,10 @@ export function readTrials(
   return select(
     sql,
     `with recursive trial as (
-       select * from run_summaries where parent_id is null and labels->>$1 is not null and labels @> $3::jsonb),
+       select *, task_key is not null and reward is not null as pairable
+       from run_summaries where parent_id is null and labels->>$1 is not null and labels @> $3::jsonb),
      member as (
-       select id as trial_id, id from trial
+       select id as trial_id, id from trial where pairable
        union select trial_id, r.id from member m join runs r on r.parent_id = m.id),
      work as (
        select trial_id, sum(r.steps)::int as steps,
@@ -45,16 +46,17 @@ export function readTrials(
          from member m join actions a on a.run_id = m.id where a.error is null or a.usage is not null
          group by trial_id, model, cost_usd is null) s
        group by trial_id)
-     select t.id as run_id, t.labels->>$1 as value, t.task_key, t.labels->>$2 as domain, t.reward, w.steps,
+     select t.id as run_id, t.labels->>$1 as value, t.task_key, t.labels->>$2 as domain, t.reward,
+       coalesce(w.steps, 0) as steps,
        case when not t.imported then w.reminders end as reminders,
        case when t.imported then 0 else w.memory_usd end as memory_usd,
        clock.seconds, case when not t.imported then clock.held end as held_seconds, coalesce(s.spends, '[]') as spends
-     from trial t join work w on w.trial_id = t.id left join spend s on s.trial_id = t.id, lateral (
+     from trial t left join work w on w.trial_id = t.id left join spend s on s.trial_id = t.id, lateral (
        select extract(epoch from max(a.at) - min(p.at))::float8 as seconds,
          sum(greatest(0, extract(epoch from a.at - p.at)::float8 - a.latency_ms / 1000.0::float8)) as held
        from steps p, lateral (
          select at, latency_ms from actions where (run_id, step_id) = (p.run_id, p.id) order by log_offset limit 1) a
-       where p.run_id = t.id) clock
+       where t.pairable and p.run_id = t.id) clock
      order by t.id`,
     [by, domain, json(labels)],
   );
