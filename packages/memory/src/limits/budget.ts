@@ -18,7 +18,8 @@ function sum(...amounts: Spending[]): Spending {
 export class Budget {
   readonly #settings: MemorySettings;
   readonly #surroundings: Surroundings;
-  readonly #held = new Set<Spending>();
+  #held = NOTHING;
+  #holds = 0;
   #unreported = { day: 0, amount: NOTHING };
 
   constructor(settings: MemorySettings, surroundings: Surroundings) {
@@ -28,19 +29,19 @@ export class Budget {
 
   /** Which budget has no room for `need`, or null. */
   refusal(runSpent: Spending, need: Spending): string | null {
-    return this.#exceeded(runSpent, need, []);
+    return this.#exceeded(runSpent, need, NOTHING);
   }
 
   /** The same, if the reviews in flight were to cost all that they may. */
   crowding(runSpent: Spending, need: Spending): string | null {
-    const reason = this.#exceeded(runSpent, need, [...this.#held]);
+    const reason = this.#exceeded(runSpent, need, this.#held);
     return reason && `${reason}, counting the reviews in flight`;
   }
 
-  #exceeded(runSpent: Spending, need: Spending, held: Spending[]): string | null {
+  #exceeded(runSpent: Spending, need: Spending, held: Spending): string | null {
     const { runTokens = Infinity, runUsd = Infinity, dailyTokens, dailyUsd } = this.#settings;
     const run = sum(runSpent, need);
-    const day = sum(this.#surroundings.spentToday(), this.#unreportedToday(), need, ...held);
+    const day = sum(this.#surroundings.spentToday(), this.#unreportedToday(), need, held);
     if (run.tokens > runTokens) return `the run's budget of ${runTokens} tokens is spent (--run-tokens)`;
     if (run.usd > runUsd) return `the run's budget of $${runUsd} is spent (--run-usd)`;
     if (day.tokens > dailyTokens)
@@ -50,9 +51,13 @@ export class Budget {
 
   /** Counts a review in flight until the returned function is called, so that many at once cannot overshoot. */
   hold(amount: Spending): () => void {
-    const own = { ...amount };
-    this.#held.add(own);
-    return () => this.#held.delete(own);
+    this.#holds++;
+    this.#held = sum(this.#held, amount);
+    return () => {
+      // Starting afresh at zero keeps rounding errors from adding up.
+      this.#held =
+        --this.#holds === 0 ? NOTHING : sum(this.#held, { tokens: -amount.tokens, usd: -amount.usd });
+    };
   }
 
   /** Counts a call that may have been billed but reported no usage, and so is in no review's record. */

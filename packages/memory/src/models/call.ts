@@ -27,6 +27,23 @@ export function faultOf(error: unknown, { key = "" }: Endpoint, signal: AbortSig
   return oneLine(key.length >= SHORTEST_KEY ? cause.replaceAll(key, "[key]") : cause, 400);
 }
 
+const stopsBySignal = new WeakMap<AbortSignal, Set<() => void>>();
+
+/**
+ * What to call when a long-lived signal aborts. A listener each would cost a scan of the others, and on Node 20
+ * `AbortSignal.any` leaves a reference behind for every review.
+ */
+function stopsOf(signal: AbortSignal): Set<() => void> {
+  const known = stopsBySignal.get(signal);
+  if (known) return known;
+  const stops = new Set<() => void>();
+  stopsBySignal.set(signal, stops);
+  signal.addEventListener("abort", () => {
+    for (const stop of stops) stop();
+  });
+  return stops;
+}
+
 /** Runs `work` with a signal that also ends at the deadline. */
 export async function within<T>(
   deadlineMs: number,
@@ -38,13 +55,12 @@ export async function within<T>(
   const late = `no answer within the deadline of ${deadlineMs / 1000} s (--review-deadline)`;
   const timer = setTimeout(() => controller.abort(new Error(late)), deadlineMs);
   if (outer?.aborted) stop();
-  // AbortSignal.any would leave a reference on the coach's long-lived signal for every review.
-  outer?.addEventListener("abort", stop);
+  const stops = outer && stopsOf(outer).add(stop);
   try {
     return await work(controller.signal);
   } finally {
     clearTimeout(timer);
-    outer?.removeEventListener("abort", stop);
+    stops?.delete(stop);
   }
 }
 

@@ -6,6 +6,7 @@ import { z } from "zod";
 import { type Prompt, userText } from "../prompt/prompt.ts";
 import type { Tool } from "../prompt/tools.ts";
 import { parseJson } from "../steps/noise.ts";
+import { withPool } from "./connections.ts";
 import { type Endpoint, type Model, OWN_CALL, originOf, RETRIES, Refusal } from "./model.ts";
 
 const OPENAI = "https://api.openai.com";
@@ -64,6 +65,7 @@ function send(
   path: string,
   fields: object,
   signal: AbortSignal,
+  dispatcher: Dispatcher,
 ): Promise<Dispatcher.ResponseData> {
   const body = new PassThrough();
   const bytes = Buffer.from(JSON.stringify({ model: endpoint.model, ...fields }));
@@ -78,9 +80,7 @@ function send(
     method: "POST",
     headers,
     body: body.end(bytes),
-    // The signal carries the deadline, which for a model on a CPU may be past undici's own five minutes.
-    headersTimeout: 0,
-    bodyTimeout: 0,
+    dispatcher,
     signal,
   });
 }
@@ -92,17 +92,18 @@ export function post(
   fields: () => object,
   signal: AbortSignal,
 ): Promise<unknown> {
-  const start = (): Promise<Dispatcher.ResponseData> => send(endpoint, path, fields(), signal);
+  const start = (dispatcher: Dispatcher): Promise<Dispatcher.ResponseData> =>
+    send(endpoint, path, fields(), signal, dispatcher);
   let pause = 0;
-  const attempt = async (): Promise<unknown> => {
+  const attempt = async (dispatcher: Dispatcher): Promise<unknown> => {
     if (pause > 0) await sleep(Math.min(pause, LONGEST_PAUSE_MS), undefined, { signal });
-    const response = await start();
+    const response = await start(dispatcher);
     const text = await response.body.text();
     pause = Number(response.headers["retry-after"]) * 1000;
     if (response.statusCode >= 300) throw new Refusal(response.statusCode, text);
     return parseJson(text);
   };
-  return pRetry(attempt, {
+  return pRetry(() => withPool(attempt), {
     retries: RETRIES,
     minTimeout: 250,
     randomize: true,
