@@ -66,7 +66,13 @@ test.skipIf(!chromiumPath)(
         if (method !== "GET" && (await send(method, address, READER)).status !== 403) readers.push(path);
       }
     }
-    expect(readers.sort()).toEqual(["/api/import/held", "/api/progress"]);
+    expect(readers.sort()).toEqual([
+      "/api/attach/runs",
+      "/api/export/chat",
+      "/api/import/held",
+      "/api/progress",
+      "/api/score",
+    ]);
 
     const page = await open(stack.url);
     await page.getByLabel("Token", { exact: true }).fill("not-the-tøken");

@@ -112,6 +112,7 @@ export class Core {
     this.drain();
     await this.outbox.stop();
     await Promise.all([this.report(), this.subscription?.stop()]);
+    this.tables.stop();
   }
 
   private async load(id: string, owner: string | null, create: boolean): Promise<Run | null> {

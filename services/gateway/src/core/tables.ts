@@ -7,6 +7,7 @@ import { within } from "./time.ts";
 export class Tables {
   private reachable = true;
   private sql: Sql | undefined;
+  private stopped = false;
 
   constructor(
     private readonly database: Promise<Database>,
@@ -38,7 +39,7 @@ export class Tables {
       return result;
     } catch (error) {
       // Until the database has opened, whoever opens it says what is wrong, if anything is.
-      if (this.reachable && this.sql) {
+      if (this.reachable && this.sql && !this.stopped) {
         const cause = messageOf(error);
         this.context.logger.warn(
           `The gateway cannot use the database (${cause}). New reminders are held back.`,
@@ -48,6 +49,11 @@ export class Tables {
       this.metrics.ledgerFailures.inc();
       return null;
     }
+  }
+
+  /** The database may now be closed under work that is still waiting, which is no outage. */
+  stop(): void {
+    this.stopped = true;
   }
 
   /** Work that outwaits the deadline for the database to open is not run late, and does not pile up. */
