@@ -11,6 +11,8 @@ const STATUS = "unspoken";
 export interface Affliction {
   kind: "model-hang" | "model-429" | "model-nonsense";
   percent: number;
+  /** How many calls have gone wrong. */
+  hits: number;
 }
 
 const NONSENSE: Answer[] = [
@@ -32,8 +34,10 @@ export async function startCoachingModel(
   let answers = 0;
   const model = await startMemoryModel(({ prompt }) => {
     model.requests.length = 0;
-    const { kind, percent = 0 } = affliction() ?? {};
-    if (random.chance(percent)) {
+    const current = affliction();
+    if (random.chance(current?.percent ?? 0) && current) {
+      const { kind } = current;
+      current.hits++;
       if (kind === "model-hang") return { hang: true };
       return kind === "model-429" ? { status: 429, headers: { "retry-after": "1" } } : random.pick(NONSENSE);
     }

@@ -17,6 +17,9 @@ const STUCK_MS = 3000;
 /** How long streams go on after their gateway's SIGTERM. */
 const STREAM_MS = 1000;
 
+const MODEL_HITS = 20;
+const MODEL_FAULT_MS = 40_000;
+
 export interface World {
   stack: Stack;
   partitions: number;
@@ -75,11 +78,16 @@ export class Nemesis {
       case "model-429":
       case "model-nonsense": {
         // A total failure opens the coaches' breakers, which then stay open for 30 s.
-        const affliction = { kind, percent: choice % 4 === 0 ? 100 : 30 };
+        const affliction = { kind, percent: choice % 4 === 0 ? 100 : 30, hits: 0 };
         return {
           target: `${affliction.percent}% of calls`,
           strike: () => Object.assign(world, { affliction }),
-          heal: () => Object.assign(world, { affliction: null }),
+          // No review runs while the broker or Postgres is down, so the fault stays until it has met some.
+          heal: async () => {
+            const deadline = Date.now() + MODEL_FAULT_MS;
+            while (affliction.hits < MODEL_HITS && Date.now() < deadline) await sleep(100);
+            world.affliction = null;
+          },
         };
       }
       case "broker-kill":
