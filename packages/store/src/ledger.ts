@@ -101,12 +101,16 @@ export async function findOpenClaims(sql: Sql, runId: string): Promise<string[]>
   return rows.map((row) => row.step_id);
 }
 
-/** A claim is stored before its reminder is used, so this holds even where the ledger has no entry yet. */
+/**
+ * A claim is stored before its reminder is used, so this holds even where the ledger has no entry yet. An expired
+ * reminder counts too: a gateway that never heard of its delivery expires it, and that removes its claim.
+ */
 export async function hasClaims(sql: Sql, runId: string, stepIds: string[]): Promise<boolean> {
-  const rows = await sql.query("select from claims where run_id = $1 and step_id = any($2) limit 1", [
-    runId,
-    stepIds,
-  ]);
+  const rows = await sql.query(
+    `select from claims where run_id = $1 and step_id = any($2)
+     union all select from deliveries where run_id = $1 and delivered_at is null limit 1`,
+    [runId, stepIds],
+  );
   return rows.length > 0;
 }
 
