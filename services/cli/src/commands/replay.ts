@@ -1,5 +1,5 @@
 import { type Estimate, memorySettings, overrides } from "@onbook/memory";
-import { duration, label, OnbookError, setting, splitLabel, toggle } from "@onbook/service";
+import { duration, OnbookError, setting, splitLabel, toggle } from "@onbook/service";
 import type { StoredReview } from "@onbook/store";
 import { z } from "zod";
 import { defineCommand, jsonSetting } from "../command.ts";
@@ -7,6 +7,7 @@ import { ConsoleClient, consoleClientSettings, runPath } from "../console-client
 import { confirm } from "../import/cost.ts";
 import { awaitReviews } from "../import/publish.ts";
 import { counted, dollars, print, printJson, progressBar } from "../output.ts";
+import { runChoiceSettings } from "../run-choice.ts";
 
 interface Planned {
   runs: string[];
@@ -33,16 +34,7 @@ export const replay = defineCommand({
   summary: "review logged steps again under other settings, into a generation that reaches no agent",
   settings: consoleClientSettings.extend({
     into: setting(z.string().min(1), { value: "GENERATION", help: "the name of the new generation" }),
-    run: setting(z.array(z.string().min(1)).prefault([]), {
-      value: "ID",
-      repeat: true,
-      help: "only this run",
-    }),
-    label: setting(z.array(label).prefault([]), {
-      value: "KEY=VALUE",
-      repeat: true,
-      help: "only runs with it",
-    }),
+    ...runChoiceSettings,
     since: setting(moment.optional(), { value: "TIME", help: "only runs active since then" }),
     until: setting(moment.optional(), { value: "TIME", help: "only runs that started before then" }),
     ...changes.shape,

@@ -1,9 +1,10 @@
 import type { Marks, Score } from "@onbook/evaluation";
-import { label, OnbookError, setting, toggle } from "@onbook/service";
+import { OnbookError, setting, toggle } from "@onbook/service";
 import { z } from "zod";
 import { defineCommand, jsonSetting } from "../command.ts";
 import { ConsoleClient, consoleClientSettings } from "../console-client.ts";
 import { counted, percent, print, printJson, printTable } from "../output.ts";
+import { runChoiceSettings } from "../run-choice.ts";
 
 export const score = defineCommand({
   name: "score",
@@ -15,16 +16,7 @@ export const score = defineCommand({
       help: "the generation that is taken to be right (default: live)",
     }),
     ratings: setting(toggle.prefault(false), { help: "take operators' ratings to be right instead" }),
-    run: setting(z.array(z.string().min(1)).prefault([]), {
-      value: "ID",
-      repeat: true,
-      help: "only this run",
-    }),
-    label: setting(z.array(label).prefault([]), {
-      value: "KEY=VALUE",
-      repeat: true,
-      help: "only runs with it",
-    }),
+    ...runChoiceSettings,
     ...jsonSetting,
   }),
   async run(settings, [generation = ""]) {
