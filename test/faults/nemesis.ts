@@ -42,8 +42,11 @@ export class Nemesis {
   readonly #outages = new Set<Promise<unknown>>();
   /** Members that a fault of this wave has taken. */
   readonly #taken = new Set<Member>();
+  readonly #world: World;
 
-  constructor(private readonly world: World) {}
+  constructor(world: World) {
+    this.#world = world;
+  }
 
   /** Resolves when every fault is healed. A coach is caught first, while there are still transactions to catch. */
   async wave(faults: Planned[]): Promise<void> {
@@ -51,13 +54,13 @@ export class Nemesis {
     const blows = new Map<Planned, Blow>();
     for (const fault of faults) blows.set(fault, await this.#blowOf(fault));
     const aimed = faults.find(({ kind }) => kind === "coach-kill" || kind === "coach-zombie");
-    const victim = this.world.members.find(({ name }) => aimed && name === blows.get(aimed)?.target);
+    const victim = this.#world.members.find(({ name }) => aimed && name === blows.get(aimed)?.target);
     if (victim) await this.#freezeInTransaction(victim);
     await Promise.all(
       [...blows].map(async ([fault, { target, strike, heal }]) => {
         if (fault !== aimed) await sleep(fault.afterMs);
         const record = { kind: fault.kind, target, from: Date.now(), to: Number.MAX_SAFE_INTEGER };
-        this.world.history.faults.push(record);
+        this.#world.history.faults.push(record);
         const over = (async () => {
           await strike();
           await sleep(fault.holdMs);
@@ -72,7 +75,7 @@ export class Nemesis {
   }
 
   async #blowOf({ kind, choice }: Planned): Promise<Blow> {
-    const { world } = this;
+    const world = this.#world;
     switch (kind) {
       case "model-hang":
       case "model-429":
@@ -135,7 +138,7 @@ export class Nemesis {
   }
 
   #take(role: Role, choice: number): Member {
-    const free = this.world.members.filter((member) => member.role === role && !this.#taken.has(member));
+    const free = this.#world.members.filter((member) => member.role === role && !this.#taken.has(member));
     const member = free[choice % free.length] as Member;
     this.#taken.add(member);
     return member;
@@ -149,7 +152,7 @@ export class Nemesis {
 
   /** As a load balancer does it: no new calls, and the signal once those already sent have arrived. */
   async #drain(gateway: Member): Promise<void> {
-    const { world } = this;
+    const world = this.#world;
     const signalled = new EventEmitter().setMaxListeners(0);
     world.stall = (call) => (call.gateway === gateway.name ? once(signalled, "past") : undefined);
     await until(AIM_MS, () => signalled.listenerCount("past") > 0);
@@ -165,7 +168,7 @@ export class Nemesis {
 
   /** Leaves the coach frozen, if it can with records written and their transaction not ended. */
   async #freezeInTransaction(coach: Member): Promise<void> {
-    const { stack, partitions } = this.world;
+    const { stack, partitions } = this.#world;
     const open = (): string[] => openTransactions(stack, "agent.reminders", partitions);
     for (const deadline = Date.now() + AIM_MS; ; coach.signal("SIGCONT")) {
       // The broker has the records before the coach hears so, and only then does it commit.
@@ -178,10 +181,10 @@ export class Nemesis {
   }
 
   async #leaderOf(partition: number): Promise<Server> {
-    const { brokers, addresses } = this.world.stack;
+    const { brokers, addresses } = this.#world.stack;
     const asking = new AbortController();
     try {
-      const client = new KafkaClient({ kafka: addresses.kafka, partitions: this.world.partitions });
+      const client = new KafkaClient({ kafka: addresses.kafka, partitions: this.#world.partitions });
       const cluster = await client.cluster(["agent.steps"], asking.signal);
       const [node] = Object.keys(cluster.findLeaderForPartitions("agent.steps", [partition]));
       return brokers[Number(node) - 1] as Server;

@@ -25,12 +25,15 @@ export class Member {
   /** Null unless it takes calls. */
   url: string | null = null;
   #life: { child: ChildProcess; ended: Promise<unknown>; order: Pick<Exit, "sent" | "sentAt"> } | null = null;
+  readonly #place: Workplace;
 
   constructor(
     readonly role: Role,
     readonly name: string,
-    private readonly place: Workplace,
-  ) {}
+    place: Workplace,
+  ) {
+    this.#place = place;
+  }
 
   get pid(): number | null {
     return this.#life?.child.pid ?? null;
@@ -40,7 +43,7 @@ export class Member {
   async start(): Promise<void> {
     for (let attempt = 1; !this.#life && !(await this.#spawn()); attempt++) {
       if (attempt === START_ATTEMPTS)
-        throw new Error(`${this.name} does not start. See ${this.place.folder}.`);
+        throw new Error(`${this.name} does not start. See ${this.#place.folder}.`);
       await sleep(1000);
     }
   }
@@ -62,7 +65,7 @@ export class Member {
       if (asked !== pid) [seen, pid, from] = [0, asked, askedAt];
       const failures = await this.metric("ledger_failures_total");
       if (failures === null) continue;
-      if (failures > seen) this.place.history.blind.push({ gateway: this.name, from, to: Date.now() });
+      if (failures > seen) this.#place.history.blind.push({ gateway: this.name, from, to: Date.now() });
       [seen, from] = [failures, askedAt];
     }
   }
@@ -84,7 +87,7 @@ export class Member {
 
   #spawn(): Promise<boolean> {
     const { role, name } = this;
-    const { folder, env, detached, history } = this.place;
+    const { folder, env, detached, history } = this.#place;
     const child = spawn(process.execPath, [command, role], { env, detached, cwd: folder, stdio: "pipe" });
     const life = { child, ended: once(child, "close"), order: { sent: null, sentAt: null } };
     this.#life = life;

@@ -3,12 +3,15 @@ import { createHash } from "node:crypto";
 /** A stream of choices that depends only on its name, so that one part of a trial never shifts another's. */
 export class Random {
   #drawn = 0;
+  readonly #name: string;
 
-  constructor(private readonly name: string) {}
+  constructor(name: string) {
+    this.#name = name;
+  }
 
   between(least: number, most: number): number {
     const bits = createHash("sha256")
-      .update(`${this.name} ${this.#drawn++}`)
+      .update(`${this.#name} ${this.#drawn++}`)
       .digest()
       .readUInt32BE();
     return least + Math.floor((bits / 2 ** 32) * (most - least + 1));

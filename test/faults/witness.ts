@@ -19,21 +19,22 @@ export class Witness {
   /** For each partition, when the newest step with a verdict was taken. */
   readonly #judgedUpTo: number[];
   readonly #positions = new Map<string, number>();
+  readonly #log: Log;
+  readonly #consumed: string[];
 
-  constructor(
-    private readonly log: Log,
-    private readonly consumed: string[],
-  ) {
+  constructor(log: Log, consumed: string[]) {
+    this.#log = log;
+    this.#consumed = consumed;
     this.#judgedUpTo = new Array(log.partitions).fill(0);
   }
 
   async start(): Promise<void> {
-    await this.log.consume({
+    await this.#log.consume({
       topics: TOPICS,
       from: "earliest",
       onBatch: ({ topic, partition, records, next }) => {
         for (const { offset, event } of records) {
-          this.consumed.push(placeOf({ topic, partition, offset }));
+          this.#consumed.push(placeOf({ topic, partition, offset }));
           if (event.type === "StepObserved" && !event.imported) this.#meet(partition, event.stepId, event.at);
           if (event.type !== "VerdictIssued") continue;
           for (const stepId of event.stepIds) {
@@ -52,7 +53,7 @@ export class Witness {
 
   async hasReadAll(): Promise<boolean> {
     for (const topic of TOPICS) {
-      const ends = await this.log.ends(topic);
+      const ends = await this.#log.ends(topic);
       if (ends.some((end, partition) => (this.#positions.get(`${topic}/${partition}`) ?? 0) < end))
         return false;
     }

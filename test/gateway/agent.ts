@@ -30,7 +30,7 @@ export function post(url: string, body: unknown, headers: Record<string, string>
 export class Agent {
   history: Json[] = [];
   fields: Json = { model: "claude-opus-5-6", thinking: { type: "adaptive" }, tools: [{ name: "bash" }] };
-  private open: string[] = [];
+  #open: string[] = [];
 
   constructor(
     readonly api: ApiName,
@@ -44,7 +44,7 @@ export class Agent {
   }
 
   hear(text: string) {
-    const [id] = this.open;
+    const [id] = this.#open;
     const result = {
       messages: { role: "user", content: [{ type: "tool_result", tool_use_id: id, content: text }] },
       chat: { role: "tool", tool_call_id: id, content: text },
@@ -65,19 +65,20 @@ export class Agent {
     const said = body.output ?? [body.choices?.[0].message ?? { role: "assistant", content: body.content }];
     this.history.push(...said);
     const calls = body.output ?? body.content ?? said[0].tool_calls ?? [];
-    this.open = calls.flatMap((it: Json) => it.call_id ?? (it.input || it.function ? it.id : []));
+    this.#open = calls.flatMap((it: Json) => it.call_id ?? (it.input || it.function ? it.id : []));
     return body;
   }
 
   /** Starts a history afresh. */
   forget() {
     this.history = [];
-    this.open = [];
+    this.#open = [];
     return this;
   }
 
   fork(headers = this.headers) {
-    const { history, fields, open } = this;
+    const { history, fields } = this;
+    const open = this.#open;
     return Object.assign(new Agent(this.api, this.url, headers), structuredClone({ history, fields, open }));
   }
 }

@@ -1,4 +1,4 @@
-import type { Review, Surroundings, View } from "@onbook/memory";
+import type { MemoryContext, Review, View } from "@onbook/memory";
 import { expect, onTestFinished } from "vitest";
 import { type Answer, type MemoryModel, type Script, startMemoryModel } from "../support/memory-model.ts";
 import { agentWith, fails, given, viewOf } from "./drive.ts";
@@ -18,18 +18,14 @@ export function inTurn(...answers: Answer[]): Script {
 }
 
 /** A memory agent on a scripted model that lasts for one test, which fails if a request broke a provider's rule. */
-export async function scripted(
-  script: Script,
-  settings: object = {},
-  surroundings: Partial<Surroundings> = {},
-) {
+export async function scripted(script: Script, settings: object = {}, context: Partial<MemoryContext> = {}) {
   const model: MemoryModel = await startMemoryModel(script);
   onTestFinished(async () => {
     await model.close();
     expect(model.violations).toEqual([]);
   });
   const all = { memoryModel: "anthropic:claude-sonnet-4-6", memoryUrl: model.url, ...settings };
-  const agent = agentWith(all, surroundings);
+  const agent = agentWith(all, context);
   const review = (view: Partial<View> = {}, signal = new AbortController().signal): Promise<Review> =>
     agent.review({ ...VIEW, ...view }, signal);
   return { model, agent, review, settings: all };

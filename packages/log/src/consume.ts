@@ -1,7 +1,6 @@
 import type { Topic } from "@onbook/schemas";
-import type { Logger } from "@onbook/service";
+import { keepTrying, type Logger } from "@onbook/service";
 import type { Batch, ConsumeOptions } from "./log.ts";
-import { persist } from "./persist.ts";
 
 export interface Place<T extends Topic = Topic> {
   topic: T;
@@ -43,7 +42,7 @@ export async function consume<T extends Topic>(
   const { topics, from } = options;
   const latest = new Map<T, number[]>();
   if (from === "latest") {
-    await persist(source.logger, "Cannot find the end of the log", stopped, async () => {
+    await keepTrying(source.logger, "Cannot find the end of the log", stopped, async () => {
       for (const topic of topics) latest.set(topic, await source.ends(topic));
     });
   }
@@ -53,7 +52,7 @@ export async function consume<T extends Topic>(
     const bookmarks = typeof from === "function" ? undefined : group;
     let next: number | undefined;
     const trouble = `Cannot get on with partition ${partition} of ${topic}`;
-    return persist(source.logger, trouble, until, async (signal, progressed) => {
+    return keepTrying(source.logger, trouble, until, async (signal, progressed) => {
       if (typeof from === "function") next = await from(topic, partition);
       next ??= await bookmarks?.position(place);
       if (next === undefined) {

@@ -1,5 +1,5 @@
 import { isUsableId, makeEvent, type RecordRefused } from "@onbook/schemas";
-import type { Batch, Refusal } from "./log.ts";
+import type { Batch, RefusedRecord } from "./log.ts";
 
 /** With the other fields, these stay within MAX_DEAD_LETTER_BYTES. */
 const KEPT_VALUE_BYTES = 8_000_000;
@@ -8,7 +8,7 @@ const KEPT_KEY_BYTES = 10_000;
 /** The dead letter for a refused record. `now` is the time in milliseconds. */
 export function deadLetter(
   { topic, partition }: Pick<Batch, "topic" | "partition">,
-  { offset, reason, key, value }: Refusal,
+  { offset, reason, key, value }: RefusedRecord,
   consumer: string,
   now: number,
 ): RecordRefused {

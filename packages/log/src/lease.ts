@@ -1,10 +1,9 @@
 import type { Topic } from "@onbook/schemas";
+import { childController, keepTrying } from "@onbook/service";
 import type { Share, Source } from "./consume.ts";
 import type { Lease, LeaseHolder } from "./log.ts";
-import { persist } from "./persist.ts";
+import { aborted, Notifier } from "./notifier.ts";
 import type { Outgoing, RecordCodec } from "./records.ts";
-import { childOf } from "./subscriptions.ts";
-import { aborted, Bell } from "./waiting.ts";
 
 /** Writes the records and the input offset, all or nothing. Resolves to the end of what it wrote in each topic. */
 export type Transact = (
@@ -26,10 +25,10 @@ export async function holdLeases(
 ): Promise<void> {
   const hold = async (partition: number, owning: AbortSignal, progressed: () => void): Promise<void> => {
     const place = { topic: "agent.steps", partition } as const;
-    const held = childOf(owning);
+    const held = childController(owning);
     const { signal } = held;
-    const released = childOf();
-    const resumed = new Bell();
+    const released = childController();
+    const resumed = new Notifier();
     let paused = false;
     let committing: Promise<unknown> | undefined;
     let failure: unknown;
@@ -61,7 +60,7 @@ export async function holdLeases(
       },
       resume() {
         paused = false;
-        resumed.ring();
+        resumed.notify();
       },
     });
 
@@ -84,7 +83,7 @@ export async function holdLeases(
 
   await Promise.all(
     share.places.map(({ partition }) =>
-      persist(
+      keepTrying(
         source.logger,
         `The lease on partition ${partition} failed`,
         share.signal,

@@ -1,7 +1,7 @@
 import type { Decoded, OnbookEvent, Topic, TopicEvents } from "@onbook/schemas";
 
 /** A record that no consumer can use. Every consumer refuses the same ones. */
-export interface Refusal {
+export interface RefusedRecord {
   offset: number;
   reason: string;
   key: Uint8Array | null;
@@ -13,7 +13,7 @@ export interface Batch<T extends Topic = Topic> {
   topic: T;
   partition: number;
   records: { offset: number; event: TopicEvents[T] }[];
-  refused: Refusal[];
+  refused: RefusedRecord[];
   /**
    * The offset that reading continues from. It passes transaction markers and aborted records, so a batch may be
    * empty, and it reaches `Log.ends` once everything is read.

@@ -44,10 +44,14 @@ const UNFRAMED = { flaw: "it is not in the Confluent wire format" };
 
 /** Turns events into records and back, by the same rules in both logs. */
 export class RecordCodec {
+  readonly #schemas: Schemas;
+
   constructor(
-    private readonly schemas: Schemas,
+    schemas: Schemas,
     readonly partitions: number,
-  ) {}
+  ) {
+    this.#schemas = schemas;
+  }
 
   partitionOf(runId: string): number {
     return partitionOfKey(Buffer.from(runId), this.partitions);
@@ -58,7 +62,7 @@ export class RecordCodec {
     return events.map((event) => {
       const definition = definitionOf(event.type as string);
       if (!definition) throw new UnfitEventError(`${event.type} is not a type of event`);
-      const encoded = encodeEvent(event, this.schemas.idOf(event.type));
+      const encoded = encodeEvent(event, this.#schemas.idOf(event.type));
       if ("flaw" in encoded) throw new UnfitEventError(encoded.flaw);
       const key = Buffer.from(event.runId);
       const partition = partitionOfKey(key, this.partitions);
@@ -78,12 +82,12 @@ export class RecordCodec {
       if (!value) decoded = { flaw: "it has no value" };
       else if (id === null) decoded = UNFRAMED;
       else {
-        const decoder = decoders.get(id) ?? (await this.schemas.decoderOf(id)) ?? unknownSchema(id);
+        const decoder = decoders.get(id) ?? (await this.#schemas.decoderOf(id)) ?? unknownSchema(id);
         decoders.set(id, decoder);
         decoded = decoder(value);
       }
       if (!decoded) continue;
-      const reason = "flaw" in decoded ? decoded.flaw : this.misplacement(decoded.event, key, batch);
+      const reason = "flaw" in decoded ? decoded.flaw : this.#misplacement(decoded.event, key, batch);
       if (reason) batch.refused.push({ offset, reason, key, value });
       else if ("event" in decoded) batch.records.push({ offset, event: decoded.event as TopicEvents[T] });
     }
@@ -92,11 +96,11 @@ export class RecordCodec {
 
   async decodeValue(value: Buffer): Promise<Decoded> {
     const id = schemaIdOf(value);
-    return id === null ? UNFRAMED : ((await this.schemas.decoderOf(id)) ?? unknownSchema(id))(value);
+    return id === null ? UNFRAMED : ((await this.#schemas.decoderOf(id)) ?? unknownSchema(id))(value);
   }
 
   /** A run whose events could sit anywhere would have no order, and more than one writer. */
-  private misplacement(event: OnbookEvent, key: Buffer | null, { topic, partition }: Batch): string | null {
+  #misplacement(event: OnbookEvent, key: Buffer | null, { topic, partition }: Batch): string | null {
     const home = definitionOf(event.type).topic;
     if (home !== topic) return `${event.type} belongs on ${home}`;
     if (!key?.equals(Buffer.from(event.runId))) return "its key is not its runId in UTF-8";

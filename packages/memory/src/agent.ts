@@ -1,6 +1,6 @@
 import type { ModelCall, Verdict } from "@onbook/schemas";
 import type { Bank, Edit } from "./bank.ts";
-import type { Run, Step } from "./run.ts";
+import type { RunInfo, Step } from "./run.ts";
 
 /** A view holds at most this many steps, so the cost of a review does not grow with its run. */
 export const HISTORY_STEPS = 200;
@@ -17,7 +17,7 @@ export interface Spending {
 
 /** All that the memory agent knows when it looks at a run. */
 export interface View {
-  run: Run;
+  run: RunInfo;
   bank: Bank;
   /** Consecutive steps, oldest first. The last is the one under review, and has no action. */
   steps: Step[];
@@ -56,7 +56,7 @@ export interface MemoryAgent {
   /** Never rejects: whatever goes wrong is a `failed` or `skipped` review. */
   review(view: View, signal: AbortSignal): Promise<Review>;
   /** The settings in force for a run, as they are recorded on its reviews. */
-  settingsFor(run: Run): Record<string, string>;
+  settingsFor(run: RunInfo): Record<string, string>;
   /** The view's steps with the bulk taken out of those that no later review will show in full. */
   shrink(view: View): Step[];
   /** An agent under other settings, for a replay. It shares this one's budgets. Throws on bad settings. */
@@ -65,7 +65,7 @@ export interface MemoryAgent {
   describe(): string[];
 }
 
-export interface Surroundings {
+export interface MemoryContext {
   now(): number;
   /** For provider keys. */
   env: Record<string, string | undefined>;

@@ -1,7 +1,7 @@
 import { OnbookError } from "@onbook/service";
-import type { Surroundings } from "./agent.ts";
+import type { MemoryContext } from "./agent.ts";
 import { configuredMethods, endpointOf, withDefaultModel } from "./fleet.ts";
-import { callModel, within } from "./models/call.ts";
+import { callModel, withReviewDeadline } from "./models/call.ts";
 import { readRecording } from "./models/recorded.ts";
 import type { Prompt } from "./prompt/prompt.ts";
 import { toolsFor } from "./prompt/tools.ts";
@@ -10,7 +10,7 @@ import type { MemorySettings } from "./settings.ts";
 const DEADLINE_MS = 30_000;
 
 /** Makes one small call to each configured model, and says what answered. Throws at the first that does not. */
-export async function checkModel(given: MemorySettings, env: Surroundings["env"]): Promise<string> {
+export async function checkModel(given: MemorySettings, env: MemoryContext["env"]): Promise<string> {
   const settings = withDefaultModel(given, env);
   const configured = configuredMethods(settings);
   const distinct = new Map(configured.map((method) => [`${method.memoryModel} ${method.memoryUrl}`, method]));
@@ -35,8 +35,10 @@ export async function checkModel(given: MemorySettings, env: Surroundings["env"]
       tokens: 0,
       replyTokens: 16,
     };
-    const { record } = await within(Math.min(DEADLINE_MS, settings.reviewDeadline), undefined, (signal) =>
-      callModel(endpoint, prompt, signal, Date.now),
+    const { record } = await withReviewDeadline(
+      Math.min(DEADLINE_MS, settings.reviewDeadline),
+      undefined,
+      (signal) => callModel(endpoint, prompt, signal, Date.now),
     );
     if (record.error)
       throw new OnbookError(`The memory model ${method.memoryModel} did not answer: ${record.error}`);

@@ -1,13 +1,13 @@
 import { messageOf, OnbookError, oneLine } from "@onbook/service";
 import { z } from "zod";
-import type { MemoryAgent, Review, Surroundings, View } from "./agent.ts";
+import type { MemoryAgent, MemoryContext, Review, View } from "./agent.ts";
 import { conclude } from "./arms.ts";
 import type { Entry } from "./bank.ts";
 import { describe } from "./describe.ts";
 import { configuredMethods, endpointOf, withDefaultModel } from "./fleet.ts";
 import { Meter, type Priced } from "./limits/meter.ts";
 import { isServed, type Method, methodFor, methodOf, recordOf } from "./method.ts";
-import { faultOf, within } from "./models/call.ts";
+import { faultOf, withReviewDeadline } from "./models/call.ts";
 import { nearestBy } from "./models/embeddings.ts";
 import type { Endpoint } from "./models/model.ts";
 import { readRecording, reviewByRecording } from "./models/recorded.ts";
@@ -30,8 +30,8 @@ function parseOverrides(given: unknown): Overrides {
 }
 
 /** Reads any recordings, and throws if a model lacks its key. */
-export function createMemoryAgent(given: MemorySettings, surroundings: Surroundings): MemoryAgent {
-  const { env } = surroundings;
+export function createMemoryAgent(given: MemorySettings, context: MemoryContext): MemoryAgent {
+  const { env } = context;
   const settings = withDefaultModel(given, env);
   const configured = configuredMethods(settings);
   for (const method of configured) endpointOf(method, configured, env);
@@ -40,7 +40,7 @@ export function createMemoryAgent(given: MemorySettings, surroundings: Surroundi
       .filter(({ provider }) => provider === "recorded")
       .map(({ model }) => [model, readRecording(model)]),
   );
-  const meter = new Meter(settings, surroundings);
+  const meter = new Meter(settings, context);
   const embeddings: Endpoint = {
     provider: "openai",
     model: settings.embeddingsModel,
@@ -62,7 +62,7 @@ export function createMemoryAgent(given: MemorySettings, surroundings: Surroundi
 
   async function review(method: Method, view: View, stopping: AbortSignal): Promise<Review> {
     const byMeaning = (entries: Entry[], query: string): Promise<Entry[]> =>
-      within(Math.min(EMBEDDING_DEADLINE_MS, settings.reviewDeadline), stopping, (signal) =>
+      withReviewDeadline(Math.min(EMBEDDING_DEADLINE_MS, settings.reviewDeadline), stopping, (signal) =>
         nearest(entries, query, signal).catch((error: unknown) => {
           throw new Error(faultOf(error, embeddings, signal));
         }),

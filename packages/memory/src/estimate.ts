@@ -1,4 +1,4 @@
-import { HISTORY_STEPS, type Surroundings, type View } from "./agent.ts";
+import { HISTORY_STEPS, type MemoryContext, type View } from "./agent.ts";
 import { EMPTY_BANK } from "./bank.ts";
 import { withDefaultModel } from "./fleet.ts";
 import { NOTHING, spending } from "./limits/budget.ts";
@@ -6,7 +6,7 @@ import { priceOf } from "./limits/prices.ts";
 import { isServed, methodFor } from "./method.ts";
 import { phasesOf } from "./prompt/instructions.ts";
 import { promptFor } from "./prompt/prompt.ts";
-import type { Run, Step } from "./run.ts";
+import type { RunInfo, Step } from "./run.ts";
 import type { MemorySettings } from "./settings.ts";
 import { plan } from "./steps/cues.ts";
 
@@ -25,8 +25,8 @@ export interface Estimate {
 /** What it would cost to review a run step by step. It counts on no cache, so it errs high. */
 export function estimate(
   settings: MemorySettings,
-  env: Surroundings["env"],
-  run: Run,
+  env: MemoryContext["env"],
+  run: RunInfo,
   steps: Step[],
 ): Estimate {
   const method = methodFor(withDefaultModel(settings, env), run);

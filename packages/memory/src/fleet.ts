@@ -1,10 +1,10 @@
 import { OnbookError } from "@onbook/service";
-import type { Surroundings } from "./agent.ts";
+import type { MemoryContext } from "./agent.ts";
 import { type Method, methodOf } from "./method.ts";
 import type { Endpoint } from "./models/model.ts";
 import type { MemorySettings } from "./settings.ts";
 
-type Env = Surroundings["env"];
+type Env = MemoryContext["env"];
 
 const DEFAULT_MODEL = "anthropic:claude-sonnet-5-5";
 const KEY_VARIABLE = { anthropic: "ANTHROPIC_API_KEY", openai: "OPENAI_API_KEY" } as const;

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Run } from "./run.ts";
+import type { RunInfo } from "./run.ts";
 import type { Arm, MemorySettings, Overrides, Phase } from "./settings.ts";
 
 export type Provider = "anthropic" | "openai" | "recorded" | "rules";
@@ -54,7 +54,7 @@ export function methodOf(...layers: Overrides[]): Method {
 }
 
 /** The fleet's settings, then the split, then each label rule that matches, then a replay's own. */
-export function methodFor(settings: MemorySettings, run: Run, replay: Overrides = {}): Method {
+export function methodFor(settings: MemorySettings, run: RunInfo, replay: Overrides = {}): Method {
   const matching = (settings.byLabel ?? []).filter((rule) =>
     Object.entries(rule.labels).every(([key, value]) => run.labels[key] === value),
   );

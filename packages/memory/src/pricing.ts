@@ -1,5 +1,5 @@
 import { isLoopback } from "@onbook/service";
-import type { Surroundings } from "./agent.ts";
+import type { MemoryContext } from "./agent.ts";
 import { configuredMethods, withDefaultModel } from "./fleet.ts";
 import { priceOf } from "./limits/prices.ts";
 import { isServed } from "./method.ts";
@@ -11,7 +11,7 @@ const NO_ADDRESS = { memoryUrl: undefined, prompts: undefined };
  * The settings that another process needs for `estimate`, or null if every review is free. Addresses are left out,
  * as they may hold a secret. A model on loopback is free unless it has a price, since that is then a proxy.
  */
-export function pricingOf(given: MemorySettings, env: Surroundings["env"]): MemorySettings | null {
+export function pricingOf(given: MemorySettings, env: MemoryContext["env"]): MemorySettings | null {
   const settings = withDefaultModel(given, env);
   const served = configuredMethods(settings).filter(isServed);
   const hosted = served.filter(({ memoryUrl }) => !memoryUrl || !isLoopback(new URL(memoryUrl).hostname));

@@ -2,7 +2,7 @@ import { HISTORY_STEPS, RECENT_REMINDERS, type Review, type View } from "./agent
 import { type Edit, EMPTY_BANK, evolve } from "./bank.ts";
 import { type Example, examplesOf } from "./examples.ts";
 import { methodOf } from "./method.ts";
-import type { Run, Step } from "./run.ts";
+import type { RunInfo, Step } from "./run.ts";
 import { memorySettings, type Overrides } from "./settings.ts";
 import { shrink } from "./steps/window.ts";
 
@@ -31,10 +31,10 @@ export class Retracing {
   #view: View;
 
   /** `changes` replace the settings that the reviews recorded. */
-  constructor(
-    run: Run,
-    private readonly changes: Overrides,
-  ) {
+  readonly #changes: Overrides;
+
+  constructor(run: RunInfo, changes: Overrides) {
+    this.#changes = changes;
     const nothing = { steps: [], covered: 0, read: 0, reminders: [], spent: { tokens: 0, usd: 0 } };
     this.#view = { run, bank: EMPTY_BANK, backlog: true, ...nothing };
   }
@@ -43,7 +43,7 @@ export class Retracing {
   pass(review: PastReview, steps: Step[]): Example[] {
     const { verdict, lastStep, reminder } = review;
     const before = this.#view;
-    const settings = { ...DEFAULTS, ...shaping.parse(review.settings), ...this.changes };
+    const settings = { ...DEFAULTS, ...shaping.parse(review.settings), ...this.#changes };
     const bank = review.editsBefore.reduce(evolve, before.bank);
     const all = [...before.steps, ...steps].slice(-HISTORY_STEPS);
     const spoken = verdict === "reminded" && reminder !== null ? [{ step: lastStep, text: reminder }] : [];

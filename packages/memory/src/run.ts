@@ -1,6 +1,6 @@
 import type { ObservationPart, ToolCall } from "@onbook/schemas";
 
-export interface Run {
+export interface RunInfo {
   id: string;
   task: string;
   policy: string | null;

@@ -15,7 +15,11 @@ export class ConsoleUnreachable extends OnbookError {}
 
 /** The console's JSON API. Every failure is an `OnbookError`. */
 export class ConsoleClient {
-  constructor(private readonly settings: z.output<typeof consoleClientSettings>) {}
+  readonly #settings: z.output<typeof consoleClientSettings>;
+
+  constructor(settings: z.output<typeof consoleClientSettings>) {
+    this.#settings = settings;
+  }
 
   async get<T>(path: string, query: Query = {}): Promise<T> {
     return this.#json(await this.send("GET", path, query));
@@ -38,12 +42,12 @@ export class ConsoleClient {
   }
 
   async send(method: string, path: string, query: Query, body?: unknown): Promise<Response> {
-    const url = new URL(this.settings.url.replace(/\/+$/, "") + path);
+    const url = new URL(this.#settings.url.replace(/\/+$/, "") + path);
     for (const [name, values] of Object.entries(query)) {
       for (const value of [values ?? []].flat()) url.searchParams.append(name, String(value));
     }
     const headers: Record<string, string> = body === undefined ? {} : { "content-type": "application/json" };
-    if (this.settings.token[0]) headers["x-onbook-token"] = this.settings.token[0];
+    if (this.#settings.token[0]) headers["x-onbook-token"] = this.#settings.token[0];
     const response = await fetch(url, {
       method,
       headers,
@@ -62,13 +66,13 @@ export class ConsoleClient {
   }
 
   #stranger({ status }: Response): string {
-    return `${this.settings.url} answered ${status}, and not as Onbook's console would. Check --url.`;
+    return `${this.#settings.url} answered ${status}, and not as Onbook's console would. Check --url.`;
   }
 
   #unreachable(error: unknown): OnbookError {
     const cause = messageOf((error as Error).cause ?? error);
     return new ConsoleUnreachable(
-      `Cannot reach Onbook at ${this.settings.url} (${cause}). Start it with onbook up, or pass --url.`,
+      `Cannot reach Onbook at ${this.#settings.url} (${cause}). Start it with onbook up, or pass --url.`,
     );
   }
 }

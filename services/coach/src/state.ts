@@ -1,4 +1,4 @@
-import { BATCH_STEPS, HISTORY_STEPS, type Run, type Step, type View } from "@onbook/memory";
+import { BATCH_STEPS, HISTORY_STEPS, type RunInfo, type Step, type View } from "@onbook/memory";
 import { LIVE } from "@onbook/schemas";
 import type { BankId, LoggedStep, News, NewsWanted, Reviewed } from "@onbook/store";
 
@@ -76,7 +76,7 @@ export function plain({ number, observation, compaction, action }: Step): Step {
   return { number, observation, compaction, action };
 }
 
-export function runOf({ runId, news }: State): Run {
+export function runOf({ runId, news }: State): RunInfo {
   return { id: runId, task: news?.task ?? "", policy: news?.policy ?? null, labels: news?.labels ?? {} };
 }
 

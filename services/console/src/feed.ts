@@ -15,8 +15,10 @@ export class Feed {
   readonly #listeners = new Set<Listener>();
   readonly #offsets: (_: null) => Promise<Offsets>;
   #subscription: Promise<Subscription> | undefined;
+  readonly #parts: Parts;
 
-  constructor(private readonly parts: Parts) {
+  constructor(parts: Parts) {
+    this.#parts = parts;
     this.#offsets = batcher(() => readOffsets(parts.database));
   }
 
@@ -30,7 +32,7 @@ export class Feed {
       this.#subscription?.then((subscription) => subscription.stop()).catch(() => {});
       this.#subscription = undefined;
     });
-    this.#subscription ??= this.parts.log.consume({
+    this.#subscription ??= this.#parts.log.consume({
       topics: TOPICS.filter((topic) => topic !== "agent.reminders"),
       from: "latest",
       onBatch: (batch) => this.#pass(batch),
@@ -48,7 +50,7 @@ export class Feed {
     }
     const events = records.map((record) => record.event);
     const forgotten = await forgottenAmong(
-      this.parts.database,
+      this.#parts.database,
       events.map((event) => event.runId),
     );
     for (const event of events) {

@@ -2,25 +2,28 @@ import { digest, type Json, type Wire } from "./script.ts";
 
 /** Checks that a request holding one of the provider's replies begins with the history that the reply answered. */
 export class Continuity {
-  private readonly answered = new Map<string, Set<string>>();
+  readonly #answered = new Map<string, Set<string>>();
+  readonly #wire: Wire;
 
-  constructor(private readonly wire: Wire) {}
+  constructor(wire: Wire) {
+    this.#wire = wire;
+  }
 
   record(history: Json[], reply: Json[]): void {
     const name = nameOf(reply);
-    this.answered.set(name, (this.answered.get(name) ?? new Set<string>()).add(this.digest(history)));
+    this.#answered.set(name, (this.#answered.get(name) ?? new Set<string>()).add(this.#digest(history)));
   }
 
   holds(history: Json[]): boolean {
-    const end = history.findLastIndex(this.wire.isReply) + 1;
-    const start = history.slice(0, end).findLastIndex((message) => !this.wire.isReply(message)) + 1;
-    const histories = end > 0 && this.answered.get(nameOf(history.slice(start, end)));
-    return !histories || histories.has(this.digest(history.slice(0, start)));
+    const end = history.findLastIndex(this.#wire.isReply) + 1;
+    const start = history.slice(0, end).findLastIndex((message) => !this.#wire.isReply(message)) + 1;
+    const histories = end > 0 && this.#answered.get(nameOf(history.slice(start, end)));
+    return !histories || histories.has(this.#digest(history.slice(0, start)));
   }
 
   /** Clients write a reply back in their own way, so only its place counts. */
-  private digest(history: Json[]): string {
-    return digest(history.map((message) => (this.wire.isReply(message) ? "reply" : message)));
+  #digest(history: Json[]): string {
+    return digest(history.map((message) => (this.#wire.isReply(message) ? "reply" : message)));
   }
 }
 

@@ -29,79 +29,85 @@ type Blob = ArrayBuffer | null;
 /** The SQLite file behind the embedded log. All of its SQL is here. */
 export class LogFile {
   readonly partitions: number;
-  private readonly db: Database.Database;
-  private readonly statements = new Map<string, Database.Statement>();
+  readonly #db: Database.Database;
+  readonly #statements = new Map<string, Database.Statement>();
 
   constructor(path: string, partitions: number) {
     if (path !== ":memory:") mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    this.db = new Database(path);
+    this.#db = new Database(path);
     try {
-      this.db.exec("PRAGMA busy_timeout = 5000; PRAGMA synchronous = FULL");
-      this.partitions = this.transaction(() => this.initialise(partitions));
-      this.db.exec("PRAGMA journal_mode = WAL");
+      this.#db.exec("PRAGMA busy_timeout = 5000; PRAGMA synchronous = FULL");
+      this.partitions = this.transaction(() => this.#initialise(partitions));
+      this.#db.exec("PRAGMA journal_mode = WAL");
     } catch (error) {
-      this.db.close();
+      this.#db.close();
       throw error;
     }
   }
 
-  private initialise(partitions: number): number {
-    if (this.value("SELECT count(*) FROM sqlite_schema") === 0) {
-      this.db.exec(TABLES);
-      this.run("INSERT INTO settings VALUES (?)", partitions);
+  #initialise(partitions: number): number {
+    if (this.#value("SELECT count(*) FROM sqlite_schema") === 0) {
+      this.#db.exec(TABLES);
+      this.#run("INSERT INTO settings VALUES (?)", partitions);
     }
-    if (this.value("PRAGMA application_id") !== APPLICATION_ID) throw new Error("it is not an Onbook log");
-    if (this.value("PRAGMA user_version") !== FORMAT) throw new Error("a newer version of Onbook wrote it");
-    return this.value("SELECT partitions FROM settings") as number;
+    if (this.#value("PRAGMA application_id") !== APPLICATION_ID) throw new Error("it is not an Onbook log");
+    if (this.#value("PRAGMA user_version") !== FORMAT) throw new Error("a newer version of Onbook wrote it");
+    return this.#value("SELECT partitions FROM settings") as number;
   }
 
   transaction<R>(work: () => R): R {
-    this.db.exec("BEGIN IMMEDIATE");
+    this.#db.exec("BEGIN IMMEDIATE");
     try {
       const result = work();
-      this.db.exec("COMMIT");
+      this.#db.exec("COMMIT");
       return result;
     } catch (error) {
       // After a full disk SQLite has already rolled back.
-      if (this.db.inTransaction) this.db.exec("ROLLBACK");
+      if (this.#db.inTransaction) this.#db.exec("ROLLBACK");
       throw error;
     }
   }
 
   /** Changes whenever another connection commits. */
   version(): number {
-    return this.value("PRAGMA data_version") as number;
+    return this.#value("PRAGMA data_version") as number;
   }
 
   register(schema: string): number {
-    this.run("INSERT OR IGNORE INTO schemas (schema) VALUES (?)", schema);
-    return this.value("SELECT id FROM schemas WHERE schema = ?", schema) as number;
+    this.#run("INSERT OR IGNORE INTO schemas (schema) VALUES (?)", schema);
+    return this.#value("SELECT id FROM schemas WHERE schema = ?", schema) as number;
   }
 
   schema(id: number): string | undefined {
-    return this.value<string>("SELECT schema FROM schemas WHERE id = ?", id);
+    return this.#value<string>("SELECT schema FROM schemas WHERE id = ?", id);
   }
 
   end(topic: Topic, partition: number): number {
     const sql = "SELECT max(position) + 1 FROM records WHERE topic = ? AND part = ?";
-    return this.value(sql, topic, partition) ?? 0;
+    return this.#value(sql, topic, partition) ?? 0;
   }
 
   /** Returns the offset after the record. */
   append({ topic, partition, key, value }: Outgoing): number {
     const offset = this.end(topic, partition);
-    this.run("INSERT INTO records VALUES (?, ?, ?, ?, ?)", topic, partition, offset, key, value);
+    this.#run("INSERT INTO records VALUES (?, ?, ?, ?, ?)", topic, partition, offset, key, value);
     return offset + 1;
   }
 
   read(topic: Topic, partition: number, from: number): Stored[] {
     const range = "FROM records WHERE topic = ? AND part = ? AND position >= ? ORDER BY position LIMIT ?";
-    const sizes = this.rows<[number]>(`SELECT length(value) ${range}`, topic, partition, from, BATCH_RECORDS);
+    const sizes = this.#rows<[number]>(
+      `SELECT length(value) ${range}`,
+      topic,
+      partition,
+      from,
+      BATCH_RECORDS,
+    );
     let count = 0;
     for (let bytes = 0; count < sizes.length && bytes < BATCH_BYTES; count++) bytes += sizes[count]?.[0] ?? 0;
     if (count === 0) return [];
     const sql = `SELECT position, key, value ${range}`;
-    return this.rows<[number, Blob, Blob]>(sql, topic, partition, from, count).map(
+    return this.#rows<[number, Blob, Blob]>(sql, topic, partition, from, count).map(
       ([offset, key, value]) => ({
         offset,
         key: key && Buffer.from(key),
@@ -112,50 +118,50 @@ export class LogFile {
 
   position(group: string, topic: Topic, partition: number): number | undefined {
     const sql = "SELECT next FROM positions WHERE grp = ? AND topic = ? AND part = ?";
-    return this.value(sql, group, topic, partition);
+    return this.#value(sql, group, topic, partition);
   }
 
   setPosition(group: string, topic: Topic, partition: number, next: number): void {
-    this.run("INSERT OR REPLACE INTO positions VALUES (?, ?, ?, ?)", group, topic, partition, next);
+    this.#run("INSERT OR REPLACE INTO positions VALUES (?, ?, ?, ?)", group, topic, partition, next);
   }
 
   join(group: string): number {
     return Number(
-      this.run("INSERT INTO members (grp, pid) VALUES (?, ?)", group, process.pid).lastInsertRowid,
+      this.#run("INSERT INTO members (grp, pid) VALUES (?, ?)", group, process.pid).lastInsertRowid,
     );
   }
 
   leave(member: number): void {
-    this.run("DELETE FROM members WHERE id = ?", member);
+    this.#run("DELETE FROM members WHERE id = ?", member);
   }
 
   newestMember(group: string): { id: number; pid: number } | undefined {
     const sql = "SELECT id, pid FROM members WHERE grp = ? ORDER BY id DESC LIMIT 1";
-    return this.rows<[number, number]>(sql, group).map(([id, pid]) => ({ id, pid }))[0];
+    return this.#rows<[number, number]>(sql, group).map(([id, pid]) => ({ id, pid }))[0];
   }
 
   close(): void {
     // libsql keeps the connection until its statements are collected, so its own last checkpoint may never come.
-    this.db.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
-    this.statements.clear();
-    this.db.close();
+    this.#db.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
+    this.#statements.clear();
+    this.#db.close();
   }
 
-  private prepared(sql: string): Database.Statement {
-    const statement = this.statements.get(sql) ?? this.db.prepare(sql);
-    this.statements.set(sql, statement);
+  #prepared(sql: string): Database.Statement {
+    const statement = this.#statements.get(sql) ?? this.#db.prepare(sql);
+    this.#statements.set(sql, statement);
     return statement;
   }
 
-  private run(sql: string, ...parameters: Parameter[]): Database.RunResult {
-    return this.prepared(sql).run(parameters);
+  #run(sql: string, ...parameters: Parameter[]): Database.RunResult {
+    return this.#prepared(sql).run(parameters);
   }
 
-  private rows<Row>(sql: string, ...parameters: Parameter[]): Row[] {
-    return this.prepared(sql).raw().all(parameters) as Row[];
+  #rows<Row>(sql: string, ...parameters: Parameter[]): Row[] {
+    return this.#prepared(sql).raw().all(parameters) as Row[];
   }
 
-  private value<V = number>(sql: string, ...parameters: Parameter[]): V | undefined {
-    return (this.prepared(sql).raw().get(parameters) as [V] | undefined)?.[0];
+  #value<V = number>(sql: string, ...parameters: Parameter[]): V | undefined {
+    return (this.#prepared(sql).raw().get(parameters) as [V] | undefined)?.[0];
   }
 }

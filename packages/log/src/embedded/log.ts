@@ -3,9 +3,9 @@ import { type Context, messageOf, OnbookError } from "@onbook/service";
 import { consume, type Membership, type Share } from "../consume.ts";
 import { holdLeases } from "../lease.ts";
 import type { ConsumeOptions, Log } from "../log.ts";
+import { Notifier } from "../notifier.ts";
 import { RecordCodec, type Schemas } from "../records.ts";
 import { Subscriptions } from "../subscriptions.ts";
-import { Bell } from "../waiting.ts";
 import { LogFile } from "./file.ts";
 import { asMember, type Embedded } from "./membership.ts";
 import { embeddedSource } from "./source.ts";
@@ -24,7 +24,7 @@ export interface EmbeddedLogOptions {
 export async function openEmbeddedLog(options: EmbeddedLogOptions, { logger }: Context): Promise<Log> {
   const { file, schemas } = open(options);
   const codec = new RecordCodec(schemas, file.partitions);
-  const changed = new Bell();
+  const changed = new Notifier();
   const writer = new GroupCommitter(file, changed);
   const embedded: Embedded = { file, changed, writer, logger };
   const source = embeddedSource(embedded, codec);
@@ -35,7 +35,7 @@ export async function openEmbeddedLog(options: EmbeddedLogOptions, { logger }: C
     try {
       const seen = version;
       version = file.version();
-      if (version !== seen) changed.ring();
+      if (version !== seen) changed.notify();
     } catch (error) {
       logger.debug(`Cannot poll the log: ${messageOf(error)}`);
     }

@@ -1,9 +1,8 @@
 import type { Topic } from "@onbook/schemas";
-import { type Logger, messageOf } from "@onbook/service";
+import { childController, type Logger, messageOf, sleep } from "@onbook/service";
 import { placesOf, type Share } from "../consume.ts";
 import type { Transact } from "../lease.ts";
-import { childOf } from "../subscriptions.ts";
-import { type Bell, sleep } from "../waiting.ts";
+import type { Notifier } from "../notifier.ts";
 import type { LogFile } from "./file.ts";
 import type { GroupCommitter } from "./writer.ts";
 
@@ -12,8 +11,8 @@ const STANDBY_POLL_MS = 100;
 export interface Embedded {
   file: LogFile;
   writer: GroupCommitter;
-  /** Rings after every write, from this process or another. */
-  changed: Bell;
+  /** Notifies after every write, from this process or another. */
+  changed: Notifier;
   logger: Logger;
 }
 
@@ -47,7 +46,7 @@ export async function asMember<T extends Topic>(
     };
 
   const serve = async (): Promise<void> => {
-    const owning = childOf(stopped);
+    const owning = childController(stopped);
     const reading = term({
       places: placesOf(topics, file.partitions),
       signal: owning.signal,

@@ -14,18 +14,20 @@ export function isRebalance(error: unknown): boolean {
 export class Brokers {
   /** Shared by all requests that are answered at once. */
   readonly control: Link<Cluster>;
+  readonly #prefix: string | undefined;
 
   constructor(
     readonly client: KafkaClient,
-    private readonly prefix: string | undefined,
+    prefix: string | undefined,
     readonly logger: Logger,
     closed: AbortSignal,
   ) {
+    this.#prefix = prefix;
     this.control = new Link((signal) => this.connect(signal), closed, isRebalance);
   }
 
   named(name: string): string {
-    return prefixed(this.prefix, name);
+    return prefixed(this.#prefix, name);
   }
 
   connect(signal: AbortSignal, topics: readonly Topic[] = TOPICS): Promise<Cluster> {

@@ -16,11 +16,11 @@ export const DEADLINE_MS = 15_000;
  * stuck transaction, so nothing is ever repaired: the signal is aborted, and a new client is made.
  */
 export class KafkaClient {
-  private readonly config: KafkaConfig;
+  readonly #config: KafkaConfig;
 
   constructor(options: KafkaLogOptions) {
     if (!options.kafka) throw new OnbookError("No Kafka broker is set. Pass --kafka HOST:PORT.");
-    this.config = {
+    this.#config = {
       clientId: "onbook",
       brokers: brokersOf(options.kafka),
       connectionTimeout: CONNECT_MS,
@@ -34,7 +34,7 @@ export class KafkaClient {
 
   open(signal: AbortSignal): Kafka {
     return new kafkajs.Kafka({
-      ...this.config,
+      ...this.#config,
       socketFactory({ host, port, ssl, onConnect }) {
         signal.throwIfAborted();
         const socket = ssl

@@ -1,9 +1,9 @@
 import type { Topic } from "@onbook/schemas";
+import { keepTrying } from "@onbook/service";
 import kafkajs, { type Broker, type Cluster } from "kafkajs";
 import type { Place } from "../consume.ts";
-import { persist } from "../persist.ts";
+import { Notifier } from "../notifier.ts";
 import type { Stored, StoredBatch } from "../records.ts";
-import { Bell } from "../waiting.ts";
 import type { Brokers } from "./brokers.ts";
 import { codeOf } from "./client.ts";
 
@@ -23,7 +23,7 @@ interface Cursor extends Place {
   waiting: Stored[];
   bytes: number;
   failure?: Error;
-  moved: Bell;
+  moved: Notifier;
 }
 
 interface Fetched {
@@ -37,18 +37,16 @@ interface Fetched {
  * kafkajs's own consumer needs a group, hides transaction markers, and stops fetching while any handler is busy.
  */
 export class Fetcher {
-  private readonly cursors = new Set<Cursor>();
-  private readonly hungry = new Bell();
+  readonly #cursors = new Set<Cursor>();
+  readonly #hungry = new Notifier();
+  readonly #brokers: Brokers;
 
-  constructor(
-    private readonly brokers: Brokers,
-    topics: readonly Topic[],
-    stopped: AbortSignal,
-  ) {
-    void persist(brokers.logger, "Cannot read from Kafka", stopped, async (signal, progressed) => {
+  constructor(brokers: Brokers, topics: readonly Topic[], stopped: AbortSignal) {
+    this.#brokers = brokers;
+    void keepTrying(brokers.logger, "Cannot read from Kafka", stopped, async (signal, progressed) => {
       const cluster = await brokers.connect(signal, topics);
       await Promise.all(
-        cluster.getNodeIds().map((node) => this.poll(cluster, `${node}`, signal, progressed)),
+        cluster.getNodeIds().map((node) => this.#poll(cluster, `${node}`, signal, progressed)),
       );
     });
   }
@@ -59,47 +57,42 @@ export class Fetcher {
     from: number,
     signal: AbortSignal,
   ): AsyncGenerator<StoredBatch<T>> {
-    const name = this.brokers.named(place.topic);
-    const cursor: Cursor = { ...place, name, next: from, waiting: [], bytes: 0, moved: new Bell() };
-    this.cursors.add(cursor);
-    this.hungry.ring();
+    const name = this.#brokers.named(place.topic);
+    const cursor: Cursor = { ...place, name, next: from, waiting: [], bytes: 0, moved: new Notifier() };
+    this.#cursors.add(cursor);
+    this.#hungry.notify();
     try {
       for (let next = from; !signal.aborted; ) {
         if (cursor.next > next) {
           next = cursor.next;
           cursor.bytes = 0;
-          this.hungry.ring();
+          this.#hungry.notify();
           yield { ...place, records: cursor.waiting.splice(0), next };
         } else if (cursor.failure) throw cursor.failure;
         else await cursor.moved.next(signal);
       }
     } finally {
-      this.cursors.delete(cursor);
+      this.#cursors.delete(cursor);
     }
   }
 
-  private async poll(
-    cluster: Cluster,
-    nodeId: string,
-    signal: AbortSignal,
-    progressed: () => void,
-  ): Promise<void> {
+  async #poll(cluster: Cluster, nodeId: string, signal: AbortSignal, progressed: () => void): Promise<void> {
     while (!signal.aborted) {
-      const cursors = [...this.cursors].filter(
+      const cursors = [...this.#cursors].filter(
         (cursor) => cursor.bytes < AHEAD_BYTES && !cursor.failure && leaderOf(cluster, cursor) === nodeId,
       );
       if (cursors.length > 0) {
-        await this.fetch(await cluster.findBroker({ nodeId }), cursors);
+        await this.#fetch(await cluster.findBroker({ nodeId }), cursors);
         progressed();
       } else {
-        await this.hungry.next(signal);
+        await this.#hungry.next(signal);
         // Partitions tend to start together; let them share the first poll.
         await new Promise(setImmediate);
       }
     }
   }
 
-  private async fetch(broker: Broker, cursors: Cursor[]): Promise<void> {
+  async #fetch(broker: Broker, cursors: Cursor[]): Promise<void> {
     const find = (name: string, partition: number): Cursor | undefined =>
       cursors.find((cursor) => cursor.name === name && cursor.partition === partition);
     try {
@@ -119,22 +112,22 @@ export class Fetcher {
       const { topic, partition } = error as { topic: string; partition: number };
       const lost = codeOf(error) === "OFFSET_OUT_OF_RANGE" && find(topic, partition);
       if (!lost) throw error;
-      await this.relocate(lost);
+      await this.#relocate(lost);
     }
   }
 
-  private async relocate(cursor: Cursor): Promise<void> {
+  async #relocate(cursor: Cursor): Promise<void> {
     const { name, topic, partition, next } = cursor;
-    const start = (await this.brokers.offsets(topic, "start"))[partition] ?? 0;
+    const start = (await this.#brokers.offsets(topic, "start"))[partition] ?? 0;
     if (next < start) {
-      this.brokers.logger.warn(
+      this.#brokers.logger.warn(
         `Kafka has deleted offsets ${next} to ${start - 1} of ${name}, partition ${partition}.`,
       );
       cursor.next = start;
     } else {
       cursor.failure = new Error(`offset ${next} is past the end of ${name}. Was the topic made anew?`);
     }
-    cursor.moved.ring();
+    cursor.moved.notify();
   }
 }
 
@@ -154,5 +147,5 @@ function advance(cursor: Cursor, fetched: Fetched): void {
     cursor.bytes += RECORD_BYTES + (key?.length ?? 0) + (value?.length ?? 0);
   }
   cursor.next = Math.max(cursor.next, Number(last.offset) + 1);
-  cursor.moved.ring();
+  cursor.moved.notify();
 }

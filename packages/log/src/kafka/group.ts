@@ -1,9 +1,8 @@
 import type { Topic } from "@onbook/schemas";
+import { childController, keepTrying, sleep, within } from "@onbook/service";
 import kafkajs, { type Broker, type TopicOffsets } from "kafkajs";
 import type { Place, Share } from "../consume.ts";
-import { persist } from "../persist.ts";
-import { childOf } from "../subscriptions.ts";
-import { aborted, sleep, within } from "../waiting.ts";
+import { aborted } from "../notifier.ts";
 import { type Brokers, isRebalance } from "./brokers.ts";
 import { codeOf } from "./client.ts";
 
@@ -28,70 +27,71 @@ interface Seat<T extends Topic> {
 
 /** A member of a consumer group. Unlike kafkajs's, it heartbeats in the background and gives up its share in order. */
 export class Member<T extends Topic> {
-  private readonly groupId: string;
-  private memberId = "";
+  readonly #groupId: string;
+  #memberId = "";
+  readonly #brokers: Brokers;
+  readonly #topics: readonly T[];
 
-  constructor(
-    private readonly brokers: Brokers,
-    group: string,
-    private readonly topics: readonly T[],
-  ) {
-    this.groupId = brokers.named(group);
+  constructor(brokers: Brokers, group: string, topics: readonly T[]) {
+    this.#brokers = brokers;
+    this.#topics = topics;
+    this.#groupId = brokers.named(group);
   }
 
   async serve(stopped: AbortSignal, term: (share: KafkaShare<T>) => Promise<unknown>): Promise<void> {
-    const { groupId } = this;
-    await persist(
-      this.brokers.logger,
+    const groupId = this.#groupId;
+    await keepTrying(
+      this.#brokers.logger,
       `Cannot stay in the group ${groupId}`,
       stopped,
       async (signal, progressed) => {
         while (!signal.aborted) {
           try {
-            const seat = await this.join(signal);
+            const seat = await this.#join(signal);
             progressed();
-            await this.sit(seat, signal, term);
+            await this.#sit(seat, signal, term);
           } catch (error) {
-            if (codeOf(error) === "UNKNOWN_MEMBER_ID") this.memberId = "";
+            if (codeOf(error) === "UNKNOWN_MEMBER_ID") this.#memberId = "";
             if (!isRebalance(error)) throw error;
           }
         }
       },
     );
-    const { memberId } = this;
+    const memberId = this.#memberId;
     if (!memberId) return;
     // If this fails, the session runs out instead.
-    const leaving = this.ask((coordinator) => coordinator.leaveGroup({ groupId, memberId }));
+    const leaving = this.#ask((coordinator) => coordinator.leaveGroup({ groupId, memberId }));
     await within(LEAVE_MS, leaving).catch(() => {});
   }
 
-  private ask<R>(request: (coordinator: Broker) => Promise<R>): Promise<R> {
-    const { groupId } = this;
-    return this.brokers.control.use(async (cluster) =>
+  #ask<R>(request: (coordinator: Broker) => Promise<R>): Promise<R> {
+    const groupId = this.#groupId;
+    return this.#brokers.control.use(async (cluster) =>
       request(await cluster.findGroupCoordinator({ groupId })),
     );
   }
 
-  private async join(signal: AbortSignal): Promise<Seat<T>> {
-    const { groupId, brokers } = this;
-    const joining = childOf(signal);
+  async #join(signal: AbortSignal): Promise<Seat<T>> {
+    const groupId = this.#groupId;
+    const brokers = this.#brokers;
+    const joining = childController(signal);
     try {
-      const cluster = await brokers.connect(joining.signal, this.topics);
+      const cluster = await brokers.connect(joining.signal, this.#topics);
       const coordinator = await cluster.findGroupCoordinator({ groupId });
       const assigner = kafkajs.PartitionAssigners.roundRobin({ cluster } as never);
-      const topics = this.topics.map((topic) => brokers.named(topic));
+      const topics = this.#topics.map((topic) => brokers.named(topic));
       const { generationId, leaderId, memberId, members } = await coordinator.joinGroup({
         groupId,
-        memberId: this.memberId,
+        memberId: this.#memberId,
         sessionTimeout: SESSION_MS,
         rebalanceTimeout: REBALANCE_MS,
         groupProtocols: [assigner.protocol({ topics })],
       });
-      this.memberId = memberId;
+      this.#memberId = memberId;
       const groupAssignment = leaderId === memberId ? await assigner.assign({ members, topics }) : [];
       const synced = await coordinator.syncGroup({ groupId, generationId, memberId, groupAssignment });
       const assigned = kafkajs.AssignerProtocol.MemberAssignment.decode(synced.memberAssignment)?.assignment;
-      const places = this.topics.flatMap((topic) =>
+      const places = this.#topics.flatMap((topic) =>
         (assigned?.[brokers.named(topic)] ?? []).map((partition) => ({ topic, partition })),
       );
       return { groupGenerationId: generationId, places };
@@ -101,20 +101,20 @@ export class Member<T extends Topic> {
   }
 
   /** Returns or throws only once the term is over. Heartbeats go on until then, so a slow handler is waited for. */
-  private async sit(
+  async #sit(
     seat: Seat<T>,
     stopped: AbortSignal,
     term: (share: KafkaShare<T>) => Promise<unknown>,
   ): Promise<void> {
-    const owning = childOf(stopped);
-    const over = childOf();
+    const owning = childController(stopped);
+    const over = childController();
     let loss: unknown;
     const lose = (error: unknown): void => {
       loss ??= error;
       owning.abort();
     };
     const silence = setTimeout(() => lose(new Error("its coordinator does not answer")), SESSION_MS);
-    const share = this.shareOf(seat, owning.signal, lose);
+    const share = this.#shareOf(seat, owning.signal, lose);
 
     const beat = async (): Promise<void> => {
       for (
@@ -139,23 +139,24 @@ export class Member<T extends Topic> {
     if (loss) throw loss;
   }
 
-  private shareOf(
+  #shareOf(
     { groupGenerationId, places }: Seat<T>,
     signal: AbortSignal,
     lose: (error: unknown) => void,
   ): KafkaShare<T> {
-    const { groupId, memberId } = this;
+    const groupId = this.#groupId;
+    const memberId = this.#memberId;
     const me = { groupId, memberId, groupGenerationId };
     const askAsMember = async (request: (coordinator: Broker) => Promise<unknown>): Promise<void> => {
       try {
-        await this.ask(request);
+        await this.#ask(request);
       } catch (error) {
         if (isRebalance(error)) lose(error);
         throw error;
       }
     };
     const at = ({ topic, partition }: Place, offset: number): TopicOffsets[] => [
-      { topic: this.brokers.named(topic), partitions: [{ partition, offset: `${offset}` }] },
+      { topic: this.#brokers.named(topic), partitions: [{ partition, offset: `${offset}` }] },
     ];
     return {
       groupId,
@@ -165,7 +166,7 @@ export class Member<T extends Topic> {
       remember: (place, next) =>
         askAsMember((coordinator) => coordinator.offsetCommit({ ...me, topics: at(place, next) })),
       position: async (place) => {
-        const found = await this.ask((coordinator) =>
+        const found = await this.#ask((coordinator) =>
           coordinator.offsetFetch({ groupId, topics: at(place, 0) }),
         );
         const offset = Number(found.responses[0]?.partitions[0]?.offset);

@@ -1,6 +1,6 @@
 import type { Topic } from "@onbook/schemas";
+import { sleep } from "@onbook/service";
 import type { Broker, Cluster } from "kafkajs";
-import { sleep } from "../waiting.ts";
 import type { Brokers } from "./brokers.ts";
 import { codeOf, DEADLINE_MS } from "./client.ts";
 

@@ -1,29 +1,35 @@
-import { childOf } from "../subscriptions.ts";
-import { within } from "../waiting.ts";
+import { childController, within } from "@onbook/service";
 import { DEADLINE_MS } from "./client.ts";
 
 /** A client that is opened when it is needed, and replaced after it fails. */
 export class Link<C> {
-  private current: { client: Promise<C>; life: AbortController } | undefined;
+  #current: { client: Promise<C>; life: AbortController } | undefined;
+  readonly #open: (signal: AbortSignal) => Promise<C>;
+  readonly #closed: AbortSignal;
+  readonly #isHarmless: (error: unknown) => boolean;
 
   constructor(
-    private readonly open: (signal: AbortSignal) => Promise<C>,
-    private readonly closed: AbortSignal,
-    private readonly isHarmless: (error: unknown) => boolean = () => false,
-  ) {}
+    open: (signal: AbortSignal) => Promise<C>,
+    closed: AbortSignal,
+    isHarmless: (error: unknown) => boolean = () => false,
+  ) {
+    this.#open = open;
+    this.#closed = closed;
+    this.#isHarmless = isHarmless;
+  }
 
   async use<R>(work: (client: C) => Promise<R>): Promise<R> {
-    if (this.closed.aborted) throw new Error("The log is closed.");
-    if (!this.current) {
-      const life = childOf(this.closed);
-      this.current = { life, client: this.open(life.signal) };
+    if (this.#closed.aborted) throw new Error("The log is closed.");
+    if (!this.#current) {
+      const life = childController(this.#closed);
+      this.#current = { life, client: this.#open(life.signal) };
     }
-    const used = this.current;
+    const used = this.#current;
     try {
       return await within(DEADLINE_MS, used.client.then(work));
     } catch (error) {
-      if (this.current === used && !this.isHarmless(error)) {
-        this.current = undefined;
+      if (this.#current === used && !this.#isHarmless(error)) {
+        this.#current = undefined;
         used.life.abort();
       }
       throw error;

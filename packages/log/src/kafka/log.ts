@@ -1,10 +1,10 @@
 import type { OnbookEvent, Topic } from "@onbook/schemas";
-import { type Context, OnbookError } from "@onbook/service";
+import { type Context, childController, OnbookError } from "@onbook/service";
 import { consume, type Membership, type Share, type Source } from "../consume.ts";
 import { holdLeases } from "../lease.ts";
 import type { ConsumeOptions, Log } from "../log.ts";
 import { RecordCodec } from "../records.ts";
-import { childOf, Subscriptions } from "../subscriptions.ts";
+import { Subscriptions } from "../subscriptions.ts";
 import { Brokers } from "./brokers.ts";
 import { KafkaClient } from "./client.ts";
 import { registerCompression } from "./compression.ts";
@@ -25,7 +25,7 @@ export async function openKafkaLog(options: KafkaLogOptions, { logger }: Context
   registerCompression();
   const client = new KafkaClient(options);
   const registry = new Registry(options);
-  const closed = childOf();
+  const closed = childController();
   const brokers = new Brokers(client, options.prefix, logger, closed.signal);
   const ends = (topic: Topic): Promise<number[]> => settled(() => brokers.offsets(topic, "end"));
 

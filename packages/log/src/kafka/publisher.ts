@@ -9,41 +9,40 @@ import { requestsOf, send } from "./send.ts";
  * can reuse a sequence number after a lost reply, and the broker then drops a new record as a repeat.
  */
 export class Publisher {
-  private readonly link: Link<Producer>;
-  private gathering: Outgoing[][] | null = null;
-  private last: Promise<void> = Promise.resolve();
+  readonly #link: Link<Producer>;
+  #gathering: Outgoing[][] | null = null;
+  #last: Promise<void> = Promise.resolve();
+  readonly #brokers: Brokers;
 
-  constructor(
-    private readonly brokers: Brokers,
-    closed: AbortSignal,
-  ) {
-    this.link = new Link((signal) => brokers.client.producer(signal), closed);
+  constructor(brokers: Brokers, closed: AbortSignal) {
+    this.#brokers = brokers;
+    this.#link = new Link((signal) => brokers.client.producer(signal), closed);
   }
 
   publish(records: Outgoing[]): Promise<void> {
-    if (!this.gathering) {
-      this.gathering = [];
-      this.last = this.sendAfter(this.last, this.gathering);
+    if (!this.#gathering) {
+      this.#gathering = [];
+      this.#last = this.#sendAfter(this.#last, this.#gathering);
     }
-    this.gathering.push(records);
-    return this.last;
+    this.#gathering.push(records);
+    return this.#last;
   }
 
   async drain(): Promise<void> {
-    await this.last.catch(() => {});
+    await this.#last.catch(() => {});
   }
 
   /** A failure also fails what was gathered behind it, which would otherwise overtake the caller's retry. */
-  private async sendAfter(previous: Promise<void>, gathered: Outgoing[][]): Promise<void> {
+  async #sendAfter(previous: Promise<void>, gathered: Outgoing[][]): Promise<void> {
     try {
       await previous.finally(() => {
-        this.gathering = null;
+        this.#gathering = null;
       });
       for (const request of requestsOf(gathered.flat())) {
-        await this.link.use((producer) => send(this.brokers, producer, request));
+        await this.#link.use((producer) => send(this.#brokers, producer, request));
       }
     } finally {
-      if (!this.gathering) this.last = Promise.resolve();
+      if (!this.#gathering) this.#last = Promise.resolve();
     }
   }
 }

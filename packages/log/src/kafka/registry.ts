@@ -19,8 +19,10 @@ const otherLevelIn = (error: unknown): COMPATIBILITY | undefined =>
 export class Registry {
   /** Without any credentials that it was given with. */
   readonly address: string;
+  readonly #options: KafkaLogOptions;
 
-  constructor(private readonly options: KafkaLogOptions) {
+  constructor(options: KafkaLogOptions) {
+    this.#options = options;
     const { registry, registryUsername, registryPassword } = options;
     if (!registry) throw new OnbookError("Kafka needs a schema registry. Pass --registry URL.");
     if (!registryUsername !== !registryPassword) {
@@ -37,8 +39,8 @@ export class Registry {
 
   /** The id of each of our schemas, or null where it is not registered. */
   async lookUp(): Promise<(number | null)[]> {
-    const first = await this.idOf(FIRST, FIRST_ANSWER_MS);
-    return [first, ...(await Promise.all(DEFINITIONS.slice(1).map((definition) => this.idOf(definition))))];
+    const first = await this.#idOf(FIRST, FIRST_ANSWER_MS);
+    return [first, ...(await Promise.all(DEFINITIONS.slice(1).map((definition) => this.#idOf(definition))))];
   }
 
   /** Registers what is missing. Afterwards the registry is needed only for records written with other schemas. */
@@ -48,7 +50,7 @@ export class Registry {
     const ours = new Map<number, Definition>();
     // One at a time: registries take writes in turn, and some fail those that overlap.
     for (const [index, definition] of DEFINITIONS.entries()) {
-      const id = known[index] ?? (await this.register(definition, logger));
+      const id = known[index] ?? (await this.#register(definition, logger));
       ids.set(definition.type, id);
       ours.set(id, definition);
     }
@@ -61,7 +63,7 @@ export class Registry {
           const own = ours.get(id);
           const decoder = own
             ? decoderFor(JSON.stringify(own.schema))
-            : await this.fetch(id, ids.get(FIRST.type));
+            : await this.#fetch(id, ids.get(FIRST.type));
           if (decoder) decoders.set(id, decoder);
         }
         return decoders.get(id) ?? null;
@@ -81,8 +83,8 @@ export class Registry {
   }
 
   /** A new one each time, since it keeps every schema that it ever saw. */
-  private client(timeout: number = ANSWER_MS): SchemaRegistry {
-    const { registryUsername: username, registryPassword: password } = this.options;
+  #client(timeout: number = ANSWER_MS): SchemaRegistry {
+    const { registryUsername: username, registryPassword: password } = this.#options;
     return new SchemaRegistry({
       host: this.address,
       clientId: "onbook",
@@ -92,14 +94,14 @@ export class Registry {
     });
   }
 
-  private entryOf({ topic, type, schema }: Definition): [string, { type: SchemaType.AVRO; schema: string }] {
-    const subject = `${prefixed(this.options.prefix, topic)}-onbook.${type}`;
+  #entryOf({ topic, type, schema }: Definition): [string, { type: SchemaType.AVRO; schema: string }] {
+    const subject = `${prefixed(this.#options.prefix, topic)}-onbook.${type}`;
     return [subject, { type: SchemaType.AVRO, schema: JSON.stringify(schema) }];
   }
 
-  private async idOf(definition: Definition, timeout?: number): Promise<number | null> {
+  async #idOf(definition: Definition, timeout?: number): Promise<number | null> {
     try {
-      const id = await this.client(timeout).getRegistryIdBySchema(...this.entryOf(definition));
+      const id = await this.#client(timeout).getRegistryIdBySchema(...this.#entryOf(definition));
       if (!Number.isInteger(id)) throw new Error("it does not answer as a registry does");
       return id;
     } catch (error) {
@@ -109,10 +111,10 @@ export class Registry {
     }
   }
 
-  private register(definition: Definition, logger: Logger): Promise<number> {
-    const [subject, schema] = this.entryOf(definition);
+  #register(definition: Definition, logger: Logger): Promise<number> {
+    const [subject, schema] = this.#entryOf(definition);
     const attempt = async (compatibility: COMPATIBILITY): Promise<number> =>
-      (await this.client().register(schema, { subject, compatibility })).id;
+      (await this.#client().register(schema, { subject, compatibility })).id;
     const once = async (attemptNumber: number): Promise<number> => {
       try {
         return await attempt(COMPATIBILITY.FULL_TRANSITIVE);
@@ -121,7 +123,7 @@ export class Registry {
         // otherwise it is the operator's choice, and stays.
         const level = otherLevelIn(error);
         if (!level) throw error;
-        const id = await this.idOf(definition);
+        const id = await this.#idOf(definition);
         if (id !== null) return id;
         if (attemptNumber < 3) throw error;
         logger.warn(`The subject ${subject} has compatibility ${level}, not FULL_TRANSITIVE.`);
@@ -138,11 +140,11 @@ export class Registry {
     });
   }
 
-  private async fetch(id: number, firstId: number | undefined): Promise<Decoder | null> {
+  async #fetch(id: number, firstId: number | undefined): Promise<Decoder | null> {
     if (id < 0) return null;
     let decoder: Decoder | null = null;
     try {
-      const type = (await this.client().getSchema(id)) as avro.Type;
+      const type = (await this.#client().getSchema(id)) as avro.Type;
       return decoderFor(JSON.stringify(type.schema({ exportAttrs: true })));
     } catch (error) {
       const status = statusOf(error);
@@ -150,7 +152,7 @@ export class Registry {
       else if (status !== 404) throw this.explain(error);
     }
     // A proxy's error page, or a registry that has lost its data, is an outage and says nothing about the record.
-    if ((await this.idOf(FIRST)) !== firstId)
+    if ((await this.#idOf(FIRST)) !== firstId)
       throw this.explain(new Error("it no longer has Onbook's schemas"));
     return decoder;
   }

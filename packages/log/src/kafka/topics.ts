@@ -1,9 +1,7 @@
 import { MAX_DEAD_LETTER_BYTES, MAX_RECORD_BYTES, TOPICS, type Topic } from "@onbook/schemas";
-import { messageOf, OnbookError, oneLine } from "@onbook/service";
+import { childController, messageOf, OnbookError, oneLine, within } from "@onbook/service";
 import kafkajs, { type Admin } from "kafkajs";
 import pRetry from "p-retry";
-import { childOf } from "../subscriptions.ts";
-import { within } from "../waiting.ts";
 import { codeOf, type KafkaClient } from "./client.ts";
 import { type KafkaLogOptions, prefixed } from "./settings.ts";
 
@@ -24,7 +22,7 @@ export async function administer<R>(
   { kafka }: KafkaLogOptions,
   work: (admin: Admin) => Promise<R>,
 ): Promise<R> {
-  const life = childOf();
+  const life = childController();
   try {
     const admin = client.open(life.signal).admin();
     await within(FIRST_ANSWER_MS, admin.connect());

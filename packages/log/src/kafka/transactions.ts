@@ -1,7 +1,7 @@
 import type { Topic } from "@onbook/schemas";
+import { sleep, within } from "@onbook/service";
 import type { Transaction } from "kafkajs";
 import type { Transact } from "../lease.ts";
-import { sleep, within } from "../waiting.ts";
 import type { Brokers } from "./brokers.ts";
 import { codeOf, DEADLINE_MS } from "./client.ts";
 import type { KafkaShare } from "./group.ts";

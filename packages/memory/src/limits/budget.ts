@@ -1,4 +1,4 @@
-import type { Spending, Surroundings } from "../agent.ts";
+import type { MemoryContext, Spending } from "../agent.ts";
 import type { MemorySettings, Price } from "../settings.ts";
 
 const DAY_MS = 86_400_000;
@@ -17,14 +17,14 @@ function sum(...amounts: Spending[]): Spending {
 /** The budgets of a run and of the fleet's day, as far as one coach can know them. */
 export class Budget {
   readonly #settings: MemorySettings;
-  readonly #surroundings: Surroundings;
+  readonly #context: MemoryContext;
   #held = NOTHING;
   #holds = 0;
   #unreported = { day: 0, amount: NOTHING };
 
-  constructor(settings: MemorySettings, surroundings: Surroundings) {
+  constructor(settings: MemorySettings, context: MemoryContext) {
     this.#settings = settings;
-    this.#surroundings = surroundings;
+    this.#context = context;
   }
 
   /** Which budget has no room for `need`, or null. */
@@ -41,7 +41,7 @@ export class Budget {
   #exceeded(runSpent: Spending, need: Spending, held: Spending): string | null {
     const { runTokens = Infinity, runUsd = Infinity, dailyTokens, dailyUsd } = this.#settings;
     const run = sum(runSpent, need);
-    const day = sum(this.#surroundings.spentToday(), this.#unreportedToday(), need, held);
+    const day = sum(this.#context.spentToday(), this.#unreportedToday(), need, held);
     if (run.tokens > runTokens) return `the run's budget of ${runTokens} tokens is spent (--run-tokens)`;
     if (run.usd > runUsd) return `the run's budget of $${runUsd} is spent (--run-usd)`;
     if (day.tokens > dailyTokens)
@@ -66,7 +66,7 @@ export class Budget {
   }
 
   #today(): number {
-    return Math.floor(this.#surroundings.now() / DAY_MS);
+    return Math.floor(this.#context.now() / DAY_MS);
   }
 
   #unreportedToday(): Spending {

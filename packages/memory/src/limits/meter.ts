@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
-import type { Surroundings, View } from "../agent.ts";
+import type { MemoryContext, View } from "../agent.ts";
 import { type Ask, reviewByModel } from "../converse.ts";
 import type { Method } from "../method.ts";
-import { callModel, within } from "../models/call.ts";
+import { callModel, withReviewDeadline } from "../models/call.ts";
 import type { Endpoint } from "../models/model.ts";
 import { phasesOf } from "../prompt/instructions.ts";
 import { type Prompt, promptFor } from "../prompt/prompt.ts";
@@ -29,10 +29,10 @@ export class Meter {
   readonly #rate: RateLimit;
   readonly #breakers = new LRUCache<string, Breaker>({ max: 256, memoMethod: () => new Breaker() });
 
-  constructor(settings: MemorySettings, surroundings: Surroundings) {
+  constructor(settings: MemorySettings, context: MemoryContext) {
     this.#settings = settings;
-    this.#now = () => surroundings.now();
-    this.#budget = new Budget(settings, surroundings);
+    this.#now = () => context.now();
+    this.#budget = new Budget(settings, context);
     this.#rate = new RateLimit(settings.tokensPerMinute);
   }
 
@@ -86,7 +86,7 @@ export class Meter {
     stopping: AbortSignal,
   ): Promise<Priced> {
     let costUsd: number | null = price ? 0 : null;
-    const proposal = await within(this.#settings.reviewDeadline, stopping, (signal) => {
+    const proposal = await withReviewDeadline(this.#settings.reviewDeadline, stopping, (signal) => {
       const ask: Ask = async (prompt) => {
         if (!phasesOf(method).includes(prompt.phase)) this.#rate.take(prompt.tokens);
         const { reply, record, status = 0 } = await callModel(endpoint, prompt, signal, this.#now);

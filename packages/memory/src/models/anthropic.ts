@@ -1,7 +1,7 @@
 import type { TextBlockParam } from "@anthropic-ai/sdk/resources/messages";
 import { z } from "zod";
 import type { Block } from "../prompt/prompt.ts";
-import { type Model, OWN_CALL, originOf, RETRIES, Refusal } from "./model.ts";
+import { type Model, ModelHttpError, OWN_CALL, originOf, RETRIES } from "./model.ts";
 
 const count = z.int().min(0).max(1e9);
 
@@ -67,7 +67,7 @@ export const anthropic: Model = async (endpoint, prompt, signal) => {
     )
     .catch((error: unknown) => {
       if (!(error instanceof APIError && error.status)) throw error;
-      throw new Refusal(error.status, error.message.replace(/^\d+ /, ""));
+      throw new ModelHttpError(error.status, error.message.replace(/^\d+ /, ""));
     });
   const parsed = message.safeParse(answer);
   if (!parsed.success) throw new Error("the server's answer is not an Anthropic message");

@@ -2,7 +2,7 @@ import type { ModelCall } from "@onbook/schemas";
 import { cut, messageOf, oneLine } from "@onbook/service";
 import type { Prompt } from "../prompt/prompt.ts";
 import { anthropic } from "./anthropic.ts";
-import { type Endpoint, Refusal, type Reply } from "./model.ts";
+import { type Endpoint, ModelHttpError, type Reply } from "./model.ts";
 import { openai } from "./openai.ts";
 
 const RECORDED_REPLY = 60_000;
@@ -45,7 +45,7 @@ function stopsOf(signal: AbortSignal): Set<() => void> {
 }
 
 /** Runs `work` with a signal that also ends at the deadline. */
-export async function within<T>(
+export async function withReviewDeadline<T>(
   deadlineMs: number,
   outer: AbortSignal | undefined,
   work: (signal: AbortSignal) => Promise<T>,
@@ -87,7 +87,7 @@ export async function callModel(
     const { raw, stopReason, usage } = reply;
     return { reply, record: record({ reply: cut(raw, RECORDED_REPLY), stopReason, usage }) };
   } catch (error) {
-    const status = error instanceof Refusal ? { status: error.status } : {};
+    const status = error instanceof ModelHttpError ? { status: error.status } : {};
     return { reply: null, record: record({ error: faultOf(error, endpoint, signal) }), ...status };
   }
 }

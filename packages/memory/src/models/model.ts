@@ -30,7 +30,7 @@ export interface Reply {
 export type Model = (endpoint: Endpoint, prompt: Prompt, signal: AbortSignal) => Promise<Reply>;
 
 /** The server answered with an error. */
-export class Refusal extends Error {
+export class ModelHttpError extends Error {
   readonly status: number;
 
   constructor(status: number, detail: string) {

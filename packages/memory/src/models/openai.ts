@@ -7,7 +7,7 @@ import { type Prompt, userText } from "../prompt/prompt.ts";
 import type { Tool } from "../prompt/tools.ts";
 import { parseJson } from "../steps/noise.ts";
 import { withPool } from "./connections.ts";
-import { type Endpoint, type Model, OWN_CALL, originOf, RETRIES, Refusal } from "./model.ts";
+import { type Endpoint, type Model, ModelHttpError, OWN_CALL, originOf, RETRIES } from "./model.ts";
 
 const OPENAI = "https://api.openai.com";
 const LONGEST_PAUSE_MS = 600_000;
@@ -100,7 +100,7 @@ export function post(
     const response = await start(dispatcher);
     const text = await response.body.text();
     pause = Number(response.headers["retry-after"]) * 1000;
-    if (response.statusCode >= 300) throw new Refusal(response.statusCode, text);
+    if (response.statusCode >= 300) throw new ModelHttpError(response.statusCode, text);
     return parseJson(text);
   };
   return pRetry(() => withPool(attempt), {
@@ -109,7 +109,7 @@ export function post(
     randomize: true,
     signal,
     shouldRetry: ({ error }) =>
-      !(error instanceof Refusal) || error.status >= 500 || [408, 429].includes(error.status),
+      !(error instanceof ModelHttpError) || error.status >= 500 || [408, 429].includes(error.status),
   });
 }
 

@@ -1,7 +1,7 @@
 import type { ObservationPart } from "@onbook/schemas";
 import { cut, oneLine } from "@onbook/service";
 import type { Method } from "../method.ts";
-import type { Action, Run, Step } from "../run.ts";
+import type { Action, RunInfo, Step } from "../run.ts";
 import { commandOf, commandsOf, spelled } from "../steps/commands.ts";
 import { denoise } from "../steps/noise.ts";
 import { outputOf, type Turn, turnsOf } from "../steps/turn.ts";
@@ -44,7 +44,7 @@ function outcome(part: ObservationPart): string {
   return (part.failed ? " failed" : "") + (part.exitCode ? ` exit="${part.exitCode}"` : "");
 }
 
-export function passageOf(method: Method, run: Run, turn: Turn): Passage {
+export function passageOf(method: Method, run: RunInfo, turn: Turn): Passage {
   const { step, after } = turn;
   const output = new Set(outputOf(turn));
   const typed = commandsOf(after)

@@ -5,17 +5,17 @@ import {
   evolve,
   HISTORY_STEPS,
   type MemoryAgent,
+  type MemoryContext,
   memorySettings,
   RECENT_REMINDERS,
   type Review,
-  type Run,
+  type RunInfo,
   type Step,
-  type Surroundings,
   type View,
 } from "../index.ts";
 
 export interface Recorded {
-  run: Run;
+  run: RunInfo;
   steps: Step[];
 }
 
@@ -25,13 +25,13 @@ export interface Driven {
   bank: Bank;
 }
 
-export function agentWith(settings: object, surroundings: Partial<Surroundings> = {}): MemoryAgent {
+export function agentWith(settings: object, context: Partial<MemoryContext> = {}): MemoryAgent {
   const spentToday = (): View["spent"] => ({ tokens: 0, usd: 0 });
   return createMemoryAgent(memorySettings.parse(settings), {
     now: Date.now,
     env: {},
     spentToday,
-    ...surroundings,
+    ...context,
   });
 }
 

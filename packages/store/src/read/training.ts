@@ -1,8 +1,8 @@
-import type { PastReview, Run } from "@onbook/memory";
+import type { PastReview, RunInfo } from "@onbook/memory";
 import type { Sql } from "../database.ts";
 import { select } from "../values.ts";
 
-export interface TaughtRun extends Run {
+export interface TaughtRun extends RunInfo {
   reward: number | null;
   /** The task key of the run that it descends from, or else that run's task. */
   family: string;

@@ -2,7 +2,7 @@ import type { EventOf, TopicEvents } from "@onbook/client";
 import { type Action, type Observation, type Result, resultsOf } from "./results.ts";
 import { extend, isLoop, type Streak } from "./streaks.ts";
 
-export interface Run {
+export interface RunProgress {
   run_id: string;
   observed: number;
   ended: boolean;
@@ -20,14 +20,14 @@ export type Half = { action: Action; actionIds: string[] } | { successor: Succes
 
 /** What the tables hold of one run, as far as a batch names it. */
 export interface Known {
-  run: Run;
+  run: RunProgress;
   steps: Set<string>;
   /** The steps that another has named as its predecessor. */
   followed: Set<string>;
   halves: Map<string, Half>;
 }
 
-export interface Sighting {
+export interface Occurrence {
   step: number;
   at: number;
   /** The offset of the event that revealed it. */
@@ -39,8 +39,8 @@ export interface Loop {
   streak: Streak;
   error: string | null;
   /** The latest repeat, and the one that made it a loop, if that is in this batch. */
-  latest: Sighting;
-  onset: (Sighting & { repeats: number }) | null;
+  latest: Occurrence;
+  onset: (Occurrence & { repeats: number }) | null;
 }
 
 export function loopIdOf({ callHash, firstStep }: Streak): string {
@@ -50,14 +50,14 @@ export function loopIdOf({ callHash, firstStep }: Streak): string {
 /** Finds one run's failures and loops, without I/O. It finds the same however events are repeated or batched. */
 export class RunFold {
   readonly steps: { id: string; number: number; previous_id: string | null }[] = [];
-  readonly failures: (Sighting & NonNullable<Result["failure"]>)[] = [];
+  readonly failures: (Occurrence & NonNullable<Result["failure"]>)[] = [];
   readonly loops = new Map<string, Loop>();
 
   constructor(readonly known: Known) {}
 
   apply(event: TopicEvents["agent.steps"], offset: number): void {
-    if (event.type === "StepObserved") this.observed(event, offset);
-    else if (event.type === "StepActed" && event.error === null) this.acted(event, offset);
+    if (event.type === "StepObserved") this.#observed(event, offset);
+    else if (event.type === "StepActed" && event.error === null) this.#acted(event, offset);
     else if (event.type === "RunEnded") this.known.run.ended = true;
   }
 
@@ -67,10 +67,7 @@ export class RunFold {
     return ended ? [] : streaks.filter(isLoop).map(loopIdOf);
   }
 
-  private observed(
-    { stepId, previousStepId, at, observation }: EventOf<"StepObserved">,
-    offset: number,
-  ): void {
+  #observed({ stepId, previousStepId, at, observation }: EventOf<"StepObserved">, offset: number): void {
     const { run, steps, followed, halves } = this.known;
     if (steps.has(stepId)) return;
     steps.add(stepId);
@@ -82,21 +79,21 @@ export class RunFold {
     followed.add(previousStepId);
     const successor = { step: run.observed, at, observation };
     const half = halves.get(previousStepId);
-    if (half && "action" in half) this.judge(previousStepId, half.action, successor, offset);
+    if (half && "action" in half) this.#judge(previousStepId, half.action, successor, offset);
     else halves.set(previousStepId, { successor });
   }
 
-  private acted({ stepId, actionId, text, toolCalls }: EventOf<"StepActed">, offset: number): void {
+  #acted({ stepId, actionId, text, toolCalls }: EventOf<"StepActed">, offset: number): void {
     const { followed, halves } = this.known;
     const action = { text: toolCalls.length > 0 ? "" : text, toolCalls };
     const half = halves.get(stepId);
-    if (half && "successor" in half) this.judge(stepId, action, half.successor, offset);
+    if (half && "successor" in half) this.#judge(stepId, action, half.successor, offset);
     else if (!followed.has(stepId) && !half?.actionIds.includes(actionId)) {
       halves.set(stepId, { action, actionIds: [...(half?.actionIds.slice(-100) ?? []), actionId] });
     }
   }
 
-  private judge(stepId: string, action: Action, { step, at, observation }: Successor, offset: number): void {
+  #judge(stepId: string, action: Action, { step, at, observation }: Successor, offset: number): void {
     const { run, halves } = this.known;
     halves.delete(stepId);
     const results = resultsOf(action, observation);

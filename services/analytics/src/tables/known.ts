@@ -1,6 +1,6 @@
 import type { TopicEvents } from "@onbook/client";
 import { json, type Sql } from "@onbook/store";
-import type { Half, Known, Run } from "../find/fold.ts";
+import type { Half, Known, RunProgress } from "../find/fold.ts";
 
 interface Named {
   run_id: string;
@@ -13,7 +13,7 @@ interface Named {
 /** What the tables hold of the runs and steps that these events name. Nothing is kept in memory between batches. */
 export async function readKnown(sql: Sql, events: TopicEvents["agent.steps"][]): Promise<Map<string, Known>> {
   const runIds = [...new Set(events.map((event) => event.runId))];
-  const rows = await sql.query<Run>("select * from analytics_runs where run_id = any($1)", [runIds]);
+  const rows = await sql.query<RunProgress>("select * from analytics_runs where run_id = any($1)", [runIds]);
   const stored = new Map(rows.map((run) => [run.run_id, run]));
   const known = new Map<string, Known>();
   for (const id of runIds) {

@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Estimate, estimate, type MemorySettings, type Run, type Step } from "@onbook/memory";
+import { type Estimate, estimate, type MemorySettings, type RunInfo, type Step } from "@onbook/memory";
 import { OnbookError } from "@onbook/service";
 import type { ConsoleClient } from "../console-client.ts";
 import { counted, dollars } from "../output.ts";
@@ -53,8 +53,8 @@ export async function describeCost(
   return `Reviewing the new steps with ${pricing.memoryModel} takes ${work}, ${price}.`;
 }
 
-async function sample(surveys: Survey[], plan: Plan): Promise<Iterable<{ run: Run; steps: Step[] }>> {
-  const runs = new Map<Outline, { run: Run; steps: Step[]; observed: number }>();
+async function sample(surveys: Survey[], plan: Plan): Promise<Iterable<{ run: RunInfo; steps: Step[] }>> {
+  const runs = new Map<Outline, { run: RunInfo; steps: Step[]; observed: number }>();
   let count = 0;
   for (const survey of surveys) {
     for await (const { event, outline, placement } of placedEvents(survey, plan)) {

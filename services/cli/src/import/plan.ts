@@ -1,7 +1,7 @@
 import { MAX_ID_LENGTH } from "@onbook/schemas";
 import type { Held } from "@onbook/store";
 import { hashOf } from "@onbook/transcripts";
-import { markOf, type Outline } from "./survey.ts";
+import { type Outline, stepIdHash } from "./survey.ts";
 
 /** Where a recording goes in the log. */
 export interface Placement {
@@ -33,7 +33,7 @@ export async function place(
     if (wanted.length === 0) return;
     const { runs, forgotten } = await lookUp(wanted);
     for (const id of wanted) chains.set(id, none);
-    for (const { id, stepIds } of runs) chains.set(id, stepIds.map(markOf));
+    for (const { id, stepIds } of runs) chains.set(id, stepIds.map(stepIdHash));
     for (const id of forgotten) chains.set(id, "forgotten");
   };
   const moved = new Map<string | null, string>();

@@ -14,8 +14,11 @@ export class Publisher {
   offsets: number[] = [];
   #events: OnbookEvent[] = [];
   #size = 0;
+  readonly #client: ConsoleClient;
 
-  constructor(private readonly client: ConsoleClient) {}
+  constructor(client: ConsoleClient) {
+    this.#client = client;
+  }
 
   async add(event: OnbookEvent): Promise<void> {
     const size = JSON.stringify(event).length;
@@ -29,7 +32,7 @@ export class Publisher {
     const events = this.#events.splice(0);
     this.#size = 0;
     if (events.length === 0) return;
-    this.offsets = (await this.client.post<{ offsets: number[] }>("/api/events", { events })).offsets;
+    this.offsets = (await this.#client.post<{ offsets: number[] }>("/api/events", { events })).offsets;
   }
 }
 

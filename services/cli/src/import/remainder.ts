@@ -2,7 +2,7 @@ import type { OnbookEvent } from "@onbook/schemas";
 import type { HeldRun } from "@onbook/store";
 import { BadFile, readRecorded } from "@onbook/transcripts";
 import type { Placement } from "./plan.ts";
-import { markOf, type Outline, type Survey } from "./survey.ts";
+import { type Outline, type Survey, stepIdHash } from "./survey.ts";
 
 /** All that the second reading of the files goes by. */
 export interface Plan {
@@ -65,7 +65,7 @@ function sieve(
   if (known === 0 && !held) return () => true;
   const old = new Set(marks.slice(0, known));
   const grew = marks.length > known;
-  const open = new Map(held?.open.map(({ stepId, actionIds }) => [markOf(stepId), actionIds]));
+  const open = new Map(held?.open.map(({ stepId, actionIds }) => [stepIdHash(stepId), actionIds]));
   // The last step of an earlier recording in this same import may have lacked its action.
   if (known > (held?.stepIds.length ?? 0)) open.set(marks[known - 1] as number, []);
   return (event) => {
@@ -73,9 +73,9 @@ function sieve(
       case "RunStarted":
         return !held?.started || Object.keys(event.labels).some((key) => !held.labelKeys.includes(key));
       case "StepObserved":
-        return !old.has(markOf(event.stepId));
+        return !old.has(stepIdHash(event.stepId));
       case "StepActed": {
-        const mark = markOf(event.stepId);
+        const mark = stepIdHash(event.stepId);
         return !old.has(mark) || open.get(mark)?.includes(event.actionId) === false;
       }
       case "OutcomeReported":

@@ -8,7 +8,7 @@ export interface Outline {
   id: string;
   parent: string | null;
   forkedFrom: string | null;
-  /** The `markOf` each step, in order. */
+  /** The `stepIdHash` each step, in order. */
   marks: number[];
   /** The step of its newest action. */
   actedIn: string | null;
@@ -29,7 +29,7 @@ export interface Survey {
 }
 
 /** Stands for a step's id in 8 bytes, where the id takes over 100. */
-export function markOf(stepId: string): number {
+export function stepIdHash(stepId: string): number {
   return Number.parseInt(hashOf(stepId).slice(0, 13), 16);
 }
 
@@ -81,7 +81,7 @@ function note(outline: Outline, event: OnbookEvent): void {
     outline.parent ??= event.parentRunId;
     outline.forkedFrom ??= event.forkedFrom?.runId ?? null;
   } else if (event.type === "StepObserved") {
-    outline.marks.push(markOf(event.stepId));
+    outline.marks.push(stepIdHash(event.stepId));
   } else if (event.type === "RunEnded") {
     // An array that grew has room to spare, which adds up over many short runs.
     if (outline.marks.length < 100) outline.marks = outline.marks.slice();

@@ -39,8 +39,11 @@ export class Monitor {
   readonly #clocks = new Map<string, LagClock>();
   #ends: Offsets = {};
   #asking: Promise<void> | undefined;
+  readonly #parts: Parts;
 
-  constructor(private readonly parts: Parts) {}
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
 
   /** Keeps the clocks of lag running while nobody asks. */
   async tick(): Promise<void> {
@@ -61,7 +64,7 @@ export class Monitor {
 
   /** A request that outlasts our patience is waited for again, so that none pile up. */
   #readEnds(): Promise<void> {
-    this.#asking ??= Promise.all(TOPICS.map(async (topic) => [topic, await this.parts.log.ends(topic)]))
+    this.#asking ??= Promise.all(TOPICS.map(async (topic) => [topic, await this.#parts.log.ends(topic)]))
       .then((ends) => {
         this.#ends = Object.fromEntries(ends);
       })
@@ -72,7 +75,7 @@ export class Monitor {
   }
 
   async #lag(): Promise<Readings["lag"]> {
-    const { database, now } = this.parts;
+    const { database, now } = this.#parts;
     const [projected, analysed] = await Promise.all([readOffsets(database), readAnalyticsOffsets(database)]);
     const of = (
       consumer: "projector" | "analytics",
@@ -90,8 +93,8 @@ export class Monitor {
   }
 
   async #read(): Promise<Readings> {
-    const { database } = this.parts;
-    const now = this.parts.now();
+    const { database } = this.#parts;
+    const now = this.#parts.now();
     const [lag, reviewing, coaches, gateways, { tokens, usd }] = await Promise.all([
       this.#lag(),
       readLoopingRuns(database).then((looping) => readReviewing(database, now, looping)),

@@ -86,7 +86,7 @@ function RunsWith({ failure }: { failure: string }): ReactNode {
             {runs.length === 0 && <Hint>No run has this failure.</Hint>}
             <ul className="rows">
               {runs.map((run) => (
-                <Sighting
+                <Occurrence
                   key={run.runId}
                   {...run}
                   badge={<Badge color="gray">{counted(run.occurrences, "time")}</Badge>}
@@ -111,7 +111,7 @@ function Loops(): ReactNode {
             {loops.length === 0 && <Hint>No run is known to have repeated a call with the same result.</Hint>}
             <ul className="rows">
               {loops.map((loop) => (
-                <Sighting
+                <Occurrence
                   key={loop.runId + loop.id}
                   {...loop}
                   badge={
@@ -130,11 +130,11 @@ function Loops(): ReactNode {
   );
 }
 
-type SightingProps = Pick<Shape<"loop">, "runId" | "title" | "call" | "error" | "firstStep" | "lastAt"> & {
+type OccurrenceProps = Pick<Shape<"loop">, "runId" | "title" | "call" | "error" | "firstStep" | "lastAt"> & {
   badge: ReactNode;
 };
 
-function Sighting({ runId, title, call, error, firstStep, lastAt, badge }: SightingProps): ReactNode {
+function Occurrence({ runId, title, call, error, firstStep, lastAt, badge }: OccurrenceProps): ReactNode {
   return (
     <li>
       <Group gap="xs" wrap="nowrap">
