@@ -3,6 +3,7 @@ export * from "./batcher.ts";
 export * from "./context.ts";
 export * from "./error.ts";
 export * from "./listener.ts";
+export * from "./pattern.ts";
 export * from "./settings.ts";
 export * from "./text.ts";
 export * from "./waiting.ts";

@@ -1,0 +1,19 @@
+import { RE2JS } from "re2js";
+import { z } from "zod";
+import { messageOf } from "./error.ts";
+
+/** A setting that holds a user's regular expression. It has RE2's syntax, so it runs in linear time on any text. */
+export const pattern = z.string().check(({ value, issues }) => {
+  try {
+    RE2JS.compile(value);
+  } catch (error) {
+    const message = `must be a regular expression in RE2 syntax, which has no look-around or back-references (${messageOf(error)})`;
+    issues.push({ code: "custom", input: value, message });
+  }
+});
+
+/** Compiles `pattern` settings into a test of whether any of them matches somewhere in a text. */
+export function matchesAny(patterns: readonly string[]): (text: string) => boolean {
+  const compiled = patterns.map((source) => RE2JS.compile(source));
+  return (text) => compiled.some((expression) => expression.test(text));
+}
