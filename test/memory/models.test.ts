@@ -30,8 +30,22 @@ describe.each(["anthropic", "openai"])("%s:", (provider) => {
         verdict: "failed",
         read: false,
         reason: expect.stringContaining("deadline"),
+        reasonCode: "timeout",
       });
     }
+  });
+
+  test.each<[string, Answer]>([
+    ["key-refused", { status: 401 }],
+    ["model-not-found", { status: 404 }],
+    ["request-refused", { status: 400 }],
+    ["quota-spent", { status: 400, body: '{"error":{"message":"Your credit balance is too low"}}' }],
+    ["provider-error", { body: "<html>" }],
+    ["reply-cut-off", { ...SILENT, cutOff: true }],
+    ["unreadable-reply", { text: "I am a helpful assistant." }],
+  ])("gives the code %s", async (reasonCode, answer) => {
+    const { review } = await scripted(() => answer, { memoryModel });
+    expect(await review()).toMatchObject({ verdict: "failed", reasonCode });
   });
 
   test("stops when it is told to", async () => {

@@ -1,5 +1,6 @@
 import type { ModelCall, Verdict } from "@onbook/schemas";
 import type { Bank, Edit } from "./bank.ts";
+import type { ReasonCode } from "./reasons.ts";
 import type { RunInfo, Step } from "./run.ts";
 
 /** A view holds at most this many steps, so the cost of a review does not grow with its run. */
@@ -33,11 +34,13 @@ export interface View {
 }
 
 /** Whether the uncovered steps call for a review. */
-export type Plan = { trigger: string } | { skip: string };
+export type Plan = { trigger: string } | { skip: string; reasonCode: ReasonCode };
 
 export interface Review {
   verdict: Verdict;
   reason: string | null;
+  /** Set if it was skipped or failed. */
+  reasonCode: ReasonCode | null;
   /** Also set when it was suppressed. */
   reminder: string | null;
   cites: string[];

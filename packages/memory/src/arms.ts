@@ -14,7 +14,7 @@ const RETRIEVED = 10;
 const LONGEST_REMINDER = 100_000;
 
 type Nearest = (entries: Entry[], query: string) => Promise<Entry[]>;
-type Outcome = Pick<Review, "verdict" | "reason" | "reminder" | "cites">;
+type Outcome = Pick<Review, "verdict" | "reason" | "reasonCode" | "reminder" | "cites">;
 
 /** The text of the last `count` steps. */
 function queryOf(method: Method, view: View, count: number): string {
@@ -67,7 +67,7 @@ export async function conclude(
   proposal: Proposal,
   nearest: Nearest | undefined,
 ): Promise<Outcome> {
-  const nothing = { reason: null, reminder: null, cites: [] };
+  const nothing = { reason: null, reasonCode: null, reminder: null, cites: [] };
   if ("reason" in proposal.decision) return { ...nothing, ...proposal.decision };
   const bank = proposal.edits.reduce(evolve, view.bank);
   const [decision, note = null] = await offer(method, view, bank, proposal.decision, nearest);
@@ -77,5 +77,11 @@ export async function conclude(
   const cites = live.filter((id) => decision.cites.includes(id) || decision.reminder.includes(`[${id}]`));
   const reminder = cut(decision.reminder, LONGEST_REMINDER);
   const reason = objection(method, view, bank, reminder, cites);
-  return { verdict: reason ? "suppressed" : "reminded", reason: reason ?? note, reminder, cites };
+  return {
+    verdict: reason ? "suppressed" : "reminded",
+    reason: reason ?? note,
+    reasonCode: null,
+    reminder,
+    cites,
+  };
 }

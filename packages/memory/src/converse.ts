@@ -2,17 +2,19 @@ import type { ModelCall } from "@onbook/schemas";
 import type { View } from "./agent.ts";
 import { evolve } from "./bank.ts";
 import type { Method } from "./method.ts";
-import type { Call, Reply } from "./models/model.ts";
+import type { Exchange } from "./models/call.ts";
+import type { Call } from "./models/model.ts";
 import { type Prompt, promptFor, userText } from "./prompt/prompt.ts";
 import { type Decision, type Proposal, unread } from "./proposal.ts";
+import type { Reason } from "./reasons.ts";
 import { editsOf, editTypeOf } from "./reply/edits.ts";
-import { isCopied, plainVerdict, verdictIn } from "./reply/verdict.ts";
+import { isCopied, plainVerdict, unreadable, verdictIn } from "./reply/verdict.ts";
 import { withoutThinking, writtenCalls } from "./reply/written.ts";
 
-/** One call to the model and its record. The reply is null if none came, and the record then says why. */
-export type Ask = (prompt: Prompt) => Promise<{ reply: Reply | null; record: ModelCall }>;
+/** One call to the model. */
+export type Ask = (prompt: Prompt) => Promise<Exchange>;
 
-type Heard = { text: string; calls: Call[] } | { failure: string };
+type Heard = { text: string; calls: Call[] } | { failure: Reason };
 
 const NO_EDITS = /<no_edits ?\/?>/;
 const NO_VERDICT = "the reply holds no verdict";
@@ -21,10 +23,13 @@ const NO_VERDICT = "the reply holds no verdict";
 const isTrusted = (method: Method): boolean => method.provider === "anthropic" && method.preset === "paper";
 
 async function hear(ask: Ask, prompt: Prompt, records: ModelCall[]): Promise<Heard> {
-  const { reply, record } = await ask(prompt);
+  const { reply, record, reasonCode } = await ask(prompt);
   records.push(record);
-  if (!reply) return { failure: record.error ?? "no reply came" };
-  if (!reply.whole) return { failure: `the reply was cut off (${reply.stopReason ?? "at its limit"})` };
+  if (!reply) return { failure: { reason: record.error ?? "no reply came", reasonCode } };
+  if (!reply.whole) {
+    const reason = `the reply was cut off (${reply.stopReason ?? "at its limit"})`;
+    return { failure: { reason, reasonCode: "reply-cut-off" } };
+  }
   const text = withoutThinking(reply.text);
   const written = reply.calls.length === 0 && prompt.tools.length > 0;
   return { text, calls: written ? writtenCalls(text, userText(prompt)) : reply.calls };
@@ -32,10 +37,10 @@ async function hear(ask: Ask, prompt: Prompt, records: ModelCall[]): Promise<Hea
 
 async function decide(method: Method, ask: Ask, prompt: Prompt, records: ModelCall[]): Promise<Decision> {
   const heard = await hear(ask, prompt, records);
-  if ("failure" in heard) return { verdict: "failed", reason: heard.failure };
+  if ("failure" in heard) return { verdict: "failed", ...heard.failure };
   const verdict =
     verdictIn(heard.text, prompt.system.text) ?? (isTrusted(method) ? plainVerdict(heard.text) : null);
-  return verdict ?? { verdict: "failed", reason: NO_VERDICT };
+  return verdict ?? unreadable(NO_VERDICT);
 }
 
 /** A review by a model, from its first prompt on. */
@@ -60,15 +65,13 @@ export async function reviewByModel(method: Method, view: View, first: Prompt, a
   };
 
   if (method.arm === "full-bank" || method.arm === "retrieval") {
-    return done(
-      understood ? { verdict: "silent" } : { verdict: "failed", reason: "the reply holds no edits" },
-    );
+    return done(understood ? { verdict: "silent" } : unreadable("the reply holds no edits"));
   }
   if (first.phase === "review") {
     const verdict = verdictIn(heard.text, first.system.text);
     if (verdict) return done(verdict);
     // Many models write no text beside their tool calls. Those are asked again, as in the paper.
-    if (!usedTools) return done({ verdict: "failed", reason: NO_VERDICT });
+    if (!usedTools) return done(unreadable(NO_VERDICT));
   }
   const updated = { ...view, bank: changes.edits.reduce(evolve, view.bank) };
   return done(await decide(method, ask, promptFor(method, updated, "decide"), calls));

@@ -50,7 +50,8 @@ export function createMemoryAgent(given: MemorySettings, context: MemoryContext)
   const nearest = nearestBy(embeddings);
 
   async function propose(method: Method, view: View, signal: AbortSignal): Promise<Priced> {
-    if (method.arm === "off") return { ...unread("skipped", "the arm is off"), costUsd: 0 };
+    if (method.arm === "off")
+      return { ...unread("skipped", { reason: "the arm is off", reasonCode: "arm-off" }), costUsd: 0 };
     const endpoint = endpointOf(method, [...configured, methodFor(settings, view.run)], env);
     if (endpoint) return meter.review(method, view, endpoint, signal);
     const recording = method.provider === "recorded" && recordings.get(method.model);
@@ -68,7 +69,10 @@ export function createMemoryAgent(given: MemorySettings, context: MemoryContext)
         }),
       );
     const proposal = await propose(method, view, stopping).catch(
-      (error: unknown): Priced => ({ ...unread("failed", oneLine(messageOf(error), 400)), costUsd: 0 }),
+      (error: unknown): Priced => ({
+        ...unread("failed", { reason: oneLine(messageOf(error), 400), reasonCode: "other" }),
+        costUsd: 0,
+      }),
     );
     const { decision: _, ...work } = proposal;
     return { ...work, ...(await conclude(method, view, proposal, embeddings.url ? byMeaning : undefined)) };

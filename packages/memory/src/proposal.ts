@@ -1,10 +1,11 @@
 import type { ModelCall } from "@onbook/schemas";
 import type { Edit } from "./bank.ts";
+import type { Reason } from "./reasons.ts";
 
 export type Decision =
   | { verdict: "reminded"; reminder: string; cites: string[] }
   | { verdict: "silent" }
-  | { verdict: "failed" | "skipped"; reason: string };
+  | ({ verdict: "failed" | "skipped" } & Reason);
 
 /** What a back end makes of a view, before the arm and the guards have had their say. */
 export interface Proposal {
@@ -15,6 +16,6 @@ export interface Proposal {
   calls: ModelCall[];
 }
 
-export function unread(verdict: "failed" | "skipped", reason: string, calls: ModelCall[] = []): Proposal {
-  return { edits: [], rejectedEdits: [], decision: { verdict, reason }, read: false, calls };
+export function unread(verdict: "failed" | "skipped", why: Reason, calls: ModelCall[] = []): Proposal {
+  return { edits: [], rejectedEdits: [], decision: { verdict, ...why }, read: false, calls };
 }

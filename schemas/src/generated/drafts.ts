@@ -216,6 +216,7 @@ export interface Drafts {
     calls?: Drafts["ModelCall"][];
     costUsd?: null | number;
     latencyMs?: number;
+    reasonCode?: null | string;
   };
   RecordRefused: {
     runId: string;

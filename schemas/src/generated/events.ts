@@ -387,6 +387,8 @@ export interface ReviewCompleted {
   costUsd: null | number;
   /** How long the review took. */
   latencyMs: number;
+  /** Why it was skipped or failed, as a code such as no-cue or key-refused. Null in records of 0.1.0. More codes may come. */
+  reasonCode: null | string;
 }
 
 /** A consumer could not use a record and moved on. */

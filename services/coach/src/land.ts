@@ -1,4 +1,12 @@
-import { type Bank, type Edit, evolve, HISTORY_STEPS, RECENT_REMINDERS, type Review } from "@onbook/memory";
+import {
+  type Bank,
+  type Edit,
+  evolve,
+  HISTORY_STEPS,
+  RECENT_REMINDERS,
+  type ReasonCode,
+  type Review,
+} from "@onbook/memory";
 import { type Actor, flawIn, type Mutation, makeEvent, type OnbookEvent } from "@onbook/schemas";
 import { cut, messageOf } from "@onbook/service";
 import { type Command, type LoggedStep, tokensSpent } from "@onbook/store";
@@ -22,9 +30,13 @@ export interface Outcome {
 const LONGEST_TEXT = 50_000;
 
 /** A verdict that no model gave. */
-export function unreviewed(verdict: "skipped" | "failed", reason: string): Review {
+export function unreviewed(
+  verdict: "skipped" | "failed",
+  reason: string,
+  reasonCode: ReasonCode = "other",
+): Review {
   const nothing = { reminder: null, cites: [], edits: [], rejectedEdits: [], calls: [] };
-  return { verdict, reason, read: false, costUsd: 0, ...nothing };
+  return { verdict, reason, reasonCode, read: false, costUsd: 0, ...nothing };
 }
 
 /** An event that the log refuses would undo the review again and again, paying each time, so it fails instead. */
@@ -90,6 +102,7 @@ function land(
         costUsd,
         latencyMs,
       },
+      reasonCode: review.reasonCode,
       firstStep: state.covered + 1,
       lastStep: last.number,
       readThrough: next.read,

@@ -111,13 +111,15 @@ export class Session {
     try {
       const agent = desk.agentFor(this.#current.news?.settings ?? null);
       const plan = agent.plan(viewOf(this.#current, work));
-      if ("skip" in plan) return this.#land(agent, work, "none", unreviewed("skipped", plan.skip));
+      if ("skip" in plan)
+        return this.#land(agent, work, "none", unreviewed("skipped", plan.skip, plan.reasonCode));
 
       const review = (): Promise<true> => this.#review(agent, work, plan.trigger);
       const reviewed = work.backlog
         ? await desk.slots.backlog(review)
         : behind(this.#current) <= MOST_BEHIND && (await desk.slots.live(desk.settings.maxQueueTime, review));
-      if (!reviewed) this.#land(agent, work, plan.trigger, unreviewed("skipped", "the coach is overloaded"));
+      if (!reviewed)
+        this.#land(agent, work, plan.trigger, unreviewed("skipped", "the coach is overloaded", "overloaded"));
     } catch (error) {
       if (lease.signal.aborted || desk.stopping.aborted) throw error;
       const uncovered = this.#state && nextWork(this.#state);

@@ -1,3 +1,5 @@
+import type { Reason } from "../reasons.ts";
+
 const FAILURES_TO_OPEN = 5;
 const PAUSE_MS = 30_000;
 
@@ -8,9 +10,10 @@ export class Breaker {
   #lastError = "";
 
   /** Why no call is made now, or null. */
-  refusal(now: number): string | null {
+  refusal(now: number): Reason | null {
     if (this.#failures < FAILURES_TO_OPEN || now >= this.#pausedUntil) return null;
-    return `the circuit breaker is open after ${this.#failures} failed calls in a row, the last: ${this.#lastError}`;
+    const reason = `the circuit breaker is open after ${this.#failures} failed calls in a row, the last: ${this.#lastError}`;
+    return { reason, reasonCode: "breaker-open" };
   }
 
   /** A review is going ahead. If it is the trial, the others keep waiting. */

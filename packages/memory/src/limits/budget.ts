@@ -1,4 +1,5 @@
 import type { MemoryContext, Spending } from "../agent.ts";
+import type { Reason, ReasonCode } from "../reasons.ts";
 import type { MemorySettings, Price } from "../settings.ts";
 
 const DAY_MS = 86_400_000;
@@ -12,6 +13,11 @@ export function spending(price: Price | undefined, input: number, output: number
 
 function sum(...amounts: Spending[]): Spending {
   return amounts.reduce((a, b) => ({ tokens: a.tokens + b.tokens, usd: a.usd + b.usd }), NOTHING);
+}
+
+/** A budget's code is also the name of its flag. */
+function spent(budget: string, reasonCode: ReasonCode): Reason {
+  return { reason: `the ${budget} is spent (--${reasonCode})`, reasonCode };
 }
 
 /** The budgets of a run and of the fleet's day, as far as one coach can know them. */
@@ -28,25 +34,24 @@ export class Budget {
   }
 
   /** Which budget has no room for `need`, or null. */
-  refusal(runSpent: Spending, need: Spending): string | null {
+  refusal(runSpent: Spending, need: Spending): Reason | null {
     return this.#exceeded(runSpent, need, NOTHING);
   }
 
   /** The same, if the reviews in flight were to cost all that they may. */
-  crowding(runSpent: Spending, need: Spending): string | null {
-    const reason = this.#exceeded(runSpent, need, this.#held);
-    return reason && `${reason}, counting the reviews in flight`;
+  crowding(runSpent: Spending, need: Spending): Reason | null {
+    const exceeded = this.#exceeded(runSpent, need, this.#held);
+    return exceeded && { ...exceeded, reason: `${exceeded.reason}, counting the reviews in flight` };
   }
 
-  #exceeded(runSpent: Spending, need: Spending, held: Spending): string | null {
+  #exceeded(runSpent: Spending, need: Spending, held: Spending): Reason | null {
     const { runTokens = Infinity, runUsd = Infinity, dailyTokens, dailyUsd } = this.#settings;
     const run = sum(runSpent, need);
     const day = sum(this.#context.spentToday(), this.#unreportedToday(), need, held);
-    if (run.tokens > runTokens) return `the run's budget of ${runTokens} tokens is spent (--run-tokens)`;
-    if (run.usd > runUsd) return `the run's budget of $${runUsd} is spent (--run-usd)`;
-    if (day.tokens > dailyTokens)
-      return `the daily budget of ${dailyTokens} tokens is spent (--daily-tokens)`;
-    return day.usd > dailyUsd ? `the daily budget of $${dailyUsd} is spent (--daily-usd)` : null;
+    if (run.tokens > runTokens) return spent(`run's budget of ${runTokens} tokens`, "run-tokens");
+    if (run.usd > runUsd) return spent(`run's budget of $${runUsd}`, "run-usd");
+    if (day.tokens > dailyTokens) return spent(`daily budget of ${dailyTokens} tokens`, "daily-tokens");
+    return day.usd > dailyUsd ? spent(`daily budget of $${dailyUsd}`, "daily-usd") : null;
   }
 
   /** Counts a review in flight until the returned function is called, so that many at once cannot overshoot. */

@@ -9,14 +9,13 @@ import { phasesOf } from "../prompt/instructions.ts";
 import { type Prompt, promptFor } from "../prompt/prompt.ts";
 import { tokensIn } from "../prompt/tokens.ts";
 import { type Proposal, unread } from "../proposal.ts";
+import type { Reason } from "../reasons.ts";
 import type { MemorySettings, Phase, Price } from "../settings.ts";
 import { Breaker } from "./breaker.ts";
 import { Budget, spending } from "./budget.ts";
 import { dollarsFor, priceOf } from "./prices.ts";
 import { RateLimit } from "./rate.ts";
 
-/** These say that one request was wrong, not that the provider is failing. */
-const OWN_FAULT = [400, 413, 422];
 const RECHECK_MS = 200;
 
 export type Priced = Proposal & { costUsd: number | null };
@@ -37,11 +36,11 @@ export class Meter {
   }
 
   async review(method: Method, view: View, endpoint: Endpoint, signal: AbortSignal): Promise<Priced> {
-    const skip = (reason: string): Priced => ({ ...unread("skipped", reason), costUsd: 0 });
+    const skip = (reason: Reason): Priced => ({ ...unread("skipped", reason), costUsd: 0 });
     const phases = phasesOf(method);
     const price = priceOf(this.#settings, endpoint.model);
     const breaker = this.#breakers.memo(`${endpoint.provider} ${endpoint.model} ${endpoint.url}`);
-    const refusal = (input: number): string | null =>
+    const refusal = (input: number): Reason | null =>
       this.#budget.refusal(view.spent, spending(price, input, 0)) ?? breaker.refusal(this.#now());
 
     // A spent budget can last all day, so it is checked before the work of writing a prompt.
@@ -50,7 +49,7 @@ export class Meter {
     const prompt = promptFor(method, view, phases[0] as Phase);
     if (prompt.tokens + prompt.replyTokens > method.contextTokens) {
       const reason = `the prompt does not fit in ${method.contextTokens} tokens (--context-tokens)`;
-      return { ...unread("failed", reason), costUsd: 0 };
+      return { ...unread("failed", { reason, reasonCode: "prompt-too-long" }), costUsd: 0 };
     }
     const input = prompt.tokens * phases.length;
     for (;;) {
@@ -61,9 +60,8 @@ export class Meter {
       if (delay === 0) break;
       if (!view.backlog) {
         const limit = this.#settings.tokensPerMinute;
-        return skip(
-          crowding ?? `the rate limit of ${limit} tokens a minute is reached (--tokens-per-minute)`,
-        );
+        const reason = `the rate limit of ${limit} tokens a minute is reached (--tokens-per-minute)`;
+        return skip(crowding ?? { reason, reasonCode: "tokens-per-minute" });
       }
       await sleep(Math.min(delay, 60_000), undefined, { signal });
     }
@@ -89,9 +87,11 @@ export class Meter {
     const proposal = await withReviewDeadline(this.#settings.reviewDeadline, stopping, (signal) => {
       const ask: Ask = async (prompt) => {
         if (!phasesOf(method).includes(prompt.phase)) this.#rate.take(prompt.tokens);
-        const { reply, record, status = 0 } = await callModel(endpoint, prompt, signal, this.#now);
+        const exchange = await callModel(endpoint, prompt, signal, this.#now);
+        const { reply, record, reasonCode } = exchange;
         if (reply) breaker.succeeded();
-        else if (!stopping.aborted && !OWN_FAULT.includes(status))
+        // A refused request says that this one was wrong, not that the provider is failing.
+        else if (!stopping.aborted && reasonCode !== "request-refused")
           breaker.failed(record.error ?? "", this.#now());
 
         if (record.usage && price && costUsd !== null) costUsd += dollarsFor(record.usage, price);
@@ -100,7 +100,7 @@ export class Meter {
           this.#budget.charge(spending(price, prompt.tokens, tokensIn(record.reply)));
           if (costUsd === 0) costUsd = null;
         }
-        return { reply, record };
+        return exchange;
       };
       return reviewByModel(method, view, first, ask);
     });

@@ -1,6 +1,7 @@
 import type { ModelCall } from "@onbook/schemas";
 import { cut, messageOf, oneLine } from "@onbook/service";
 import type { Prompt } from "../prompt/prompt.ts";
+import { type ReasonCode, reasonCodeOfReply } from "../reasons.ts";
 import { anthropic } from "./anthropic.ts";
 import { type Endpoint, ModelHttpError, type Reply } from "./model.ts";
 import { openai } from "./openai.ts";
@@ -9,12 +10,10 @@ const RECORDED_REPLY = 60_000;
 /** Anything shorter is a placeholder, and masking it would garble the message. */
 const SHORTEST_KEY = 8;
 
-export interface Exchange {
-  reply: Reply | null;
-  record: ModelCall;
-  /** The status that the server refused the call with. */
-  status?: number;
-}
+/** One call's record, with its reply or the reason that none came. */
+export type Exchange =
+  | { record: ModelCall; reply: Reply; reasonCode: null }
+  | { record: ModelCall; reply: null; reasonCode: ReasonCode };
 
 /** Fetch and the SDK say only that a connection failed. Why is at the end of the chain of causes. */
 function rootCause(error: unknown): string {
@@ -25,6 +24,13 @@ function rootCause(error: unknown): string {
 export function faultOf(error: unknown, { key = "" }: Endpoint, signal: AbortSignal): string {
   const cause = rootCause(signal.aborted ? signal.reason : error);
   return oneLine(key.length >= SHORTEST_KEY ? cause.replaceAll(key, "[key]") : cause, 400);
+}
+
+function reasonCodeOfError(error: unknown, signal: AbortSignal): ReasonCode {
+  if (error instanceof ModelHttpError) return reasonCodeOfReply(error.status, error.message);
+  if (signal.aborted) return "timeout";
+  // Errors of the network have a code, such as ECONNREFUSED, or wrap one that has.
+  return error instanceof Error && ("code" in error || error.cause) ? "unreachable" : "provider-error";
 }
 
 const stopsBySignal = new WeakMap<AbortSignal, Set<() => void>>();
@@ -85,9 +91,13 @@ export async function callModel(
   try {
     const reply = await (endpoint.provider === "anthropic" ? anthropic : openai)(endpoint, prompt, signal);
     const { raw, stopReason, usage } = reply;
-    return { reply, record: record({ reply: cut(raw, RECORDED_REPLY), stopReason, usage }) };
+    return {
+      reply,
+      record: record({ reply: cut(raw, RECORDED_REPLY), stopReason, usage }),
+      reasonCode: null,
+    };
   } catch (error) {
-    const status = error instanceof ModelHttpError ? { status: error.status } : {};
-    return { reply: null, record: record({ error: faultOf(error, endpoint, signal) }), ...status };
+    const reasonCode = reasonCodeOfError(error, signal);
+    return { reply: null, record: record({ error: faultOf(error, endpoint, signal) }), reasonCode };
   }
 }

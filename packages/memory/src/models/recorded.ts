@@ -42,7 +42,11 @@ export function reviewByRecording(method: Method, view: View, recording: Recordi
   const last = lastStep(view);
   const due = recording.filter(({ after_step_id: step }) => step > view.read && step <= last);
   const newest = due.at(-1);
-  if (!newest) return unread("skipped", "the recording has no review of this step");
+  if (!newest)
+    return unread("skipped", {
+      reason: "the recording has no review of this step",
+      reasonCode: "not-recorded",
+    });
   const calls = due.flatMap((review) =>
     review.edits.map(({ tool, id, content }) => ({ name: tool, arguments: { id, content } })),
   );

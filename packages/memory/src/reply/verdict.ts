@@ -6,7 +6,11 @@ const SILENCE = /<no_intervention\s{0,5}\/?>/i;
 const PLAIN_SILENCE =
   /^\W{0,5}(?:no[ _](?:intervention|reminder)(?: is)?(?: needed| necessary)?|silent|silence|none|null)\W{0,5}$/i;
 
-const failed = (reason: string): Decision => ({ verdict: "failed", reason });
+export const unreadable = (reason: string): Decision => ({
+  verdict: "failed",
+  reason,
+  reasonCode: "unreadable-reply",
+});
 
 /** Whether the marker comes with the words that stand before it in the instructions. */
 export function isCopied(text: string, marker: RegExp, instructions: string): boolean {
@@ -23,16 +27,16 @@ export function verdictIn(text: string, instructions: string): Decision | null {
   const openings = [...text.matchAll(OPENING)];
   const silent = SILENCE.test(text);
   const [opening] = openings;
-  if (openings.length + Number(silent) > 1) return failed("the reply gives more than one verdict");
-  if (isCopied(text, SILENCE, instructions)) return failed("the reply repeats its instructions");
+  if (openings.length + Number(silent) > 1) return unreadable("the reply gives more than one verdict");
+  if (isCopied(text, SILENCE, instructions)) return unreadable("the reply repeats its instructions");
   if (!opening) return silent ? { verdict: "silent" } : null;
 
   const [inner = "", after] = text.slice(opening.index + opening[0].length).split(CLOSING);
   const reminder = inner.trim();
-  if (after === undefined) return failed("the reminder is never closed");
-  if (!/[\p{L}\p{N}]/u.test(reminder)) return failed("the reminder is empty");
+  if (after === undefined) return unreadable("the reminder is never closed");
+  if (!/[\p{L}\p{N}]/u.test(reminder)) return unreadable("the reminder is empty");
   if (reminder.length >= 12 && instructions.includes(reminder))
-    return failed("the reply repeats its instructions");
+    return unreadable("the reply repeats its instructions");
   const cites = (opening[1] ?? "").replace(/^[^=]*=/, "").match(/[^\s,;"'[\]]+/g) ?? [];
   return { verdict: "reminded", reminder, cites };
 }

@@ -47,7 +47,7 @@ function cueOf(turn: Turn, earlier: Turn[]): string | undefined {
 
 /** Whether the steps that have no verdict yet call for a review. */
 export function plan(method: Method, view: View): Plan {
-  if (method.arm === "off") return { skip: "the arm is off" };
+  if (method.arm === "off") return { skip: "the arm is off", reasonCode: "arm-off" };
   if (view.read === 0) return { trigger: "first" };
   if (method.trigger === "cue") {
     const turns = turnsOf(view.steps, view.covered + 2 - method.window);
@@ -58,5 +58,5 @@ export function plan(method: Method, view: View): Plan {
     }
   }
   if (lastStep(view) - view.read >= method.every) return { trigger: "interval" };
-  return { skip: method.trigger === "cue" ? "no cue" : "between intervals" };
+  return { skip: method.trigger === "cue" ? "no cue" : "between intervals", reasonCode: "no-cue" };
 }

@@ -213,6 +213,38 @@ test("a forgotten run leaves no row, though what was spent on it still counts", 
   expect(await readSpending(database, 0)).toMatchObject({ tokens: 20, usd: 0.2 });
 });
 
+test("a record with no reason code gets the one that its sentence implies", async () => {
+  const codes = {
+    "between intervals": "no-cue",
+    "the run's budget of $1 is spent (--run-usd)": "run-usd",
+    "the daily budget of 9 tokens is spent (--daily-tokens), counting the reviews in flight": "daily-tokens",
+    "the circuit breaker is open after 5 failed calls in a row, the last: HTTP 401: no": "breaker-open",
+    "HTTP 401: invalid x-api-key": "key-refused",
+    'HTTP 429: {"error":{"code":"insufficient_quota"}}': "quota-spent",
+    "HTTP 429: slow down": "rate-limited",
+    "HTTP 529: overloaded": "provider-error",
+    "connect ECONNREFUSED 127.0.0.1:1": "unreachable",
+    "no answer within the deadline of 90 s (--review-deadline)": "timeout",
+    "the reply holds no verdict": "unreadable-reply",
+    "something else": "other",
+  };
+  const skipped = (runId: string, n: number, more: object) => ({
+    ...reviewed(runId, n),
+    verdict: "skipped" as const,
+    ...more,
+  });
+  await projected([
+    ...Object.keys(codes).map((reason, index) => skipped("old", index + 1, { reason })),
+    skipped("new", 1, { reason: "in other words", reasonCode: "daily-usd" }),
+  ]);
+  const rows = await database.query("select reason, reason_code from bi_reviews where run_id = 'old'");
+  expect(Object.fromEntries(rows.map((row) => [row.reason, row.reason_code]))).toEqual(codes);
+  expect(await database.query("select last_reason_code, trouble from banks order by run_id")).toEqual([
+    { last_reason_code: "daily-usd", trouble: "over-budget" },
+    { last_reason_code: "other", trouble: "memory-failing" },
+  ]);
+});
+
 test("tables that are behind their projector refuse its next batch", async () => {
   await projected([observed("a", 1)]);
   const records = [{ offset: 5, event: observed("a", 6) }];

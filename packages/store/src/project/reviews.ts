@@ -1,4 +1,6 @@
+import { troubleOf } from "@onbook/memory";
 import { LIVE, type ModelCall, type ReviewCompleted } from "@onbook/schemas";
+import type { Sql } from "../database.ts";
 import { prepared } from "../prepared.ts";
 import { bounded, insert, instant, replacing } from "../values.ts";
 import type { Tally } from "./activity.ts";
@@ -18,6 +20,7 @@ const UNREVIEWED = {
   failed: 0,
   last_verdict: null as string | null,
   last_reason: null as string | null,
+  last_reason_code: null as string | null,
   trouble: null as string | null,
   tokens: 0,
   cost_usd: 0,
@@ -55,7 +58,7 @@ export async function projectReviews({ sql, partition }: Target, events: ReviewC
   const banks = new Map(stored.map((bank) => [keyOf(bank.run_id, bank.generation), bank]));
   const changed = new Set<BankRow>();
   const rows: object[] = [];
-  for (const event of events) {
+  for (const event of await withReasonCodes(sql, events)) {
     const key = keyOf(event.runId, event.generation);
     const bank = banks.get(key) ?? {
       run_id: event.runId,
@@ -86,14 +89,22 @@ function count(bank: BankRow, review: ReviewCompleted): void {
   if (review.trigger === "none") return;
   bank.last_verdict = review.verdict;
   bank.last_reason = review.reason;
-  bank.trouble = troubleIn(review);
+  bank.last_reason_code = review.reasonCode;
+  bank.trouble = troubleOf(review.reasonCode);
 }
 
-/** A review that was called for is skipped only for want of budget, rate, a working model or a free coach. */
-function troubleIn({ verdict, reason }: ReviewCompleted): string | null {
-  if (verdict === "failed") return "memory-failing";
-  if (verdict !== "skipped" || /^the (?:recording|arm) /.test(reason ?? "")) return null;
-  return /^the (?:run's|daily) budget /.test(reason ?? "") ? "over-budget" : "memory-failing";
+/** Records of 0.1.0 have no code. They get it from the SQL function that gave that release's rows theirs. */
+async function withReasonCodes(sql: Sql, reviews: ReviewCompleted[]): Promise<ReviewCompleted[]> {
+  const lacksCode = ({ verdict, reasonCode }: ReviewCompleted): boolean =>
+    reasonCode === null && (verdict === "skipped" || verdict === "failed");
+  const old = reviews.filter(lacksCode);
+  if (old.length === 0) return reviews;
+  const rows = await sql.query<{ code: string }>(
+    "select reason_code_of(reason) as code from unnest($1::text[]) with ordinality r (reason, n) order by n",
+    [old.map((review) => review.reason)],
+  );
+  const codes = new Map(old.map((review, index) => [review, rows[index]?.code]));
+  return reviews.map((review) => ({ ...review, reasonCode: codes.get(review) ?? review.reasonCode }));
 }
 
 function rowOf(review: ReviewCompleted): object {
@@ -110,6 +121,7 @@ function rowOf(review: ReviewCompleted): object {
     trigger: review.trigger,
     verdict: review.verdict,
     reason: review.reason,
+    reason_code: review.reasonCode,
     reminder: review.reminder,
     cites: review.cites,
     rejected_edits: review.rejectedEdits,

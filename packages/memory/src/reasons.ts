@@ -1,0 +1,54 @@
+/** How a missed review affects its run. Null when no review was due. */
+export type Trouble = "over-budget" | "memory-failing" | null;
+
+/** Why a verdict is `skipped` or `failed`. The codes are public, and `docs/memory.md` explains each. */
+const REASON_CODES = {
+  "no-cue": null,
+  "arm-off": null,
+  "not-recorded": null,
+  "run-tokens": "over-budget",
+  "run-usd": "over-budget",
+  "daily-tokens": "over-budget",
+  "daily-usd": "over-budget",
+  "tokens-per-minute": "memory-failing",
+  "breaker-open": "memory-failing",
+  overloaded: "memory-failing",
+  "key-refused": "memory-failing",
+  "quota-spent": "memory-failing",
+  "rate-limited": "memory-failing",
+  "model-not-found": "memory-failing",
+  "request-refused": "memory-failing",
+  "provider-error": "memory-failing",
+  unreachable: "memory-failing",
+  timeout: "memory-failing",
+  "reply-cut-off": "memory-failing",
+  "unreadable-reply": "memory-failing",
+  "prompt-too-long": "memory-failing",
+  other: "memory-failing",
+} as const satisfies Record<string, Trouble>;
+
+export type ReasonCode = keyof typeof REASON_CODES;
+
+/** Why there is no verdict from the memory agent: a sentence for people, and a code for programs. */
+export interface Reason {
+  reason: string;
+  reasonCode: ReasonCode;
+}
+
+/** A code from a later release counts as a failure. */
+export function troubleOf(reasonCode: string | null): Trouble {
+  if (reasonCode === null) return null;
+  return Object.hasOwn(REASON_CODES, reasonCode) ? REASON_CODES[reasonCode as ReasonCode] : "memory-failing";
+}
+
+/** Providers have no status of their own for an empty account: OpenAI answers 429, and Anthropic 400. */
+const QUOTA_SPENT = /insufficient_quota|exceeded your current quota|credit balance|usage limit|spend limit/i;
+
+/** The code for a provider's error reply. */
+export function reasonCodeOfReply(status: number, body: string): ReasonCode {
+  if (status === 402 || (status < 500 && QUOTA_SPENT.test(body))) return "quota-spent";
+  if (status === 401 || status === 403) return "key-refused";
+  if (status === 404) return "model-not-found";
+  if (status === 429) return "rate-limited";
+  return [400, 413, 422].includes(status) ? "request-refused" : "provider-error";
+}
