@@ -4,6 +4,7 @@ export * from "./context.ts";
 export * from "./error.ts";
 export * from "./listener.ts";
 export * from "./pattern.ts";
+export * from "./proxy.ts";
 export * from "./settings.ts";
 export * from "./text.ts";
 export * from "./waiting.ts";

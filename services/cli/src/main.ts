@@ -1,4 +1,4 @@
-import { createContext, OnbookError, oneLine, printable, setting } from "@onbook/service";
+import { configuredProxy, createContext, OnbookError, oneLine, printable, setting } from "@onbook/service";
 import { Command as Program } from "commander";
 import { z } from "zod";
 import manifest from "../../../package.json" with { type: "json" };
@@ -35,6 +35,9 @@ for (const command of named ? [await named()] : await loadAll()) {
     const { config: path } = resolve(common, given);
     const sources = { ...given, config: path === undefined ? undefined : await configAt(path) };
     const context = createContext(resolve(common, sources).logLevel);
+    if (["http:", "https:"].some((protocol) => configuredProxy(protocol, process.env))) {
+      (await import("@onbook/service/outgoing")).proxyGlobalFetch();
+    }
     process.exitCode = (await command.run(resolve(command.settings, sources), sub.args, context)) ?? 0;
   });
 }

@@ -1,6 +1,7 @@
 import { COMPATIBILITY, SchemaRegistry, SchemaType } from "@kafkajs/confluent-schema-registry";
 import { DEFINITIONS, type Decoder, type Definition, decoderFor, type EventType } from "@onbook/schemas";
 import { type Logger, messageOf, OnbookError, oneLine } from "@onbook/service";
+import { proxyAgentFor } from "@onbook/service/outgoing";
 import type avro from "avsc";
 import { LRUCache } from "lru-cache";
 import pRetry from "p-retry";
@@ -88,6 +89,7 @@ export class Registry {
     return new SchemaRegistry({
       host: this.address,
       clientId: "onbook",
+      agent: proxyAgentFor(this.address),
       retry: { retries: 0 },
       middlewares: [() => ({ prepareRequest: async (next) => (await next()).enhance({ timeout }) })],
       ...(username && password && { auth: { username, password } }),
