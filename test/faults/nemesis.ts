@@ -185,7 +185,9 @@ export class Nemesis {
     const asking = new AbortController();
     try {
       const client = new KafkaClient({ kafka: addresses.kafka, partitions: this.#world.partitions });
-      const cluster = await client.cluster(["agent.steps"], asking.signal);
+      const cluster = client.open(asking.signal).cluster();
+      await cluster.connect();
+      await cluster.addMultipleTargetTopics(["agent.steps"]);
       const [node] = Object.keys(cluster.findLeaderForPartitions("agent.steps", [partition]));
       return brokers[Number(node) - 1] as Server;
     } finally {

@@ -206,7 +206,11 @@ for (const [name, fresh] of Object.entries({ embedded, kafka })) {
         expect(second.live()).not.toEqual([]);
         expect([...first.live(), ...second.live()].map(({ partition }) => partition).sort()).toEqual([0, 1]);
       });
-      for (const lease of old) await expect(lease.commit([], 0)).rejects.toThrow();
+      const moved = old.filter((lease) =>
+        second.live().some(({ partition }) => partition === lease.partition),
+      );
+      expect(moved).toHaveLength(name === "kafka" ? 1 : 2);
+      for (const lease of moved) await expect(lease.commit([], 0)).rejects.toThrow();
       await second.stop();
       await until(() => expect(first.live()).toHaveLength(2));
     });

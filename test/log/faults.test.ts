@@ -85,6 +85,24 @@ describe.skipIf(!services)("the Kafka log under faults", () => {
     expect(outputs.refused()).toEqual([]);
   });
 
+  test("starts no transaction after a lost connection while an earlier one is open", async () => {
+    const { proxy, log, group, warnings } = await given();
+    const holder = await hold(log, group);
+    const lease = await holder.on(0);
+    const other = stranger(options);
+    const open = await (await other.producer(`${group}-other`)).transaction();
+    await open.send({ topic: other.name("memory.reviews"), messages: [{ key: "a", value: "open" }] });
+    await lease.commit([], 0);
+
+    proxy.disconnectAll();
+    // The reader has lost its connection too, and it warns once it has noticed.
+    await until(() => expect(warnings.join()).toContain("Cannot read from Kafka"));
+    await until(() => log.ends("agent.steps"));
+    await expect(lease.commit([], 0)).rejects.toThrow(/still open in \S+memory.reviews/);
+    await open.abort();
+    await (await holder.on(0)).commit([], 0);
+  });
+
   test("grants no lease until a heartbeat has followed the fence", async () => {
     const { proxy, log, group } = await given();
     let fences = 0;

@@ -56,10 +56,11 @@ export async function kafkaProxy(secure?: tls.TlsOptions) {
     });
   };
   const ownPort = await listen(secure ? tls.createServer(secure, relay) : net.createServer(relay));
-  onTestFinished(() => {
+  const disconnectAll = () => {
     for (const socket of sockets) socket.destroy();
-  });
-  return Object.assign(faults, { address: `${host}:${ownPort}` });
+  };
+  onTestFinished(disconnectAll);
+  return Object.assign(faults, { disconnectAll, address: `${host}:${ownPort}` });
 }
 
 /** Stands in front of the tests' registry. `intercept` may answer with a status in its place. */

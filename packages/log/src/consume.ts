@@ -2,17 +2,24 @@ import type { Topic } from "@onbook/schemas";
 import { keepTrying, type Logger } from "@onbook/service";
 import type { Batch, ConsumeOptions } from "./log.ts";
 
-export interface Place<T extends Topic = Topic> {
+export interface TopicPartition<T extends Topic = Topic> {
   topic: T;
   partition: number;
 }
 
-/** What a member of a group is given, until the next rebalance. */
-export interface Share<T extends Topic> {
-  places: Place<T>[];
+/** One partition that a group has given to this member. */
+export interface Assignment<T extends Topic> extends TopicPartition<T> {
+  /** Aborted when the partition is revoked. */
   signal: AbortSignal;
-  position(place: Place): Promise<number | undefined>;
-  remember(place: Place, next: number): Promise<void>;
+  committedOffset(): Promise<number | undefined>;
+  commitOffset(next: number): Promise<void>;
+}
+
+export interface GroupHandlers<A> {
+  /** Called after each join, even one that brought no partition. */
+  onJoined(): void;
+  /** Works on a partition until it is revoked, and never rejects. The partition moves on once this has resolved. */
+  onAssigned(assignment: A): Promise<unknown>;
 }
 
 /** What reading needs of a log. The rules above it are the same for both. */
@@ -20,26 +27,22 @@ export interface Source {
   logger: Logger;
   partitions: number;
   ends(topic: Topic): Promise<number[]>;
-  batches<T extends Topic>(place: Place<T>, from: number, signal: AbortSignal): AsyncIterable<Batch<T>>;
+  batches<T extends Topic>(of: TopicPartition<T>, from: number, signal: AbortSignal): AsyncIterable<Batch<T>>;
 }
 
-/** Runs a term for each share that the group hands out, one at a time, until the subscription stops. */
-export type Membership<S> = (term: (share: S) => Promise<unknown>) => Promise<void>;
-
-export function placesOf<T extends Topic>(topics: readonly T[], partitions: number): Place<T>[] {
-  return topics.flatMap((topic) =>
-    Array.from({ length: partitions }, (_, partition) => ({ topic, partition })),
-  );
+export function allPartitions<T extends Topic>(topics: readonly T[], count: number): TopicPartition<T>[] {
+  return topics.flatMap((topic) => Array.from({ length: count }, (_, partition) => ({ topic, partition })));
 }
 
+/** Reads until `stopped`. `joinGroup` stays in the named group until then, and is unused if the options name none. */
 export async function consume<T extends Topic>(
   source: Source,
-  membership: Membership<Share<T>> | null,
+  joinGroup: (group: string, handlers: GroupHandlers<Assignment<T>>) => Promise<void>,
   options: ConsumeOptions<T>,
   stopped: AbortSignal,
   begun: () => void,
 ): Promise<void> {
-  const { topics, from } = options;
+  const { topics, from, group } = options;
   const latest = new Map<T, number[]>();
   if (from === "latest") {
     await keepTrying(source.logger, "Cannot find the end of the log", stopped, async () => {
@@ -47,23 +50,26 @@ export async function consume<T extends Topic>(
     });
   }
 
-  const follow = (place: Place<T>, until: AbortSignal, group?: Share<T>): Promise<void> => {
-    const { topic, partition } = place;
-    const bookmarks = typeof from === "function" ? undefined : group;
+  const follow = (
+    { topic, partition }: TopicPartition<T>,
+    until: AbortSignal,
+    assignment?: Assignment<T>,
+  ): Promise<void> => {
+    const groupOffsets = typeof from === "function" ? undefined : assignment;
     let next: number | undefined;
-    const trouble = `Cannot get on with partition ${partition} of ${topic}`;
-    return keepTrying(source.logger, trouble, until, async (signal, progressed) => {
+    const warning = `Cannot get on with partition ${partition} of ${topic}`;
+    return keepTrying(source.logger, warning, until, async (signal, progressed) => {
       if (typeof from === "function") next = await from(topic, partition);
-      next ??= await bookmarks?.position(place);
+      next ??= await groupOffsets?.committedOffset();
       if (next === undefined) {
         next = latest.get(topic)?.[partition] ?? 0;
-        if (from === "latest") await bookmarks?.remember(place, next);
+        if (from === "latest") await groupOffsets?.commitOffset(next);
       }
       const reach = async (offset: number): Promise<void> => {
         next = offset;
-        await bookmarks?.remember(place, offset);
+        await groupOffsets?.commitOffset(offset);
       };
-      for await (const batch of source.batches(place, next, signal)) {
+      for await (const batch of source.batches({ topic, partition }, next, signal)) {
         await options.onBatch(batch, { signal, reach });
         await reach(batch.next);
         progressed();
@@ -71,10 +77,12 @@ export async function consume<T extends Topic>(
     });
   };
 
-  const followAll = async (places: Place<T>[], signal: AbortSignal, group?: Share<T>): Promise<void> => {
-    begun();
-    await Promise.all(places.map((place) => follow(place, signal, group)));
-  };
-  if (membership) await membership((share) => followAll(share.places, share.signal, share));
-  else await followAll(placesOf(topics, source.partitions), stopped);
+  if (group !== undefined) {
+    return joinGroup(group, {
+      onJoined: begun,
+      onAssigned: (assigned) => follow(assigned, assigned.signal, assigned),
+    });
+  }
+  begun();
+  await Promise.all(allPartitions(topics, source.partitions).map((partition) => follow(partition, stopped)));
 }

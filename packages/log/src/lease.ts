@@ -1,6 +1,6 @@
 import type { Topic } from "@onbook/schemas";
 import { childController, keepTrying } from "@onbook/service";
-import type { Share, Source } from "./consume.ts";
+import type { Assignment, Source } from "./consume.ts";
 import type { Lease, LeaseHolder } from "./log.ts";
 import { aborted, Notifier } from "./notifier.ts";
 import type { Outgoing, RecordCodec } from "./records.ts";
@@ -11,20 +11,19 @@ export type Transact = (
   resumeAt: number | undefined,
 ) => Promise<Partial<Record<Topic, number>>>;
 
-export interface LeasedShare extends Share<"agent.steps"> {
-  /** Shuts out earlier holders of the partition. What it opens lasts until `released` is aborted. */
-  fence(partition: number, released: AbortSignal): Promise<Transact>;
-}
+/** Shuts out earlier holders of the partition. What it opens lasts until `released` is aborted. */
+type Fence = (released: AbortSignal) => Promise<Transact>;
 
-/** Keeps one lease going for each partition of the share, and replaces any that ends before the share does. */
-export async function holdLeases(
+/** Keeps a lease going on the partition until it is revoked, and replaces any lease that fails before then. */
+export function holdLease(
   source: Source,
   codec: RecordCodec,
-  share: LeasedShare,
+  assignment: Assignment<"agent.steps">,
+  fence: Fence,
   holder: LeaseHolder,
 ): Promise<void> {
-  const hold = async (partition: number, owning: AbortSignal, progressed: () => void): Promise<void> => {
-    const place = { topic: "agent.steps", partition } as const;
+  const { topic, partition } = assignment;
+  const hold = async (owning: AbortSignal, progressed: () => void): Promise<void> => {
     const held = childController(owning);
     const { signal } = held;
     const released = childController();
@@ -65,12 +64,12 @@ export async function holdLeases(
     });
 
     try {
-      const transact = await share.fence(partition, released.signal);
+      const transact = await fence(released.signal);
       // Only now is the last holder's transaction settled, and with it the offset.
-      const from = (await share.position(place)) ?? 0;
+      const from = (await assignment.committedOffset()) ?? 0;
       if (signal.aborted) return;
       const onBatch = holder(leaseWith(transact));
-      for await (const batch of source.batches(place, from, signal)) {
+      for await (const batch of source.batches({ topic, partition }, from, signal)) {
         while (paused && !signal.aborted) await resumed.next(signal);
         if (!signal.aborted) onBatch(batch);
       }
@@ -81,14 +80,5 @@ export async function holdLeases(
     }
   };
 
-  await Promise.all(
-    share.places.map(({ partition }) =>
-      keepTrying(
-        source.logger,
-        `The lease on partition ${partition} failed`,
-        share.signal,
-        (signal, progressed) => hold(partition, signal, progressed),
-      ),
-    ),
-  );
+  return keepTrying(source.logger, `The lease on partition ${partition} failed`, assignment.signal, hold);
 }

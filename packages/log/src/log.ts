@@ -52,7 +52,7 @@ export interface Subscription {
 /** The sole right to write the outputs of one partition of `agent.steps`. Earlier holders are already fenced. */
 export interface Lease {
   partition: number;
-  /** Aborted when the lease is lost: at a rebalance, after a failed commit, and on stop. */
+  /** Aborted when the lease is lost: when a rebalance moves the partition, after a failed commit, and on stop. */
   signal: AbortSignal;
   /**
    * Writes the events to this partition of their topics, and the input offset to resume from, all or nothing.
@@ -72,7 +72,7 @@ export interface Lease {
 /** Called for each new lease. Returns the handler of its batches, which starts at the committed offset and must not block. */
 export type LeaseHolder = (lease: Lease) => (batch: Batch<"agent.steps">) => void;
 
-/** The one door to the event log. Services do not know whether Kafka or the embedded log is behind it. */
+/** The event log. Services do not know whether Kafka or the embedded log is behind it. */
 export interface Log {
   /** The same for every topic. */
   readonly partitions: number;

@@ -1,7 +1,7 @@
 import { DEFINITIONS, type Decoder, decoderFor, type EventType, type Topic } from "@onbook/schemas";
 import { type Context, messageOf, OnbookError } from "@onbook/service";
-import { consume, type Membership, type Share } from "../consume.ts";
-import { holdLeases } from "../lease.ts";
+import { consume } from "../consume.ts";
+import { holdLease } from "../lease.ts";
 import type { ConsumeOptions, Log } from "../log.ts";
 import { Notifier } from "../notifier.ts";
 import { RecordCodec, type Schemas } from "../records.ts";
@@ -60,17 +60,20 @@ export async function openEmbeddedLog(options: EmbeddedLogOptions, { logger }: C
       });
     },
     consume: <T extends Topic>(reading: ConsumeOptions<T>) =>
-      subscriptions.start((stopped, begun) => {
-        const { group, topics } = reading;
-        const membership: Membership<Share<T>> | null =
-          group === undefined ? null : (term) => asMember(embedded, group, topics, stopped, term);
-        return consume(source, membership, reading, stopped, begun);
-      }),
+      subscriptions.start((stopped, begun) =>
+        consume(
+          source,
+          (group, handlers) => asMember(embedded, group, reading.topics, stopped, handlers),
+          reading,
+          stopped,
+          begun,
+        ),
+      ),
     lease: (group, holder) =>
       subscriptions.start((stopped, begun) =>
-        asMember(embedded, group, ["agent.steps"], stopped, (share) => {
-          begun();
-          return holdLeases(source, codec, share, holder);
+        asMember(embedded, group, ["agent.steps"], stopped, {
+          onJoined: begun,
+          onAssigned: (assigned) => holdLease(source, codec, assigned, async () => assigned.transact, holder),
         }),
       ),
     async ends(topic) {

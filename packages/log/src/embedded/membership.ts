@@ -1,6 +1,6 @@
 import type { Topic } from "@onbook/schemas";
 import { childController, type Logger, messageOf, sleep } from "@onbook/service";
-import { placesOf, type Share } from "../consume.ts";
+import { type Assignment, allPartitions, type GroupHandlers } from "../consume.ts";
 import type { Transact } from "../lease.ts";
 import type { Notifier } from "../notifier.ts";
 import type { LogFile } from "./file.ts";
@@ -16,8 +16,8 @@ export interface Embedded {
   logger: Logger;
 }
 
-interface EmbeddedShare<T extends Topic> extends Share<T> {
-  fence(partition: number): Promise<Transact>;
+interface EmbeddedAssignment<T extends Topic> extends Assignment<T> {
+  transact: Transact;
 }
 
 /** The newest member of a group has every partition. Older ones stand by until it leaves or its process dies. */
@@ -26,7 +26,7 @@ export async function asMember<T extends Topic>(
   group: string,
   topics: readonly T[],
   stopped: AbortSignal,
-  term: (share: EmbeddedShare<T>) => Promise<unknown>,
+  { onJoined, onAssigned }: GroupHandlers<EmbeddedAssignment<T>>,
 ): Promise<void> {
   const me = await writer.write(() => file.join(group));
   const isOwner = (): boolean => file.newestMember(group)?.id === me;
@@ -47,19 +47,19 @@ export async function asMember<T extends Topic>(
 
   const serve = async (): Promise<void> => {
     const owning = childController(stopped);
-    const reading = term({
-      places: placesOf(topics, file.partitions),
-      signal: owning.signal,
-      position: async ({ topic, partition }) => file.position(group, topic, partition),
-      remember: ({ topic, partition }, next) =>
-        writer.write(() => file.setPosition(group, topic, partition, next)),
-      fence: async (partition) => transactOn(partition),
-    });
+    const reading = allPartitions(topics, file.partitions).map(({ topic, partition }) =>
+      onAssigned({
+        ...{ topic, partition, signal: owning.signal, transact: transactOn(partition) },
+        committedOffset: async () => file.position(group, topic, partition),
+        commitOffset: (next) => writer.write(() => file.setPosition(group, topic, partition, next)),
+      }),
+    );
+    onJoined();
     try {
       while (!stopped.aborted && isOwner()) await changed.next(stopped);
     } finally {
       owning.abort();
-      await reading;
+      await Promise.all(reading);
     }
   };
 

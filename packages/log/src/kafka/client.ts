@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import net from "node:net";
 import tls from "node:tls";
 import { messageOf, OnbookError } from "@onbook/service";
-import kafkajs, { type Cluster, type Kafka, type KafkaConfig, type Producer } from "kafkajs";
+import kafkajs, { type Kafka, type KafkaConfig, type Producer } from "kafkajs";
+import pRetry from "p-retry";
 import { brokersOf, type KafkaLogOptions } from "./settings.ts";
 
 /** Every field is given, because kafkajs changes its defaults when NODE_ENV is "test". About 0.5 s in all. */
@@ -32,7 +33,7 @@ export class KafkaClient {
     };
   }
 
-  open(signal: AbortSignal): Kafka {
+  open(signal: AbortSignal, onDisconnect?: () => void): Kafka {
     return new kafkajs.Kafka({
       ...this.#config,
       socketFactory({ host, port, ssl, onConnect }) {
@@ -42,22 +43,21 @@ export class KafkaClient {
           : net.connect({ host, port }, onConnect);
         const destroy = (): unknown => socket.destroy(new Error("the connection was given up"));
         signal.addEventListener("abort", destroy);
-        socket.once("close", () => signal.removeEventListener("abort", destroy));
+        socket.once("close", () => {
+          signal.removeEventListener("abort", destroy);
+          onDisconnect?.();
+        });
         return socket.setNoDelay(true).setKeepAlive(true, 60_000);
       },
     });
   }
 
-  /** Connections of its own, since a broker answers each connection in order and a long poll would block the rest. */
-  async cluster(topics: string[], signal: AbortSignal): Promise<Cluster> {
-    const cluster = this.open(signal).cluster();
-    await cluster.connect();
-    await cluster.addMultipleTargetTopics(topics);
-    return cluster;
-  }
-
-  async producer(signal: AbortSignal, transactionalId?: string): Promise<Producer> {
-    const producer = this.open(signal).producer({
+  async producer(
+    signal: AbortSignal,
+    transactionalId?: string,
+    onDisconnect?: () => void,
+  ): Promise<Producer> {
+    const producer = this.open(signal, onDisconnect).producer({
       idempotent: true,
       allowAutoTopicCreation: false,
       createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
@@ -66,6 +66,14 @@ export class KafkaClient {
     await producer.connect();
     return producer;
   }
+}
+
+/** Repeats a request until the coordinator has written the markers of the transaction before it. */
+export function afterLastTransaction<R>(request: () => Promise<R>, signal: AbortSignal): Promise<R> {
+  return pRetry(request, {
+    ...{ retries: Number.POSITIVE_INFINITY, minTimeout: 1, factor: 1.5, maxTimeout: 50 },
+    shouldRetry: ({ error }) => codeOf(error) === "CONCURRENT_TRANSACTIONS" && !signal.aborted,
+  });
 }
 
 /** The protocol's name for an error, such as REBALANCE_IN_PROGRESS. */

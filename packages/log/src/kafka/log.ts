@@ -1,16 +1,16 @@
 import type { OnbookEvent, Topic } from "@onbook/schemas";
 import { type Context, childController, OnbookError } from "@onbook/service";
-import { consume, type Membership, type Share, type Source } from "../consume.ts";
-import { holdLeases } from "../lease.ts";
+import { consume, type Source } from "../consume.ts";
+import { holdLease } from "../lease.ts";
 import type { ConsumeOptions, Log } from "../log.ts";
 import { RecordCodec } from "../records.ts";
 import { Subscriptions } from "../subscriptions.ts";
-import { Brokers } from "./brokers.ts";
 import { KafkaClient } from "./client.ts";
 import { registerCompression } from "./compression.ts";
-import { Fetcher } from "./fetcher.ts";
 import { faultsIn } from "./findings.ts";
-import { Member } from "./group.ts";
+import { Brokers } from "./internals/brokers.ts";
+import { Fetcher } from "./internals/fetcher.ts";
+import { GroupMembership } from "./internals/group.ts";
 import { Publisher } from "./publisher.ts";
 import { Registry } from "./registry.ts";
 import type { KafkaLogOptions } from "./settings.ts";
@@ -48,8 +48,8 @@ export async function openKafkaLog(options: KafkaLogOptions, { logger }: Context
       logger,
       partitions,
       ends,
-      async *batches(place, from, signal) {
-        for await (const stored of fetcher.read(place, from, signal)) {
+      async *batches(of, from, signal) {
+        for await (const stored of fetcher.read(of, from, signal)) {
           const batch = await codec.decode(stored);
           if (!signal.aborted) yield batch;
         }
@@ -73,17 +73,22 @@ export async function openKafkaLog(options: KafkaLogOptions, { logger }: Context
     },
     consume: <T extends Topic>(reading: ConsumeOptions<T>) =>
       subscriptions.start((stopped, begun) => {
-        const { group, topics: read } = reading;
-        const membership: Membership<Share<T>> | null =
-          group === undefined ? null : (term) => new Member(brokers, group, read).serve(stopped, term);
-        return consume(sourceOf(read, stopped), membership, reading, stopped, begun);
+        const { topics: read } = reading;
+        return consume(
+          sourceOf(read, stopped),
+          (group, handlers) => new GroupMembership(brokers, group, read, partitions).run(stopped, handlers),
+          reading,
+          stopped,
+          begun,
+        );
       }),
     lease: (group, holder) =>
       subscriptions.start((stopped, begun) => {
         const source = sourceOf(["agent.steps"], stopped);
-        return new Member(brokers, group, ["agent.steps"]).serve(stopped, (share) => {
-          begun();
-          return holdLeases(source, codec, { ...share, fence: fence.bind(null, brokers, share) }, holder);
+        return new GroupMembership(brokers, group, ["agent.steps"], partitions).run(stopped, {
+          onJoined: begun,
+          onAssigned: (assigned) =>
+            holdLease(source, codec, assigned, (released) => fence(brokers, assigned, released), holder),
         });
       }),
     ends,

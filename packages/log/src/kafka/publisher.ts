@@ -1,7 +1,7 @@
 import type { Producer } from "kafkajs";
 import type { Outgoing } from "../records.ts";
-import type { Brokers } from "./brokers.ts";
-import { Link } from "./link.ts";
+import type { Brokers } from "./internals/brokers.ts";
+import { Reconnecting } from "./reconnecting.ts";
 import { requestsOf, send } from "./send.ts";
 
 /**
@@ -9,14 +9,14 @@ import { requestsOf, send } from "./send.ts";
  * can reuse a sequence number after a lost reply, and the broker then drops a new record as a repeat.
  */
 export class Publisher {
-  readonly #link: Link<Producer>;
+  readonly #producer: Reconnecting<Producer>;
   #gathering: Outgoing[][] | null = null;
   #last: Promise<void> = Promise.resolve();
   readonly #brokers: Brokers;
 
   constructor(brokers: Brokers, closed: AbortSignal) {
     this.#brokers = brokers;
-    this.#link = new Link((signal) => brokers.client.producer(signal), closed);
+    this.#producer = new Reconnecting((signal) => brokers.client.producer(signal), closed);
   }
 
   publish(records: Outgoing[]): Promise<void> {
@@ -39,7 +39,7 @@ export class Publisher {
         this.#gathering = null;
       });
       for (const request of requestsOf(gathered.flat())) {
-        await this.#link.use((producer) => send(this.#brokers, producer, request));
+        await this.#producer.use((producer) => send(this.#brokers, producer, request));
       }
     } finally {
       if (!this.#gathering) this.#last = Promise.resolve();

@@ -1,7 +1,7 @@
 import { MAX_RECORD_BYTES, type Topic } from "@onbook/schemas";
 import type { Producer } from "kafkajs";
 import type { Outgoing } from "../records.ts";
-import type { Brokers } from "./brokers.ts";
+import type { Brokers } from "./internals/brokers.ts";
 
 /** An upper bound on the framing of one record in a batch. */
 const FRAME_BYTES = 30;

@@ -22,9 +22,9 @@ export async function administer<R>(
   { kafka }: KafkaLogOptions,
   work: (admin: Admin) => Promise<R>,
 ): Promise<R> {
-  const life = childController();
+  const closing = childController();
   try {
-    const admin = client.open(life.signal).admin();
+    const admin = client.open(closing.signal).admin();
     await within(FIRST_ANSWER_MS, admin.connect());
     return await work(admin);
   } catch (error) {
@@ -36,7 +36,7 @@ export async function administer<R>(
         : "--kafka, and its TLS and SASL flags";
     throw new OnbookError(`Cannot use Kafka at ${kafka}: ${reason}. Check ${advice}.`, { cause: error });
   } finally {
-    life.abort();
+    closing.abort();
   }
 }
 

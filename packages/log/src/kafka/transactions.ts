@@ -1,11 +1,10 @@
 import type { Topic } from "@onbook/schemas";
-import { sleep, within } from "@onbook/service";
-import type { Transaction } from "kafkajs";
+import { within } from "@onbook/service";
 import type { Transact } from "../lease.ts";
-import type { Brokers } from "./brokers.ts";
-import { codeOf, DEADLINE_MS } from "./client.ts";
-import type { KafkaShare } from "./group.ts";
-import { endHanging } from "./hanging.ts";
+import { afterLastTransaction, DEADLINE_MS } from "./client.ts";
+import type { Brokers } from "./internals/brokers.ts";
+import type { KafkaAssignment } from "./internals/group.ts";
+import { endHanging, topicsWithOpenTransaction } from "./internals/hanging.ts";
 import { requestsOf, send } from "./send.ts";
 
 /**
@@ -14,36 +13,37 @@ import { requestsOf, send } from "./send.ts";
  */
 export async function fence(
   brokers: Brokers,
-  share: KafkaShare<"agent.steps">,
-  partition: number,
+  { groupId, topic, partition, confirm }: KafkaAssignment<"agent.steps">,
   released: AbortSignal,
 ): Promise<Transact> {
-  await share.confirm();
-  const transactionalId = `${share.groupId}-${partition}`;
+  await confirm();
+  const transactionalId = `${groupId}-${partition}`;
   await endHanging(brokers, transactionalId, partition, released);
-  const producer = await brokers.client.producer(released, transactionalId);
+  let disconnected = false;
+  const producer = await brokers.client.producer(released, transactionalId, () => {
+    disconnected = true;
+  });
   // The first transaction claims the id. Being empty, it ends without a request.
   await (await producer.transaction()).abort();
-  await share.confirm();
-
-  const sendOffset = async (transaction: Transaction, offset: number): Promise<void> => {
-    const topics = [
-      { topic: brokers.named("agent.steps"), partitions: [{ partition, offset: `${offset}` }] },
-    ];
-    for (let pause = 1; ; pause = Math.min(50, pause * 1.5)) {
-      try {
-        return await transaction.sendOffsets({ consumerGroupId: share.groupId, topics });
-      } catch (error) {
-        if (codeOf(error) !== "CONCURRENT_TRANSACTIONS") throw error;
-        await sleep(pause, released);
-      }
-    }
-  };
+  await confirm();
 
   const transact: Transact = async (records, resumeAt) => {
+    // A lost connection may mean a broker that died with our last markers unwritten. A further transaction would make
+    // the coordinator forget how that one ended, so the lease fails instead, and the next one writes the markers.
+    if (disconnected) {
+      disconnected = false;
+      const [open] = await topicsWithOpenTransaction(brokers, partition);
+      if (open) throw new Error(`a transaction is still open in ${open}`);
+    }
     const transaction = await producer.transaction();
-    // The offset goes first, so that the wait for the last transaction's markers is ours and not kafkajs's.
-    if (resumeAt !== undefined) await sendOffset(transaction, resumeAt);
+    // The offset goes first, so that the wait for the last transaction's markers is ours and not kafkajs's slower one.
+    if (resumeAt !== undefined) {
+      const topics = [{ topic: brokers.named(topic), partitions: [{ partition, offset: `${resumeAt}` }] }];
+      await afterLastTransaction(
+        () => transaction.sendOffsets({ consumerGroupId: groupId, topics }),
+        released,
+      );
+    }
     const ends: Partial<Record<Topic, number>> = {};
     for (const request of requestsOf(records)) Object.assign(ends, await send(brokers, transaction, request));
     await transaction.commit();

@@ -7,6 +7,10 @@ const logger = { debug() {}, warn() {}, error() {} };
 
 afterEach(() => vi.useRealTimers());
 
+test("kafkajs is the version whose private API this folder uses", () => {
+  expect(inside("../package.json").version).toBe("2.2.4");
+});
+
 const ABORT = Buffer.alloc(4);
 const from = (producerId: string, offset: number, more = {}) => ({
   offset: `${offset}`,

@@ -1,15 +1,13 @@
 import type { Topic } from "@onbook/schemas";
-import { sleep } from "@onbook/service";
 import type { Broker, Cluster } from "kafkajs";
+import { afterLastTransaction, DEADLINE_MS } from "../client.ts";
 import type { Brokers } from "./brokers.ts";
-import { codeOf, DEADLINE_MS } from "./client.ts";
 
 const WRITTEN: readonly Topic[] = ["memory.mutations", "memory.reviews", "agent.reminders"];
 const [READ_UNCOMMITTED, READ_COMMITTED] = [0, 1];
 const LATEST = -1;
 const TRANSACTION_COORDINATOR = 1;
 const DESCRIBE_TRANSACTIONS = 65;
-const RETRY_MS = 20;
 
 /** Whether a transaction in each of the coordinator's states was committed. The other states do not tell. */
 const OUTCOMES: Record<string, boolean> = {
@@ -31,22 +29,21 @@ interface RawBroker extends Broker {
 
 /**
  * A broker that is killed while it ends a transaction can come back, find the partitions without a leader, take them
- * for deleted and never write their markers. Readers then stop at that transaction for ever, and the coach, whose next
- * marker would free them, waits for the projector. So this writes the markers that the coordinator had decided on.
- * It must come before the id is claimed, which makes the coordinator forget its decision.
+ * for deleted and never write their markers. Readers of committed records then stop at that transaction. This writes
+ * the markers that the coordinator had decided on, and nothing if it does not know.
+ *
+ * The coordinator remembers only an id's last transaction, and forgets it when the id is claimed. So this must come
+ * before the claim, and no transaction may follow one that hangs: see `fence`.
  */
-export function endHanging(
+export async function endHanging(
   brokers: Brokers,
   transactionalId: string,
   partition: number,
   signal: AbortSignal,
 ): Promise<void> {
-  return brokers.control.use(async (cluster) => {
-    const names = WRITTEN.map((topic) => brokers.named(topic));
-    const blocked = await Promise.all(names.map((name) => isBlocked(cluster, name, partition)));
-    const open = names.filter((_, index) => blocked[index]);
-    if (open.length === 0) return;
-
+  const open = await topicsWithOpenTransaction(brokers, partition);
+  if (open.length === 0) return;
+  await brokers.control.use(async (cluster) => {
     const key = { groupId: transactionalId, coordinatorType: TRANSACTION_COORDINATOR };
     const coordinator = (await cluster.findGroupCoordinator(key)) as RawBroker;
     const state = await stateOf(coordinator, transactionalId);
@@ -55,17 +52,29 @@ export function endHanging(
     const transactionResult = OUTCOMES[state];
     if (transactionResult === undefined) {
       brokers.logger.warn(
-        `A transaction is open in partition ${partition} of ${open.join(" and ")}. If reviews do not resume, look for it with kafka-transactions.sh find-hanging.`,
+        `A transaction is open in partition ${partition} of ${open.join(" and ")}. If reviews do not resume, look for it with kafka-transactions.sh find-hanging, and see docs/faults.md.`,
       );
       return;
     }
 
     // Markers that were only late do no harm when they come twice.
     const claim = { transactionalId, transactionTimeout: DEADLINE_MS };
-    const producer = { transactionalId, ...(await inTurn(() => coordinator.initProducerId(claim), signal)) };
+    const producer = {
+      transactionalId,
+      ...(await afterLastTransaction(() => coordinator.initProducerId(claim), signal)),
+    };
     const topics = open.map((topic) => ({ topic, partitions: [partition] }));
     await coordinator.addPartitionsToTxn({ ...producer, topics });
     await coordinator.endTxn({ ...producer, transactionResult });
+  });
+}
+
+/** Of the topics that a lease writes, the names of those with an open transaction in this partition. */
+export function topicsWithOpenTransaction(brokers: Brokers, partition: number): Promise<string[]> {
+  return brokers.control.use(async (cluster) => {
+    const names = WRITTEN.map((topic) => brokers.named(topic));
+    const blocked = await Promise.all(names.map((name) => isBlocked(cluster, name, partition)));
+    return names.filter((_, index) => blocked[index]);
   });
 }
 
@@ -78,18 +87,6 @@ async function isBlocked(cluster: Cluster, topic: string, partition: number): Pr
     return Number((await leader.listOffsets({ isolationLevel, topics })).responses[0]?.partitions[0]?.offset);
   };
   return (await end(READ_UNCOMMITTED)) > (await end(READ_COMMITTED));
-}
-
-/** Waits out the markers of the transaction before. */
-async function inTurn<R>(request: () => Promise<R>, signal: AbortSignal): Promise<R> {
-  for (;;) {
-    try {
-      return await request();
-    } catch (error) {
-      if (codeOf(error) !== "CONCURRENT_TRANSACTIONS" || signal.aborted) throw error;
-      await sleep(RETRY_MS, signal);
-    }
-  }
 }
 
 /** DescribeTransactions v0 (KIP-664), which kafkajs lacks. Empty if the broker or the id is unknown to it. */

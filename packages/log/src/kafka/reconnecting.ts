@@ -2,8 +2,8 @@ import { childController, within } from "@onbook/service";
 import { DEADLINE_MS } from "./client.ts";
 
 /** A client that is opened when it is needed, and replaced after it fails. */
-export class Link<C> {
-  #current: { client: Promise<C>; life: AbortController } | undefined;
+export class Reconnecting<C> {
+  #current: { client: Promise<C>; closing: AbortController } | undefined;
   readonly #open: (signal: AbortSignal) => Promise<C>;
   readonly #closed: AbortSignal;
   readonly #isHarmless: (error: unknown) => boolean;
@@ -21,8 +21,8 @@ export class Link<C> {
   async use<R>(work: (client: C) => Promise<R>): Promise<R> {
     if (this.#closed.aborted) throw new Error("The log is closed.");
     if (!this.#current) {
-      const life = childController(this.#closed);
-      this.#current = { life, client: this.#open(life.signal) };
+      const closing = childController(this.#closed);
+      this.#current = { closing, client: this.#open(closing.signal) };
     }
     const used = this.#current;
     try {
@@ -30,7 +30,7 @@ export class Link<C> {
     } catch (error) {
       if (this.#current === used && !this.#isHarmless(error)) {
         this.#current = undefined;
-        used.life.abort();
+        used.closing.abort();
       }
       throw error;
     }

@@ -1,11 +1,11 @@
 import type { Topic } from "@onbook/schemas";
 import { keepTrying } from "@onbook/service";
 import kafkajs, { type Broker, type Cluster } from "kafkajs";
-import type { Place } from "../consume.ts";
-import { Notifier } from "../notifier.ts";
-import type { Stored, StoredBatch } from "../records.ts";
+import type { TopicPartition } from "../../consume.ts";
+import { Notifier } from "../../notifier.ts";
+import type { Stored, StoredBatch } from "../../records.ts";
+import { codeOf } from "../client.ts";
 import type { Brokers } from "./brokers.ts";
-import { codeOf } from "./client.ts";
 
 const READ_COMMITTED = 1;
 /** Records end a poll at once. This only bounds how long a partition waits to be let into the next one. */
@@ -16,7 +16,7 @@ const RESPONSE_BYTES = 16_000_000;
 /** Roughly what a record costs in memory besides its bytes. */
 const RECORD_BYTES = 100;
 
-interface Cursor extends Place {
+interface Cursor extends TopicPartition {
   name: string;
   /** The offset after all that has been fetched. */
   next: number;
@@ -38,7 +38,7 @@ interface Fetched {
  */
 export class Fetcher {
   readonly #cursors = new Set<Cursor>();
-  readonly #hungry = new Notifier();
+  readonly #roomToFetch = new Notifier();
   readonly #brokers: Brokers;
 
   constructor(brokers: Brokers, topics: readonly Topic[], stopped: AbortSignal) {
@@ -53,21 +53,21 @@ export class Fetcher {
 
   /** Each batch holds all that has arrived since the last, so batches grow when the reader falls behind. */
   async *read<T extends Topic>(
-    place: Place<T>,
+    of: TopicPartition<T>,
     from: number,
     signal: AbortSignal,
   ): AsyncGenerator<StoredBatch<T>> {
-    const name = this.#brokers.named(place.topic);
-    const cursor: Cursor = { ...place, name, next: from, waiting: [], bytes: 0, moved: new Notifier() };
+    const name = this.#brokers.named(of.topic);
+    const cursor: Cursor = { ...of, name, next: from, waiting: [], bytes: 0, moved: new Notifier() };
     this.#cursors.add(cursor);
-    this.#hungry.notify();
+    this.#roomToFetch.notify();
     try {
       for (let next = from; !signal.aborted; ) {
         if (cursor.next > next) {
           next = cursor.next;
           cursor.bytes = 0;
-          this.#hungry.notify();
-          yield { ...place, records: cursor.waiting.splice(0), next };
+          this.#roomToFetch.notify();
+          yield { ...of, records: cursor.waiting.splice(0), next };
         } else if (cursor.failure) throw cursor.failure;
         else await cursor.moved.next(signal);
       }
@@ -85,7 +85,7 @@ export class Fetcher {
         await this.#fetch(await cluster.findBroker({ nodeId }), cursors);
         progressed();
       } else {
-        await this.#hungry.next(signal);
+        await this.#roomToFetch.next(signal);
         // Partitions tend to start together; let them share the first poll.
         await new Promise(setImmediate);
       }

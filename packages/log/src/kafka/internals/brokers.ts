@@ -1,9 +1,9 @@
 import { TOPICS, type Topic } from "@onbook/schemas";
 import type { Logger } from "@onbook/service";
 import type { Cluster } from "kafkajs";
-import { codeOf, type KafkaClient } from "./client.ts";
-import { Link } from "./link.ts";
-import { prefixed } from "./settings.ts";
+import { codeOf, type KafkaClient } from "../client.ts";
+import { Reconnecting } from "../reconnecting.ts";
+import { prefixed } from "../settings.ts";
 
 /** The answers that tell a member to join its group again. */
 export function isRebalance(error: unknown): boolean {
@@ -13,7 +13,7 @@ export function isRebalance(error: unknown): boolean {
 /** One log's topics on a Kafka cluster. */
 export class Brokers {
   /** Shared by all requests that are answered at once. */
-  readonly control: Link<Cluster>;
+  readonly control: Reconnecting<Cluster>;
   readonly #prefix: string | undefined;
 
   constructor(
@@ -23,16 +23,19 @@ export class Brokers {
     closed: AbortSignal,
   ) {
     this.#prefix = prefix;
-    this.control = new Link((signal) => this.connect(signal), closed, isRebalance);
+    this.control = new Reconnecting((signal) => this.connect(signal), closed, isRebalance);
   }
 
   named(name: string): string {
     return prefixed(this.#prefix, name);
   }
 
-  connect(signal: AbortSignal, topics: readonly Topic[] = TOPICS): Promise<Cluster> {
-    const names = topics.map((topic) => this.named(topic));
-    return this.client.cluster(names, signal);
+  /** New connections. A broker answers each connection in order, so a long poll on a shared one would block the rest. */
+  async connect(signal: AbortSignal, topics: readonly Topic[] = TOPICS): Promise<Cluster> {
+    const cluster = this.client.open(signal).cluster();
+    await cluster.connect();
+    await cluster.addMultipleTargetTopics(topics.map((topic) => this.named(topic)));
+    return cluster;
   }
 
   /** An end counts open transactions too, so that it never falls short of a commit that has just returned. */
