@@ -1,4 +1,5 @@
-import type { Topic, TopicEvents } from "@onbook/schemas";
+import type { Topic } from "@onbook/schemas";
+import type { TopicEvents } from "./events.ts";
 
 /** Where the log is. Each key means what the `onbook` flag of the same name does. */
 export type LogAddress = EmbeddedAddress | KafkaAddress;
@@ -35,17 +36,19 @@ export interface Position<T extends Topic = Topic> {
 }
 
 /** Consecutive events of one partition. There may be none, as transactions take offsets too. */
-export interface Batch<T extends Topic = Topic> {
+export interface Batch<T extends Topic = Topic, Checks extends boolean = false> {
   topic: T;
   partition: number;
-  records: { offset: number; event: TopicEvents[T] }[];
+  records: { offset: number; event: TopicEvents<Checks>[T] }[];
   /** The offset to start from once these are handled. */
   next: number;
 }
 
-interface Reading<T extends Topic> {
+interface Reading<T extends Topic, Checks extends boolean> {
   log: LogAddress;
   topics: readonly T[];
+  /** Whether to hand over the events of checks too. Without it, `memory.reviews` gives only reviews. */
+  checks?: Checks | undefined;
   /** Consumers of one group share the partitions, and resume where the group left off. */
   group?: string | undefined;
   /**
@@ -58,19 +61,20 @@ interface Reading<T extends Topic> {
   onWarning?: ((message: string) => void) | undefined;
 }
 
-interface ByEvent<T extends Topic> {
+interface ByEvent<T extends Topic, Checks extends boolean> {
   /** Awaited in order within a partition, and concurrently across them. If it throws, it gets the event again. */
-  onEvent(event: TopicEvents[T], position: Position<T>): unknown;
+  onEvent(event: TopicEvents<Checks>[T], position: Position<T>): unknown;
   onBatch?: undefined;
 }
 
-interface ByBatch<T extends Topic> {
+interface ByBatch<T extends Topic, Checks extends boolean> {
   /** Like `onEvent`, for all that has arrived since the last call. If it throws, it gets the events again. */
-  onBatch(batch: Batch<T>): unknown;
+  onBatch(batch: Batch<T, Checks>): unknown;
   onEvent?: undefined;
 }
 
-export type ConsumeOptions<T extends Topic = Topic> = Reading<T> & (ByEvent<T> | ByBatch<T>);
+export type ConsumeOptions<T extends Topic = Topic, Checks extends boolean = false> = Reading<T, Checks> &
+  (ByEvent<T, Checks> | ByBatch<T, Checks>);
 
 export interface Consumer {
   /** For each partition, the offset after all that is written to the topic so far. */

@@ -1,4 +1,5 @@
-export type { EventOf, OnbookEvent, Topic, TopicEvents } from "@onbook/schemas";
+export type { EventOf, Topic } from "@onbook/schemas";
 export { consume } from "./consume.ts";
 export type { Batch, ConsumeOptions, Consumer, LogAddress, Position } from "./consumer.ts";
+export type { OnbookEvent, TopicEvents } from "./events.ts";
 export { type Action, type Advice, openRun, type Run, type RunOptions, type Step } from "./run.ts";

@@ -1,5 +1,6 @@
-import type { ModelCall, Verdict } from "@onbook/schemas";
+import type { CheckOutcome, ModelCall, Verdict } from "@onbook/schemas";
 import type { Bank, Edit } from "./bank.ts";
+import type { CheckRule, Proposal } from "./checks/proposal.ts";
 import type { ReasonCode } from "./reasons.ts";
 import type { RunInfo, Step } from "./run.ts";
 
@@ -26,6 +27,7 @@ export interface View {
   covered: number;
   /** The last step that a review has read. Those after it must be shown, even if they were skipped. */
   read: number;
+  /** The latest reminders and objections that were meant for the agent. */
   reminders: { step: number; text: string }[];
   /** What this run's reviews have cost in this generation. */
   spent: Spending;
@@ -53,11 +55,28 @@ export interface Review {
   costUsd: number | null;
 }
 
+/** The memory agent's look at a proposal. It leaves the bank alone, so it can run beside a review of its run. */
+export interface Check {
+  outcome: CheckOutcome;
+  reason: string | null;
+  /** Set if it was skipped or failed. */
+  reasonCode: ReasonCode | null;
+  /** What the agent is to read: the withheld call, and the fact against it. Also set when it was suppressed. */
+  objection: string | null;
+  cites: string[];
+  calls: ModelCall[];
+  costUsd: number | null;
+}
+
 export interface MemoryAgent {
   /** Pure and quick. */
   plan(view: View): Plan;
   /** Never rejects: whatever goes wrong is a `failed` or `skipped` review. */
   review(view: View, signal: AbortSignal): Promise<Review>;
+  /** The view's last step is the one that the proposal answers. Never rejects, like `review`. */
+  check(view: View, proposal: Proposal, signal: AbortSignal): Promise<Check>;
+  /** Which actions of an import or a replay are checked. */
+  checkRuleFor(run: RunInfo): CheckRule;
   /** The settings in force for a run, as they are recorded on its reviews. */
   settingsFor(run: RunInfo): Record<string, string>;
   /** The view's steps with the bulk taken out of those that no later review will show in full. */

@@ -1,10 +1,10 @@
 import { cut, messageOf, oneLine } from "@onbook/service";
 import type { Review, View } from "./agent.ts";
 import { type Bank, type Entry, entriesOf, evolve } from "./bank.ts";
-import { objection } from "./guards.ts";
+import type { Decision, Finding } from "./finding.ts";
+import { reminderFlaw } from "./guards.ts";
 import type { Method } from "./method.ts";
 import { passageOf } from "./prompt/steps.ts";
-import type { Decision, Proposal } from "./proposal.ts";
 import { fused, matching, ranked } from "./search.ts";
 import { turnsOf } from "./steps/turn.ts";
 import { lastStep } from "./steps/window.ts";
@@ -60,23 +60,23 @@ async function offer(
   }
 }
 
-/** The verdict on a proposal, once the arm and the guards have had their say. */
+/** The verdict on a finding, once the arm and the guards have had their say. */
 export async function conclude(
   method: Method,
   view: View,
-  proposal: Proposal,
+  finding: Finding,
   nearest: Nearest | undefined,
 ): Promise<Outcome> {
   const nothing = { reason: null, reasonCode: null, reminder: null, cites: [] };
-  if ("reason" in proposal.decision) return { ...nothing, ...proposal.decision };
-  const bank = proposal.edits.reduce(evolve, view.bank);
-  const [decision, note = null] = await offer(method, view, bank, proposal.decision, nearest);
+  if ("reason" in finding.decision) return { ...nothing, ...finding.decision };
+  const bank = finding.edits.reduce(evolve, view.bank);
+  const [decision, note = null] = await offer(method, view, bank, finding.decision, nearest);
   if (decision.verdict !== "reminded") return { ...nothing, ...decision };
 
   const live = entriesOf(bank).map((entry) => entry.id);
   const cites = live.filter((id) => decision.cites.includes(id) || decision.reminder.includes(`[${id}]`));
   const reminder = cut(decision.reminder, LONGEST_REMINDER);
-  const reason = objection(method, view, bank, reminder, cites);
+  const reason = reminderFlaw(method, view, bank, reminder, cites);
   return {
     verdict: reason ? "suppressed" : "reminded",
     reason: reason ?? note,

@@ -1,11 +1,12 @@
 import type { ModelCall } from "@onbook/schemas";
 import type { View } from "./agent.ts";
 import { evolve } from "./bank.ts";
+import { type Decision, type Finding, unread } from "./finding.ts";
 import type { Method } from "./method.ts";
 import type { Exchange } from "./models/call.ts";
 import type { Call } from "./models/model.ts";
+import { checkReplyForm } from "./prompt/check.ts";
 import { type Prompt, promptFor, userText } from "./prompt/prompt.ts";
-import { type Decision, type Proposal, unread } from "./proposal.ts";
 import type { Reason } from "./reasons.ts";
 import { editsOf, editTypeOf } from "./reply/edits.ts";
 import { isCopied, plainVerdict, unreadable, verdictIn } from "./reply/verdict.ts";
@@ -43,8 +44,29 @@ async function decide(method: Method, ask: Ask, prompt: Prompt, records: ModelCa
   return verdict ?? unreadable(NO_VERDICT);
 }
 
-/** A review by a model, from its first prompt on. */
-export async function reviewByModel(method: Method, view: View, first: Prompt, ask: Ask): Promise<Proposal> {
+/** A check makes no edits. A model that answers with tool calls alone is asked again, without the tools. */
+async function checkByModel(method: Method, prompt: Prompt, ask: Ask): Promise<Finding> {
+  const calls: ModelCall[] = [];
+  const done = (decision: Decision): Finding => ({
+    edits: [],
+    rejectedEdits: [],
+    decision,
+    read: false,
+    calls,
+  });
+  const heard = await hear(ask, prompt, calls);
+  if ("failure" in heard) return unread("failed", heard.failure, calls);
+  const instructions = [prompt.system.text, checkReplyForm(method)].join("\n");
+  const verdict = verdictIn(heard.text, instructions);
+  if (verdict || heard.calls.length === 0 || prompt.tools.length === 0)
+    return done(verdict ?? unreadable(NO_VERDICT));
+  const second = await checkByModel(method, { ...prompt, tools: [] }, ask);
+  return { ...second, calls: [...calls, ...second.calls] };
+}
+
+/** A review or a check by a model, from its first prompt on. */
+export async function reviewByModel(method: Method, view: View, first: Prompt, ask: Ask): Promise<Finding> {
+  if (first.phase === "check") return checkByModel(method, first, ask);
   const calls: ModelCall[] = [];
   if (first.phase === "advise") {
     const decision = await decide(method, ask, first, calls);
@@ -59,7 +81,7 @@ export async function reviewByModel(method: Method, view: View, first: Prompt, a
     usedTools ||
     (heard.calls.length === 0 && method.provider === "anthropic") ||
     (NO_EDITS.test(heard.text) && !isCopied(heard.text, NO_EDITS, first.system.text));
-  const done = (decision: Decision): Proposal => {
+  const done = (decision: Decision): Finding => {
     const read = changes.edits.length > 0 || decision.verdict !== "failed";
     return { ...changes, decision, read, calls };
   };

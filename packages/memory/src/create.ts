@@ -1,9 +1,13 @@
 import { messageOf, OnbookError, oneLine } from "@onbook/service";
 import { z } from "zod";
-import type { MemoryAgent, MemoryContext, Review, View } from "./agent.ts";
+import type { Check, MemoryAgent, MemoryContext, Review, View } from "./agent.ts";
 import { conclude } from "./arms.ts";
 import type { Entry } from "./bank.ts";
+import { checkByRules } from "./checks/by-rules.ts";
+import { outcomeOf } from "./checks/outcome.ts";
+import { checkRuleOf, type Proposal, writesIn } from "./checks/proposal.ts";
 import { describe } from "./describe.ts";
+import { unread } from "./finding.ts";
 import { configuredMethods, endpointOf, withDefaultModel } from "./fleet.ts";
 import { Meter, type Priced } from "./limits/meter.ts";
 import { isServed, type Method, methodFor, methodOf, recordOf } from "./method.ts";
@@ -12,7 +16,6 @@ import { nearestBy } from "./models/embeddings.ts";
 import type { Endpoint } from "./models/model.ts";
 import { readRecording, reviewByRecording } from "./models/recorded.ts";
 import { promptVersion } from "./prompt/instructions.ts";
-import { unread } from "./proposal.ts";
 import { reviewByRules } from "./rules/rules.ts";
 import { type MemorySettings, type Overrides, overrides } from "./settings.ts";
 import { plan } from "./steps/cues.ts";
@@ -27,6 +30,10 @@ function parseOverrides(given: unknown): Overrides {
     `${z.core.toDotPath(issue.path)} ${issue.message}`.trim(),
   );
   throw new OnbookError(`The replay's settings cannot be used: ${oneLine(faults.join("; "), 400)}`);
+}
+
+function crashed(error: unknown): Priced {
+  return { ...unread("failed", { reason: oneLine(messageOf(error), 400), reasonCode: "other" }), costUsd: 0 };
 }
 
 /** Reads any recordings, and throws if a model lacks its key. */
@@ -49,11 +56,22 @@ export function createMemoryAgent(given: MemorySettings, context: MemoryContext)
   };
   const nearest = nearestBy(embeddings);
 
-  async function propose(method: Method, view: View, signal: AbortSignal): Promise<Priced> {
+  /** With a proposal, this is the check of it. */
+  async function consult(
+    method: Method,
+    view: View,
+    signal: AbortSignal,
+    proposal?: Proposal,
+  ): Promise<Priced> {
     if (method.arm === "off")
       return { ...unread("skipped", { reason: "the arm is off", reasonCode: "arm-off" }), costUsd: 0 };
     const endpoint = endpointOf(method, [...configured, methodFor(settings, view.run)], env);
-    if (endpoint) return meter.review(method, view, endpoint, signal);
+    if (endpoint) return meter.review(method, view, endpoint, signal, proposal);
+    // A recording holds no checks, so the rules make them.
+    if (proposal) {
+      const decision = checkByRules(view, proposal, writesIn(proposal, proposal.tools, method));
+      return { edits: [], rejectedEdits: [], decision, read: false, calls: [], costUsd: 0 };
+    }
     const recording = method.provider === "recorded" && recordings.get(method.model);
     return {
       ...(recording ? reviewByRecording(method, view, recording) : reviewByRules(method, view)),
@@ -68,20 +86,22 @@ export function createMemoryAgent(given: MemorySettings, context: MemoryContext)
           throw new Error(faultOf(error, embeddings, signal));
         }),
       );
-    const proposal = await propose(method, view, stopping).catch(
-      (error: unknown): Priced => ({
-        ...unread("failed", { reason: oneLine(messageOf(error), 400), reasonCode: "other" }),
-        costUsd: 0,
-      }),
-    );
-    const { decision: _, ...work } = proposal;
-    return { ...work, ...(await conclude(method, view, proposal, embeddings.url ? byMeaning : undefined)) };
+    const finding = await consult(method, view, stopping).catch(crashed);
+    const { decision: _, ...work } = finding;
+    return { ...work, ...(await conclude(method, view, finding, embeddings.url ? byMeaning : undefined)) };
+  }
+
+  async function check(method: Method, view: View, proposal: Proposal, signal: AbortSignal): Promise<Check> {
+    const { decision, calls, costUsd } = await consult(method, view, signal, proposal).catch(crashed);
+    return { ...outcomeOf(method, view, proposal, decision), calls, costUsd };
   }
 
   const agent = (replay: Overrides): MemoryAgent => ({
     plan: (view) => plan(methodFor(settings, view.run, replay), view),
     shrink: (view) => shrink(methodFor(settings, view.run, replay), view),
     review: (view, signal) => review(methodFor(settings, view.run, replay), view, signal),
+    check: (view, proposal, signal) => check(methodFor(settings, view.run, replay), view, proposal, signal),
+    checkRuleFor: (run) => checkRuleOf(methodFor(settings, run, replay), true),
     settingsFor(run) {
       const method = methodFor(settings, run, replay);
       return { ...recordOf(method), promptVersion: isServed(method) ? promptVersion(method) : "none" };

@@ -1,6 +1,6 @@
 import type { View } from "./agent.ts";
 import { type Bank, entriesOf } from "./bank.ts";
-import type { Method } from "./method.ts";
+import { isServed, type Method } from "./method.ts";
 import { lastStep } from "./steps/window.ts";
 
 /** Two reminders say the same if they share this much of their words. */
@@ -11,6 +11,7 @@ const RECENT_STEPS = 16;
 const QUOTE_LENGTH = 40;
 /** A status shorter than this, such as "done", is a common word and no secret. */
 const SHORTEST_STATUS = 10;
+const QUOTES_STATUS = "it quotes the private status";
 
 /** Scripts that put no spaces between words count a character as one. */
 const wordsOf = (text: string): string[] =>
@@ -47,25 +48,49 @@ function repeated(method: Method, view: View, reminder: string): number | undefi
   return view.reminders.findLast(({ step, text }) => step >= since && isSame(text))?.step;
 }
 
+function revealsStatus(view: View, bank: Bank, text: string): boolean {
+  const common = flat([view.run.task, ...entriesOf(bank).map((entry) => entry.content)].join("\n"));
+  return [bank.status, view.bank.status].some((status) => quotes(text, status, common));
+}
+
+const tooLong = ({ reminderLimit }: Method, text: string): string | null =>
+  text.length > reminderLimit ? `it has ${text.length} characters, and the limit is ${reminderLimit}` : null;
+
 /** Why a reminder must not reach the agent, or null. `bank` is the one that the review leaves. */
-export function objection(
+export function reminderFlaw(
   method: Method,
   view: View,
   bank: Bank,
   reminder: string,
   cites: string[],
 ): string | null {
-  const { arm, preset, reminderLimit } = method;
+  const { arm, preset } = method;
   if (preset === "paper") return null;
-  const common = flat([view.run.task, ...entriesOf(bank).map((entry) => entry.content)].join("\n"));
-  if ([bank.status, view.bank.status].some((status) => quotes(reminder, status, common))) {
-    return "it quotes the private status";
-  }
+  if (revealsStatus(view, bank, reminder)) return QUOTES_STATUS;
   // These two arms hand over entries at every step by definition.
   if (arm === "full-bank" || arm === "retrieval") return null;
   if (arm !== "advisor" && cites.length === 0) return "it cites no live entry";
-  if (reminder.length > reminderLimit)
-    return `it has ${reminder.length} characters, and the limit is ${reminderLimit}`;
   const earlier = arm === "always" ? undefined : repeated(method, view, reminder);
-  return earlier === undefined ? null : `it repeats the reminder of step ${earlier}`;
+  return (
+    tooLong(method, reminder) ?? (earlier === undefined ? null : `it repeats the reminder of step ${earlier}`)
+  );
+}
+
+/**
+ * Why an objection must not reach the agent, or null. It need cite no entry, because a check does not wait for the
+ * review that would save one. `notice` is the sentence that names the withheld calls, if there are any.
+ */
+export function objectionFlaw(
+  method: Method,
+  view: View,
+  fact: string,
+  notice: string | null,
+): string | null {
+  if (!isServed(method)) return null;
+  if (revealsStatus(view, view.bank, fact)) return QUOTES_STATUS;
+  // An agent that comes back to a call has heard the objection. Another could keep it from ever acting.
+  const earlier = view.reminders.findLast(
+    ({ step, text }) => notice !== null && step >= lastStep(view) - RECENT_STEPS && text.startsWith(notice),
+  );
+  return tooLong(method, fact) ?? (earlier ? `the same call was objected to at step ${earlier.step}` : null);
 }

@@ -1,6 +1,14 @@
 export * from "./agent.ts";
 export { type Bank, type Edit, EMPTY_BANK, type Entry, evolve } from "./bank.ts";
 export { checkModel } from "./check.ts";
+export {
+  type CheckRule,
+  changedBy,
+  checkRuleFor,
+  type Proposal,
+  proposalOf,
+  writesIn,
+} from "./checks/proposal.ts";
 export { createMemoryAgent } from "./create.ts";
 export { type Estimate, estimate } from "./estimate.ts";
 export { type Example, examplesOf } from "./examples.ts";
@@ -9,7 +17,15 @@ export { pricingOf } from "./pricing.ts";
 export { type Reason, type ReasonCode, type Trouble, troubleOf } from "./reasons.ts";
 export { type PastReview, Retracing } from "./retrace.ts";
 export type * from "./run.ts";
-export { type MemorySettings, memorySettings, type Overrides, overrides } from "./settings.ts";
+export {
+  type CheckMode,
+  type CheckSettings,
+  checkSettings,
+  type MemorySettings,
+  memorySettings,
+  type Overrides,
+  overrides,
+} from "./settings.ts";
 export { type Command, isPolling, spelled } from "./steps/commands.ts";
 export { failureOf } from "./steps/failure.ts";
 export { type Attempt, attemptsOf } from "./steps/turn.ts";

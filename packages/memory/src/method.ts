@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { RunInfo } from "./run.ts";
-import type { Arm, MemorySettings, Overrides, Phase } from "./settings.ts";
+import type { Arm, CheckMode, CheckSettings, Overrides, Phase } from "./settings.ts";
 
 export type Provider = "anthropic" | "openai" | "recorded" | "rules";
 
@@ -20,6 +20,10 @@ export interface Method {
   bankLimit: number;
   reminderLimit: number;
   prompts: Partial<Record<Phase, string>>;
+  /** Its default depends on the gateway's `--wait`, so it is left open. */
+  check: CheckMode | undefined;
+  checkTool: string[];
+  safeTool: string[];
 }
 
 /** On demand, this many steps at most pass between reviews. */
@@ -50,11 +54,18 @@ export function methodOf(...layers: Overrides[]): Method {
     bankLimit: last("bankLimit") ?? 40,
     reminderLimit: last("reminderLimit") ?? 600,
     prompts: Object.assign({}, ...layers.map((layer) => layer.prompts)),
+    check: last("check"),
+    checkTool: last("checkTool") ?? [],
+    safeTool: last("safeTool") ?? [],
   };
 }
 
 /** The fleet's settings, then the split, then each label rule that matches, then a replay's own. */
-export function methodFor(settings: MemorySettings, run: RunInfo, replay: Overrides = {}): Method {
+export function methodFor(
+  settings: CheckSettings,
+  run: Pick<RunInfo, "id" | "labels">,
+  replay: Overrides = {},
+): Method {
   const matching = (settings.byLabel ?? []).filter((rule) =>
     Object.entries(rule.labels).every(([key, value]) => run.labels[key] === value),
   );
@@ -68,7 +79,8 @@ export const isServed = ({ provider }: Method): boolean => provider === "anthrop
 /** What a review records of its method. The address is left out, as it may hold a secret. */
 export function recordOf(method: Method): Record<string, string> {
   const { provider: _provider, model: _model, memoryUrl: _url, prompts: _prompts, ...rest } = method;
-  return Object.fromEntries(Object.entries(rest).map(([key, value]) => [key, String(value)]));
+  const { check: _check, checkTool: _checkTool, safeTool: _safeTool, ...ofReviews } = rest;
+  return Object.fromEntries(Object.entries(ofReviews).map(([key, value]) => [key, String(value)]));
 }
 
 /** Every coach draws the same arm for a run, in whatever order the weights were written. */

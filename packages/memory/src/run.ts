@@ -21,4 +21,8 @@ export interface Step {
   compaction: boolean;
   /** Null for the newest step, whose call has not been made yet, and where a reply was never seen. */
   action: Action | null;
+  /** On a step that was shrunk to its gist: the step as it was, while there is room to keep it for checks. */
+  full?: Step;
+  /** Set once `full` has been let go: the step's identifiers, or null if they are not all known. */
+  identifiers?: string | null;
 }

@@ -1,12 +1,16 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { amount, httpUrl, messageOf, setting, timeout, wholeNumber } from "@onbook/service";
+import { amount, httpUrl, messageOf, pattern, setting, timeout, wholeNumber } from "@onbook/service";
 import { z } from "zod";
 
 const ARMS = ["selective", "always", "full-bank", "advisor", "retrieval", "off"] as const;
-const PHASES = ["review", "edit", "decide", "advise"] as const;
+const PHASES = ["review", "edit", "decide", "advise", "check"] as const;
 export type Arm = (typeof ARMS)[number];
 export type Phase = (typeof PHASES)[number];
+export type ReviewPhase = Exclude<Phase, "check">;
+
+const CHECK_MODES = ["never", "auto", "always"] as const;
+export type CheckMode = (typeof CHECK_MODES)[number];
 
 const arm = z.enum(ARMS);
 const promptTexts = z.partialRecord(
@@ -98,8 +102,22 @@ const perRun = {
     value: "CHARACTERS",
   }),
   prompts: setting(promptFolder.optional(), {
-    help: "a folder with your own review.md, edit.md, decide.md or advise.md",
+    help: "a folder with your own review.md, edit.md, decide.md, advise.md or check.md",
     value: "DIR",
+  }),
+  check: setting(z.enum(CHECK_MODES).optional(), {
+    help: "hold and check replies with a call that is hard to undo: never; auto, which delays no streamed text; or always (default: auto; never under --wait never or --preset paper)",
+    value: "WHEN",
+  }),
+  checkTool: setting(z.array(pattern).max(100).optional(), {
+    help: "check every call of the tools whose names match",
+    value: "REGEX",
+    repeat: true,
+  }),
+  safeTool: setting(z.array(pattern).max(100).optional(), {
+    help: "check no call of the tools whose names match, unless --check-tool matches too",
+    value: "REGEX",
+    repeat: true,
   }),
 };
 
@@ -164,3 +182,15 @@ export const memorySettings = z.object({
   }),
 });
 export type MemorySettings = z.output<typeof memorySettings>;
+
+/** What a gateway must know to tell which replies to hold. Give it the same values as the coaches. */
+export const checkSettings = memorySettings.pick({
+  check: true,
+  checkTool: true,
+  safeTool: true,
+  preset: true,
+  arm: true,
+  split: true,
+  byLabel: true,
+});
+export type CheckSettings = z.output<typeof checkSettings>;

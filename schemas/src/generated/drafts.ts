@@ -27,6 +27,12 @@ export interface Drafts {
     name: string;
     arguments?: string;
   };
+  ToolDefinition: {
+    name: string;
+    description?: string;
+    parameters?: string;
+    readOnly?: null | boolean;
+  };
   Usage: {
     inputTokens?: number;
     outputTokens?: number;
@@ -42,12 +48,23 @@ export interface Drafts {
     historyHash?: null | string;
     replyHash?: null | string;
     placement?: string;
+    objection?: boolean;
   };
   ReminderExpired: {
     runId: string;
     at: number;
     reviewId: string;
     reason: string;
+    objection?: boolean;
+  };
+  CheckAnswered: {
+    runId: string;
+    at: number;
+    checkId: string;
+    stepId: string;
+    outcome: shared.CheckOutcome;
+    objection?: null | string;
+    owner?: null | string;
   };
   VerdictIssued: {
     runId: string;
@@ -57,6 +74,18 @@ export interface Drafts {
     verdict: shared.Verdict;
     reminder?: null | string;
     owner?: null | string;
+  };
+  ActionProposed: {
+    runId: string;
+    at: number;
+    stepId: string;
+    checkId: string;
+    kind?: shared.ProposalKind;
+    text?: string;
+    reasoning?: null | string;
+    toolCalls?: Drafts["ToolCall"][];
+    tools?: Drafts["ToolDefinition"][];
+    heldUntil?: null | number;
   };
   EntryAddRequested: {
     runId: string;
@@ -84,6 +113,18 @@ export interface Drafts {
     source?: null | string;
     taskKey?: null | string;
     labels?: Record<string, string>;
+  };
+  ProposalResolved: {
+    runId: string;
+    at: number;
+    stepId: string;
+    checkId: string;
+    resolution?: shared.Resolution;
+    reason: string;
+    changed?: null | boolean;
+    heldMs?: number;
+    usage?: null | Drafts["Usage"];
+    costUsd?: null | number;
   };
   ReminderRated: {
     runId: string;
@@ -195,6 +236,24 @@ export interface Drafts {
     actor?: shared.Actor;
     causeId: string;
     content: string;
+  };
+  CheckCompleted: {
+    runId: string;
+    at: number;
+    checkId: string;
+    generation: string;
+    stepId: string;
+    step: number;
+    kind?: shared.ProposalKind;
+    outcome: shared.CheckOutcome;
+    reason?: null | string;
+    reasonCode?: null | string;
+    objection?: null | string;
+    cites?: string[];
+    settings?: Record<string, string>;
+    calls?: Drafts["ModelCall"][];
+    costUsd?: null | number;
+    latencyMs?: number;
   };
   ReviewCompleted: {
     runId: string;

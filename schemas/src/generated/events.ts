@@ -20,6 +20,8 @@ export interface ReminderDelivered {
   replyHash: null | string;
   /** How it was inserted: stay, once, hook or api. */
   placement: string;
+  /** Whether the reminder is a check's objection. Its reviewId is then a checkId. */
+  objection: boolean;
 }
 
 /** A reminder will never be delivered. */
@@ -33,6 +35,27 @@ export interface ReminderExpired {
   reviewId: string;
   /** Why, such as superseded, stale, ended or shadow. */
   reason: string;
+  /** Whether the reminder is a check's objection. Its reviewId is then a checkId. */
+  objection: boolean;
+}
+
+/** What a gateway may act on: the live generation's answer to an ActionProposed. It never holds the status or suppressed text. */
+export interface CheckAnswered {
+  type: "CheckAnswered";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The proposal's checkId. */
+  checkId: string;
+  /** The step of the proposal. */
+  stepId: string;
+  /** How the check ended. */
+  outcome: shared.CheckOutcome;
+  /** The text for the agent, when the outcome is objected. It names the withheld call. */
+  objection: null | string;
+  /** The owner of the run; nobody else may read the objection. */
+  owner: null | string;
 }
 
 /** What a gateway may act on: a verdict of the live generation on a live run. It never holds the status or suppressed text. */
@@ -52,6 +75,31 @@ export interface VerdictIssued {
   reminder: null | string;
   /** The owner of the run; nobody else may read the reminder. */
   owner: null | string;
+}
+
+/** A reply that is to be checked before the agent acts on it. It is not the step's action: a StepActed follows. */
+export interface ActionProposed {
+  type: "ActionProposed";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The step that it answers. */
+  stepId: string;
+  /** Unique across runs, and equal for repeats of this event. It also names the check and its objection. */
+  checkId: string;
+  /** Why it is checked. */
+  kind: shared.ProposalKind;
+  /** What the model said. */
+  text: string;
+  /** Its reasoning text, where the provider shows it. */
+  reasoning: null | string;
+  /** All the calls of the reply, in order, including those that only read. */
+  toolCalls: shared.ToolCall[];
+  /** The definitions of the tools that it calls, where they are known. */
+  tools: shared.ToolDefinition[];
+  /** When the reply is released if no answer has come; null if it is not held, as in shadow mode. */
+  heldUntil: null | number;
 }
 
 /** An operator asks for an entry in the run's live bank. The coach applies it between reviews. */
@@ -110,6 +158,31 @@ export interface OutcomeReported {
   taskKey: null | string;
   /** Labels to add to the run, such as its domain. */
   labels: Record<string, string>;
+}
+
+/** What came of a proposal. It is published before the step's StepActed. */
+export interface ProposalResolved {
+  type: "ProposalResolved";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The step of the proposal. */
+  stepId: string;
+  /** The proposal's checkId. */
+  checkId: string;
+  /** What the agent got. */
+  resolution: shared.Resolution;
+  /** The check's outcome if that decided it; otherwise why not, such as deadline, outage, shadow, abandoned, redo-failed or provider-acted. */
+  reason: string;
+  /** After a redo, whether the second reply gave up or altered what was proposed; null otherwise. */
+  changed: null | boolean;
+  /** How long the reply waited for the check. A redo's own time is in its StepActed. */
+  heldMs: number;
+  /** The tokens of the provider call whose reply the agent did not get. No StepActed counts them. */
+  usage: null | shared.Usage;
+  /** The cost of that call in US dollars; null when there was none or it is unknown. */
+  costUsd: null | number;
 }
 
 /** An operator judged a reminder. The last rating counts. */
@@ -346,6 +419,43 @@ export interface StatusUpdated {
   content: string;
 }
 
+/** The check of one proposal. Each proposal has exactly one in a generation. It is no review, and covers no step. */
+export interface CheckCompleted {
+  type: "CheckCompleted";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The proposal's checkId. For an import or a replay, whose actions were never proposed, the coach makes one. */
+  checkId: string;
+  /** The set of banks that it belongs to; "live" feeds agents. */
+  generation: string;
+  /** The step of the proposal. */
+  stepId: string;
+  /** The number of that step; 0 if the step is not in the log. */
+  step: number;
+  /** Why the reply was checked. */
+  kind: shared.ProposalKind;
+  /** How it ended. */
+  outcome: shared.CheckOutcome;
+  /** Why it was suppressed, skipped or failed. */
+  reason: null | string;
+  /** The same as a fixed word, as on a review. */
+  reasonCode: null | string;
+  /** The text for the agent, whether it was passed on or suppressed. */
+  objection: null | string;
+  /** The ids of the entries that the objection rests on. */
+  cites: string[];
+  /** The settings that it ran under, such as memoryModel, preset and arm. */
+  settings: Record<string, string>;
+  /** Its calls to the memory model. */
+  calls: shared.ModelCall[];
+  /** Their cost in US dollars; null when unknown. */
+  costUsd: null | number;
+  /** How long the check took. */
+  latencyMs: number;
+}
+
 /** The verdict on one or more steps. Each step is covered by exactly one in a generation. */
 export interface ReviewCompleted {
   type: "ReviewCompleted";
@@ -419,9 +529,9 @@ export interface RecordRefused {
 /** The events of each topic. */
 export interface TopicEvents {
   "agent.deliveries": ReminderDelivered | ReminderExpired;
-  "agent.reminders": VerdictIssued;
-  "agent.steps": EntryAddRequested | EntryDeleteRequested | ModeSwitched | OutcomeReported | ReminderRated | ReplayRequested | RunEnded | RunForgotten | RunMuted | RunStarted | StepActed | StepObserved;
+  "agent.reminders": CheckAnswered | VerdictIssued;
+  "agent.steps": ActionProposed | EntryAddRequested | EntryDeleteRequested | ModeSwitched | OutcomeReported | ProposalResolved | ReminderRated | ReplayRequested | RunEnded | RunForgotten | RunMuted | RunStarted | StepActed | StepObserved;
   "memory.mutations": EntryDeleted | KnowledgeSaved | ProcedureSaved | StatusUpdated;
-  "memory.reviews": ReviewCompleted;
+  "memory.reviews": CheckCompleted | ReviewCompleted;
   "onbook.dead-letters": RecordRefused;
 }

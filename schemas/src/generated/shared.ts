@@ -6,6 +6,9 @@ export type Actor = "agent" | "operator" | "fork";
 /** How an entry is known: a tool showed it, the user said it, or the memory agent concluded it. */
 export type Basis = "observed" | "stated" | "inferred";
 
+/** How a check ended. An objection is suppressed when a guard keeps it from the agent. */
+export type CheckOutcome = "objected" | "silent" | "suppressed" | "skipped" | "failed";
+
 /** The two sections of a bank that hold entries. */
 export type EntryKind = "knowledge" | "procedural";
 
@@ -55,6 +58,12 @@ export interface ObservationPart {
 /** How a run reached the log. */
 export type Origin = "api" | "gateway" | "hook" | "import";
 
+/** Why a reply is checked: it has a call that is hard to undo, or it claims that the task is done. */
+export type ProposalKind = "write" | "done";
+
+/** What the agent got: the proposed reply, a second reply from its model, or, through a hook or the API, the objection itself. */
+export type Resolution = "released" | "redone" | "blocked";
+
 /** Who produced a part of an observation: a person, a tool or terminal, or the harness around the agent. */
 export type Speaker = "user" | "tool" | "system";
 
@@ -66,6 +75,18 @@ export interface ToolCall {
   name: string;
   /** The arguments as the model wrote them, usually JSON. */
   arguments: string;
+}
+
+/** A tool as the agent's request declares it. */
+export interface ToolDefinition {
+  /** The name of the tool. */
+  name: string;
+  /** What the agent is told about it. */
+  description: string;
+  /** The JSON Schema of its arguments, as JSON; empty when there is none. */
+  parameters: string;
+  /** What its MCP annotations say: true for readOnlyHint, false if that is false or destructiveHint is true. */
+  readOnly: null | boolean;
 }
 
 /** Tokens of one model call. The four counts do not overlap. */

@@ -23,6 +23,7 @@ const reading = z
     topics: z
       .array(z.enum(TOPICS, `must be one of ${TOPICS.join(", ")}`), "must be a list of topics")
       .min(1, "must name a topic"),
+    checks: z.boolean("must be true or false").optional(),
     group: z
       .string()
       .regex(/^[\w.-]{1,100}$/, "must be 1 to 100 letters, digits, dots, hyphens and underscores")

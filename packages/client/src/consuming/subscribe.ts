@@ -2,14 +2,17 @@ import { inspect } from "node:util";
 import type { Batch, ConsumeOptions as LogReading, Progress } from "@onbook/log";
 import type { Topic } from "@onbook/schemas";
 import { printable } from "@onbook/service";
-import type { ConsumeOptions, Consumer } from "../consumer.ts";
+import type { ConsumeOptions, Consumer, Batch as Handed } from "../consumer.ts";
+import { CHECK_EVENTS } from "../events.ts";
 import { openExisting } from "./open.ts";
 import { addressIn } from "./options.ts";
 
 /** No service's group begins with this, and no `--prefix` can, as that has no hyphen. */
 const GROUP_PREFIX = "consumer-";
 
-export async function subscribe<T extends Topic>(options: ConsumeOptions<T>): Promise<Consumer> {
+export async function subscribe<T extends Topic, Checks extends boolean>(
+  options: ConsumeOptions<T, Checks>,
+): Promise<Consumer> {
   const address = addressIn(options);
   const warn = options.onWarning ?? ((message: string) => console.warn(`onbook: ${printable(message)}`));
   const log = await openExisting(address, warn);
@@ -32,7 +35,9 @@ export async function subscribe<T extends Topic>(options: ConsumeOptions<T>): Pr
   return { ends: (topic) => log.ends(topic), stop: () => log.close() };
 }
 
-function startOf<T extends Topic>({ from }: ConsumeOptions<T>): LogReading<T>["from"] {
+function startOf<T extends Topic, Checks extends boolean>({
+  from,
+}: ConsumeOptions<T, Checks>): LogReading<T>["from"] {
   if (typeof from !== "function") return from === "now" ? "latest" : "earliest";
   return async (topic, partition) => {
     const offset = await from(topic, partition);
@@ -42,11 +47,14 @@ function startOf<T extends Topic>({ from }: ConsumeOptions<T>): LogReading<T>["f
 }
 
 /** What this throws, the log reports, and then it reads the partition again. */
-async function handle<T extends Topic>(
-  options: ConsumeOptions<T>,
-  { topic, partition, records, next }: Batch<T>,
+async function handle<T extends Topic, Checks extends boolean>(
+  options: ConsumeOptions<T, Checks>,
+  { topic, partition, records: all, next }: Batch<T>,
   { signal, reach }: Progress,
 ): Promise<void> {
+  const isWanted = ({ event }: (typeof all)[number]): boolean =>
+    options.checks === true || !CHECK_EVENTS.some((type) => type === event.type);
+  const records = all.filter(isWanted) as Handed<T, Checks>["records"];
   if (options.onBatch) return void (await options.onBatch({ topic, partition, records, next }));
   for (const { offset, event } of records) {
     try {

@@ -1,14 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import type { MemoryContext, View } from "../agent.ts";
+import type { Proposal } from "../checks/proposal.ts";
 import { type Ask, reviewByModel } from "../converse.ts";
+import { type Finding, unread } from "../finding.ts";
 import type { Method } from "../method.ts";
 import { callModel, withReviewDeadline } from "../models/call.ts";
 import type { Endpoint } from "../models/model.ts";
 import { phasesOf } from "../prompt/instructions.ts";
 import { type Prompt, promptFor } from "../prompt/prompt.ts";
 import { tokensIn } from "../prompt/tokens.ts";
-import { type Proposal, unread } from "../proposal.ts";
 import type { Reason } from "../reasons.ts";
 import type { MemorySettings, Phase, Price } from "../settings.ts";
 import { Breaker } from "./breaker.ts";
@@ -18,9 +19,9 @@ import { RateLimit } from "./rate.ts";
 
 const RECHECK_MS = 200;
 
-export type Priced = Proposal & { costUsd: number | null };
+export type Priced = Finding & { costUsd: number | null };
 
-/** Every review by a model passes through here: the budgets, the rate limit, the breaker and the deadline. */
+/** Every review and check by a model passes through here: the budgets, the rate limit, the breaker and the deadline. */
 export class Meter {
   readonly #settings: MemorySettings;
   readonly #now: () => number;
@@ -35,9 +36,16 @@ export class Meter {
     this.#rate = new RateLimit(settings.tokensPerMinute);
   }
 
-  async review(method: Method, view: View, endpoint: Endpoint, signal: AbortSignal): Promise<Priced> {
+  /** With a proposal, this is the check of it. */
+  async review(
+    method: Method,
+    view: View,
+    endpoint: Endpoint,
+    signal: AbortSignal,
+    proposal?: Proposal,
+  ): Promise<Priced> {
     const skip = (reason: Reason): Priced => ({ ...unread("skipped", reason), costUsd: 0 });
-    const phases = phasesOf(method);
+    const phases: Phase[] = proposal ? ["check"] : phasesOf(method);
     const price = priceOf(this.#settings, endpoint.model);
     const breaker = this.#breakers.memo(`${endpoint.provider} ${endpoint.model} ${endpoint.url}`);
     const refusal = (input: number): Reason | null =>
@@ -46,7 +54,7 @@ export class Meter {
     // A spent budget can last all day, so it is checked before the work of writing a prompt.
     const early = refusal(1);
     if (early) return skip(early);
-    const prompt = promptFor(method, view, phases[0] as Phase);
+    const prompt = promptFor(method, view, phases[0] as Phase, proposal);
     if (prompt.tokens + prompt.replyTokens > method.contextTokens) {
       const reason = `the prompt does not fit in ${method.contextTokens} tokens (--context-tokens)`;
       return { ...unread("failed", { reason, reasonCode: "prompt-too-long" }), costUsd: 0 };
@@ -84,9 +92,11 @@ export class Meter {
     stopping: AbortSignal,
   ): Promise<Priced> {
     let costUsd: number | null = price ? 0 : null;
-    const proposal = await withReviewDeadline(this.#settings.reviewDeadline, stopping, (signal) => {
+    const finding = await withReviewDeadline(this.#settings.reviewDeadline, stopping, (signal) => {
       const ask: Ask = async (prompt) => {
-        if (!phasesOf(method).includes(prompt.phase)) this.#rate.take(prompt.tokens);
+        // Only the calls that were planned have been taken from the rate limit.
+        if (prompt !== first && !phasesOf(method).some((phase) => phase === prompt.phase))
+          this.#rate.take(prompt.tokens);
         const exchange = await callModel(endpoint, prompt, signal, this.#now);
         const { reply, record, reasonCode } = exchange;
         if (reply) breaker.succeeded();
@@ -104,6 +114,6 @@ export class Meter {
       };
       return reviewByModel(method, view, first, ask);
     });
-    return { ...proposal, costUsd };
+    return { ...finding, costUsd };
   }
 }

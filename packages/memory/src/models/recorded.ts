@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { messageOf, OnbookError, oneLine } from "@onbook/service";
 import { z } from "zod";
 import type { View } from "../agent.ts";
+import { type Finding, unread } from "../finding.ts";
 import type { Method } from "../method.ts";
 import { TOOL_NAMES } from "../prompt/tools.ts";
-import { type Proposal, unread } from "../proposal.ts";
 import { editsOf } from "../reply/edits.ts";
 import { lastStep } from "../steps/window.ts";
 
@@ -38,7 +38,7 @@ export function readRecording(file: string): Recording {
 }
 
 /** The review that followed ATIF step n is the review of step n, since the first ATIF step is the task. */
-export function reviewByRecording(method: Method, view: View, recording: Recording): Proposal {
+export function reviewByRecording(method: Method, view: View, recording: Recording): Finding {
   const last = lastStep(view);
   const due = recording.filter(({ after_step_id: step }) => step > view.read && step <= last);
   const newest = due.at(-1);

@@ -1,12 +1,14 @@
 import { cut, oneLine } from "@onbook/service";
 import type { View } from "../agent.ts";
+import type { Proposal } from "../checks/proposal.ts";
 import type { Method } from "../method.ts";
 import type { Phase } from "../settings.ts";
 import { turnsOf } from "../steps/turn.ts";
 import { firstNeeded, lastStep, windowStart } from "../steps/window.ts";
 import { bankRoom, consolidation, renderBank } from "./bank.ts";
+import { checkSections } from "./check.ts";
 import { framed } from "./frame.ts";
-import { phasesOf, systemPrompt } from "./instructions.ts";
+import { checkOpening, phasesOf, systemPrompt } from "./instructions.ts";
 import { type Passage, PIECE_LIMIT, passageOf, renderOutline, renderPassage } from "./steps.ts";
 import { tokensIn } from "./tokens.ts";
 import { type Tool, toolsFor } from "./tools.ts";
@@ -44,12 +46,15 @@ const ASK: Record<Phase, string> = {
   edit: "Bring the bank up to date.",
   decide: "The bank is up to date. Give your verdict.",
   advise: "Give your verdict.",
+  check: "Give your notes, then your verdict on the proposal.",
 };
 
 interface Draft {
   method: Method;
   view: View;
   phase: Phase;
+  /** Set for a check. */
+  proposal: Proposal | undefined;
   passages: Passage[];
   /** The share of its usual room that each part gets. */
   scale: number;
@@ -64,7 +69,7 @@ const taskOf = (draft: Draft): string => framed("task", cut(draft.view.run.task,
 
 function bankOf(draft: Draft, window: string[]): string {
   const { method, view, phase } = draft;
-  if (phase === "advise") return "";
+  if (phase === "advise" || method.arm === "advisor") return "";
   return renderBank(method, view.bank, window.join("\n"), spared(draft, bankRoom(method)));
 }
 
@@ -76,7 +81,7 @@ function paperLayout(draft: Draft): Block[] {
 }
 
 function closing(draft: Draft, window: string[]): string {
-  const { method, view, phase } = draft;
+  const { method, view, phase, proposal, passages, scale } = draft;
   const edits = phase === "review" || phase === "edit";
   const last = lastStep(view);
   const fresh = view.read + 1 < last ? `Steps ${view.read + 1} to ${last} are` : `Step ${last} is`;
@@ -87,7 +92,8 @@ function closing(draft: Draft, window: string[]): string {
     bankOf(draft, window),
     phase !== "edit" && sent.length > 0 && `Already said to the agent:\n${framed("sent", sent.join("\n"))}`,
     edits && consolidation(method, view.bank),
-    `${fresh} new. ${ASK[phase]}`,
+    ...(proposal ? checkSections(method, view, proposal, { first: passages[0]?.number ?? last, scale }) : []),
+    proposal ? ASK.check : `${fresh} new. ${ASK[phase]}`,
   ]
     .filter(Boolean)
     .join("\n\n");
@@ -122,29 +128,30 @@ const nextGap = (method: Method): number => (method.trigger === "interval" ? met
  * The prompt of one phase, fitted to the model's context. It depends on nothing but its arguments.
  * Thousands wait for their answers at once, so it lets go of its blocks when they are read, and can write them again.
  */
-export function promptFor(method: Method, view: View, phase: Phase): Prompt {
-  const { blocks, ...rest } = fitted(method, view, phase);
+export function promptFor(method: Method, view: View, phase: Phase, proposal?: Proposal): Prompt {
+  const { blocks, ...rest } = fitted(method, view, phase, proposal);
   const unread = [blocks];
   return {
     ...rest,
     get blocks() {
-      return unread.pop() ?? fitted(method, view, phase).blocks;
+      return unread.pop() ?? fitted(method, view, phase, proposal).blocks;
     },
   };
 }
 
-function fitted(method: Method, view: View, phase: Phase): Prompt {
-  const tools = toolsFor(method, phase);
-  const system = { text: systemPrompt(method, phase), breakpoint: method.preset === "lean" };
+function fitted(method: Method, view: View, phase: Phase, proposal: Proposal | undefined): Prompt {
+  const opening = phase === "check" ? checkOpening(method) : phase;
+  const tools = toolsFor(method, opening);
+  const system = { text: systemPrompt(method, opening), breakpoint: method.preset === "lean" };
   const fixed = TEMPLATE_TOKENS + tokensIn(system.text) + tokensIn(JSON.stringify(tools));
   const replyTokens = Math.min(REPLY_TOKENS / phasesOf(method).length, Math.floor(method.contextTokens / 8));
   const first = windowStart(method, lastStep(view), view.read);
   const passages = turnsOf(view.steps, first)
     .map((turn) => passageOf(method, view.run, turn))
     .filter((passage) => passage.number > 1 || passage.pieces.length > 0 || method.preset === "lean");
-  const draft: Draft = { method, view, phase, passages, scale: 1 };
+  const draft: Draft = { method, view, phase, proposal, passages, scale: 1 };
   for (;;) {
-    const blocks = method.preset === "paper" ? paperLayout(draft) : leanLayout(draft);
+    const blocks = method.preset === "paper" && !proposal ? paperLayout(draft) : leanLayout(draft);
     const tokens = blocks.reduce((sum, block) => sum + tokensIn(block.text), fixed);
     const prompt = { phase, tools, system, blocks, tokens, replyTokens };
     if (tokens + replyTokens <= method.contextTokens) return prompt;

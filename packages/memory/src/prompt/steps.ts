@@ -29,7 +29,7 @@ export interface Passage {
   pieces: Piece[];
 }
 
-function actionPieces(method: Method, action: Action): Piece[] {
+export function actionPieces(method: Method, action: Action): Piece[] {
   const calls = action.toolCalls.map((call) => spelled(commandOf(call)));
   const hidden = method.preset === "paper" ? calls.splice(PAPER_CALLS).length : 0;
   return [
@@ -59,14 +59,14 @@ export function passageOf(method: Method, run: RunInfo, turn: Turn): Passage {
       text: method.preset === "lean" && output.has(part) ? denoise(part.text, typed) : part.text,
     }));
   const pieces = [...(after ? actionPieces(method, after) : []), ...seen];
-  if (pieces.length > MOST_PIECES) {
-    const missing = pieces.length - MOST_PIECES;
-    pieces.splice(MOST_PIECES / 2, missing, {
-      tag: "system",
-      text: `[… ${missing} calls and results cut …]`,
-    });
-  }
   return { number: step.number, compaction: step.compaction, pieces };
+}
+
+function withoutMiddle(pieces: Piece[]): Piece[] {
+  const missing = pieces.length - MOST_PIECES;
+  if (missing <= 0) return pieces;
+  const mark = { tag: "system", text: `[… ${missing} calls and results cut …]` };
+  return pieces.toSpliced(MOST_PIECES / 2, missing, mark);
 }
 
 /** The longest that any piece may be for all to fit in `room`. Short pieces leave their share to the long. */
@@ -81,10 +81,14 @@ function fairShare(pieces: Piece[], room: number): number {
   return room;
 }
 
+export function renderPieces(pieces: Piece[], limit: number): string {
+  const shown = withoutMiddle(pieces);
+  const each = Math.max(80, Math.min(limit, fairShare(shown, limit * PIECES_IN_FULL)));
+  return shown.map((piece) => framed(piece.tag, cut(piece.text, each), piece.attributes)).join("\n");
+}
+
 export function renderPassage({ number, compaction, pieces }: Passage, limit: number): string {
-  const each = Math.max(80, Math.min(limit, fairShare(pieces, limit * PIECES_IN_FULL)));
-  const inner = pieces.map((piece) => framed(piece.tag, cut(piece.text, each), piece.attributes));
-  return element("step", inner.join("\n"), ` n="${number}"${compaction ? " compacted" : ""}`);
+  return element("step", renderPieces(pieces, limit), ` n="${number}"${compaction ? " compacted" : ""}`);
 }
 
 function outlineLine({ step, after }: Turn): string {

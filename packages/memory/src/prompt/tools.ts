@@ -28,7 +28,7 @@ function tool(
 }
 
 export function toolsFor(method: Method, phase: Phase): Tool[] {
-  if (phase === "decide" || phase === "advise") return [];
+  if (phase !== "review" && phase !== "edit") return [];
   const evidence = {
     steps: { type: "array", items: { type: "integer" } },
     basis: { type: "string", enum: ["observed", "stated", "inferred"] },

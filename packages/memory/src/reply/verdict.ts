@@ -1,4 +1,4 @@
-import type { Decision } from "../proposal.ts";
+import type { Decision } from "../finding.ts";
 
 const OPENING = /<context_for_action\b([^<>]{0,1000})>/gi;
 const CLOSING = /<\/context_for_action\s*>/i;

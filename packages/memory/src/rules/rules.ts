@@ -2,11 +2,11 @@ import { createHash } from "node:crypto";
 import { oneLine } from "@onbook/service";
 import type { View } from "../agent.ts";
 import { type Bank, type Edit, EMPTY_BANK, type Entry, entriesOf, evolve } from "../bank.ts";
+import { changes } from "../calls/effect.ts";
+import type { Decision, Finding } from "../finding.ts";
 import type { Method } from "../method.ts";
-import type { Decision, Proposal } from "../proposal.ts";
-import { changes, commandsOf, isPolling, spelled } from "../steps/commands.ts";
+import { callKey, commandsOf, isPolling, spelled } from "../steps/commands.ts";
 import { type Failure, failureOf } from "../steps/failure.ts";
-import { parseJson } from "../steps/noise.ts";
 import { type Attempt, attemptsOf, messagesOf, type Turn, turnsOf } from "../steps/turn.ts";
 import { gistOf, lastStep } from "../steps/window.ts";
 import { requirementsIn } from "./requirements.ts";
@@ -36,15 +36,7 @@ function note(draft: Draft, entryId: string, content: string, cites: number[]): 
   apply(draft, { type: "ProcedureSaved", entryId, content, cites, basis: "observed" });
 }
 
-/** The same for the same call, however its arguments are spaced or ordered. */
-function callKey({ commands }: Attempt): string {
-  const spellings = commands.map((command) => {
-    const given = command.shell ? undefined : parseJson(command.text);
-    const fields = Object.entries(given ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
-    return fields.length > 0 ? command.tool + JSON.stringify(fields) : spelled(command);
-  });
-  return hash(spellings.join("\n"));
-}
+const keyOf = ({ commands }: Attempt): string => hash(callKey(commands));
 
 const quoted = ({ commands }: Attempt): string => `\`${oneLine(commands.map(spelled).join("; "), 140)}\``;
 
@@ -63,7 +55,7 @@ function changesBetween(view: View, from: number, to: number): string[] {
 }
 
 function onFailure(draft: Draft, view: View, step: number, attempt: Attempt, failure: Failure): void {
-  const key = `${callKey(attempt)}-${hash(failure.signature)}`;
+  const key = `${keyOf(attempt)}-${hash(failure.signature)}`;
   const known = draft.bank.procedural.find((entry) => entry.id === `failed-${key}`);
   const fixed = draft.bank.procedural.find((entry) => entry.id === `fixed-${key}`);
   if (known?.cites.includes(step) || (known?.cites.length ?? 0) >= MOST_COUNTED) return;
@@ -92,7 +84,7 @@ function onFailure(draft: Draft, view: View, step: number, attempt: Attempt, fai
 }
 
 function onSuccess(draft: Draft, view: View, step: number, attempt: Attempt): void {
-  const prefix = `failed-${callKey(attempt)}-`;
+  const prefix = `failed-${keyOf(attempt)}-`;
   const open = draft.bank.procedural.filter((entry) => entry.id.startsWith(prefix));
   const latest = open.at(-1);
   if (!latest) return;
@@ -137,7 +129,7 @@ function readTurn(draft: Draft, method: Method, view: View, turn: Turn): void {
 }
 
 /** With no bank, all that can be known is what the window shows. */
-function advise(method: Method, view: View): Proposal {
+function advise(method: Method, view: View): Finding {
   const draft: Draft = { bank: EMPTY_BANK, edits: [], decision: { verdict: "silent" } };
   for (const turn of turnsOf(view.steps, Math.min(view.read, lastStep(view) - method.window) + 1)) {
     readTurn(draft, method, view, turn);
@@ -147,7 +139,7 @@ function advise(method: Method, view: View): Proposal {
 }
 
 /** A memory agent with no model: it keeps requirements, failures and fixes, and speaks when a failure comes back. */
-export function reviewByRules(method: Method, view: View): Proposal {
+export function reviewByRules(method: Method, view: View): Finding {
   if (method.arm === "advisor") return advise(method, view);
   const draft: Draft = { bank: view.bank, edits: [], decision: { verdict: "silent" } };
   if (view.read === 0) keepRequirements(draft, 1, [view.run.task], method.bankLimit / 2);

@@ -80,22 +80,12 @@ export function isPolling(command: Command): boolean {
   return WAITING_LINE.test(text) || (/^(?:while|until)\b/.test(text) && /\bsleep \d/.test(text));
 }
 
-const EDITING_TOOL = /edit|write|patch|replace|insert/i;
-const EDITING_LINE =
-  /\b(?:sed -i|tee|patch|mv|cp|rm|chmod|mkdir|touch|install|git (?:apply|checkout|stash|reset))\b|[^-=>&\d]>>? ?(?!\/dev\/)[\w./~"'$]/;
-const COMMITTING_TOOL =
-  /(?:^|[_.-])(?:book|cancel|update|modify|delete|remove|send|pay|refund|transfer|exchange|return|create|deploy|publish|submit|merge)(?:$|[_.A-Z-])/;
-const COMMITTING_LINE =
-  /(?:^|[;&|] ?)(?:sudo )?(?:rm -\w{0,3}r\w{0,3} (?:\/(?!tmp\/)|[~*$]|\.{1,2}(?: |$))|git (?:push|reset --hard|clean)|kubectl (?:apply|delete)|terraform (?:apply|destroy)|(?:npm|cargo) publish)|\b(?:DROP|TRUNCATE) TABLE\b/m;
-
-/** Whether it changes something in a way that is hard to take back. Clearing a scratch folder does not count. */
-export function commits(command: Command): boolean {
-  return command.shell ? COMMITTING_LINE.test(command.text) : COMMITTING_TOOL.test(command.tool);
-}
-
-/** Whether it changes anything, a file included. */
-export function changes(command: Command): boolean {
-  return (
-    commits(command) || (command.shell ? EDITING_LINE.test(command.text) : EDITING_TOOL.test(command.tool))
-  );
+/** The same for the same calls, however their arguments are spaced or ordered. */
+export function callKey(commands: Command[]): string {
+  const spellings = commands.map((command) => {
+    const given = command.shell ? undefined : parseJson(command.text);
+    const fields = Object.entries(given ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
+    return fields.length > 0 ? command.tool + JSON.stringify(fields) : spelled(command);
+  });
+  return spellings.join("\n");
 }

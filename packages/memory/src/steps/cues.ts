@@ -1,23 +1,14 @@
 import type { Plan, View } from "../agent.ts";
+import { changes } from "../calls/effect.ts";
+import { claimsDone } from "../checks/done.ts";
+import { writesIn } from "../checks/proposal.ts";
 import type { Method } from "../method.ts";
-import { changes, commandsOf, commits, isPolling, spelled } from "./commands.ts";
+import { commandsOf, isPolling, spelled } from "./commands.ts";
 import { failureOf } from "./failure.ts";
 import { attemptsOf, messagesOf, type Turn, turnsOf } from "./turn.ts";
 import { lastStep } from "./window.ts";
 
 const LOOKING_STEPS = 3;
-const DONE_MARK = /task_complete(?:>|"\s*:\s*)true|COMPLETE_TASK_AND_SUBMIT/;
-const DONE_WORDS = /\b(?:task|work|implementation|fix) (?:is|has been) (?:now )?(?:complete|done|finished)/i;
-const DONE_TOOL = /^(?:finish|submit|done|final_answer|mark_task_complete|attempt_completion)$/i;
-
-function claimsDone({ after }: Turn): boolean {
-  if (!after) return false;
-  return (
-    DONE_MARK.test(after.text) ||
-    DONE_WORDS.test(after.text) ||
-    after.toolCalls.some((call) => DONE_TOOL.test(call.name) || DONE_MARK.test(call.arguments))
-  );
-}
 
 function doing(turn: Turn): string {
   const commands = commandsOf(turn.after);
@@ -33,12 +24,12 @@ function isNotableFailure(turn: Turn, earlier: Turn[]): boolean {
   return fails(turn) && [1, 2, 4].includes(earlier.length - earlier.findLastIndex((other) => !fails(other)));
 }
 
-function cueOf(turn: Turn, earlier: Turn[]): string | undefined {
+function cueOf(method: Method, turn: Turn, earlier: Turn[]): string | undefined {
   if (turn.step.compaction) return "compaction";
   if (messagesOf(turn).length > 0) return "user";
   if (isNotableFailure(turn, earlier)) return "failure";
-  if (claimsDone(turn)) return "done";
-  if (commandsOf(turn.after).some(commits)) return "change";
+  if (turn.after && claimsDone(turn.after)) return "done";
+  if (turn.after && writesIn(turn.after, [], method).length > 0) return "change";
   // Requirements matter most where an agent turns from looking to changing, not at every edit after that.
   if (edits(turn) && !earlier.slice(-LOOKING_STEPS).some(edits)) return "change";
   const action = doing(turn);
@@ -53,7 +44,7 @@ export function plan(method: Method, view: View): Plan {
     const turns = turnsOf(view.steps, view.covered + 2 - method.window);
     for (const [index, turn] of turns.entries()) {
       if (turn.step.number <= view.covered) continue;
-      const cue = cueOf(turn, turns.slice(Math.max(0, index + 1 - method.window), index));
+      const cue = cueOf(method, turn, turns.slice(Math.max(0, index + 1 - method.window), index));
       if (cue) return { trigger: cue };
     }
   }

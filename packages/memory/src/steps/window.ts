@@ -1,6 +1,7 @@
 import type { ObservationPart } from "@onbook/schemas";
 import { cut, oneLine } from "@onbook/service";
 import type { View } from "../agent.ts";
+import { identifiersIn } from "../checks/identifiers.ts";
 import type { Method } from "../method.ts";
 import type { Action, Step } from "../run.ts";
 import { commandsOf } from "./commands.ts";
@@ -9,6 +10,9 @@ import { denoise } from "./noise.ts";
 
 const GIST = 120;
 const GIST_ITEMS = 4;
+/** A check may need what was said long before the window, so this many characters of older steps stay whole. */
+const KEPT_FOR_CHECKS = 48_000;
+const IDENTIFIERS_OF_STEP = 1000;
 
 export function lastStep(view: View): number {
   return view.steps.at(-1)?.number ?? 0;
@@ -61,9 +65,30 @@ export function gistOf(step: Step): Step {
   };
 }
 
+/** The steps in full, as far as they have been kept. */
+export const restored = (steps: Step[]): Step[] => steps.map((step) => step.full ?? step);
+
+function sizeOf({ observation, action }: Step): number {
+  const texts = [...observation, ...(action ? [action] : [])].map(({ text }) => text);
+  const written = [action?.reasoning ?? "", ...(action?.toolCalls ?? []).map((call) => call.arguments)];
+  return [...texts, ...written].reduce((sum, text) => sum + text.length, 0);
+}
+
 export function shrink(method: Method, view: View): Step[] {
   const next = Math.min(lastStep(view), view.covered + 1);
   // The window opens with the action of the step before it.
   const keptFrom = method.arm === "off" ? next : windowStart(method, next, view.read) - 1;
-  return view.steps.map((step) => (step.number < keptFrom ? gistOf(step) : step));
+  let room = KEPT_FOR_CHECKS;
+  const shrunk = (step: Step): Step => {
+    if (step.number >= keptFrom || step.identifiers !== undefined) return step;
+    const full = step.full ?? step;
+    // A shell's output is most of a coding run, and its gist tells a check enough.
+    const before = view.steps[step.number - (view.steps[0]?.number ?? 1) - 1]?.action ?? null;
+    if (step.full || !commandsOf(before).some((command) => command.shell)) {
+      room -= sizeOf(full);
+      if (room >= 0) return step.full ? step : { ...gistOf(step), full };
+    }
+    return { ...gistOf(full), identifiers: identifiersIn(full, IDENTIFIERS_OF_STEP) };
+  };
+  return view.steps.toReversed().map(shrunk).reverse();
 }

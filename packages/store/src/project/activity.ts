@@ -2,7 +2,7 @@ import type { Verdict } from "@onbook/schemas";
 import type { Sql } from "../database.ts";
 import { insert, instant } from "../values.ts";
 
-/** Verdicts, `calls` (reviews that ran) and their `latencyMs` count the live generation. Spending counts them all. */
+/** Verdicts, checks, `calls` (reviews that ran) and their `latencyMs` count the live generation. Spending counts them all. */
 export type Measure =
   | Verdict
   | "steps"
@@ -13,7 +13,13 @@ export type Measure =
   | "latencyMs"
   | "memoryTokens"
   | "memoryMicroUsd"
-  | "unpriced";
+  | "unpriced"
+  | "checks"
+  | "objections"
+  | "missedChecks"
+  | "changedCalls"
+  | "held"
+  | "heldMs";
 
 const GRAINS = [60, 3600];
 const ADDING = "(seconds, start, measure, partition) do update set value = activity.value + excluded.value";

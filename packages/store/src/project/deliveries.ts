@@ -13,7 +13,7 @@ export async function projectDeliveries(
   const expired = new Map<string, object>();
   for (const event of events.toReversed()) {
     const key = keyOf(event.runId, event.reviewId);
-    const ids = { run_id: event.runId, review_id: event.reviewId };
+    const ids = { run_id: event.runId, review_id: event.reviewId, objection: event.objection };
     const at = instant(event.at);
     if (event.type === "ReminderExpired") expired.set(key, { ...ids, expired_at: at, reason: event.reason });
     else delivered.set(key, { ...ids, delivered_at: at, step_id: event.stepId, placement: event.placement });
@@ -34,13 +34,14 @@ export interface Fate {
   expired_at: Date | null;
 }
 
-/** Sets the columns where the first of them is still null, and returns the rows that changed. */
+/** Sets the columns where the first of them is still null, and returns the rows that changed, except objections. */
 async function fill(sql: Sql, rows: Map<string, object>, columns: string[]): Promise<Fate[]> {
   if (rows.size === 0) return [];
   return sql.query(
-    `insert into deliveries select * from json_populate_recordset(null::deliveries, $1::json)
+    `with filled as (insert into deliveries select * from json_populate_recordset(null::deliveries, $1::json)
      on conflict (run_id, review_id) do update set ${replacing(columns)} where deliveries.${columns[0]} is null
-     returning delivered_at, expired_at`,
+     returning *)
+     select delivered_at, expired_at from filled where not objection`,
     [json([...rows.values()])],
   );
 }

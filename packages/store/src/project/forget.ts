@@ -32,7 +32,7 @@ export async function forget({ sql, tally }: Target, runIds: string[]): Promise<
   );
   // A rebuild may meet these deliveries only after the run is forgotten, and then does not count them.
   const fates = await sql.query<Fate>(
-    "select delivered_at, expired_at from deliveries where run_id = any($1)",
+    "select delivered_at, expired_at from deliveries where run_id = any($1) and not objection",
     [runIds],
   );
   for (const fate of fates) {

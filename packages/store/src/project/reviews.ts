@@ -1,9 +1,10 @@
 import { troubleOf } from "@onbook/memory";
-import { LIVE, type ModelCall, type ReviewCompleted } from "@onbook/schemas";
+import { LIVE, type ModelCall, type ReviewCompleted, type TopicEvents } from "@onbook/schemas";
 import type { Sql } from "../database.ts";
 import { prepared } from "../prepared.ts";
 import { bounded, insert, instant, replacing } from "../values.ts";
 import type { Tally } from "./activity.ts";
+import { checkRow, knownChecks, tallyCheck } from "./checks.ts";
 import { tokensOf } from "./run-row.ts";
 import { keyOf, type Target } from "./target.ts";
 
@@ -30,18 +31,20 @@ const UNREVIEWED = {
 const COLUMNS = Object.keys(UNREVIEWED);
 const BANK_CONFLICT = `(run_id, generation) do update set ${replacing(COLUMNS)}`;
 type BankRow = typeof UNREVIEWED & { run_id: string; generation: string; partition: number };
+type ReviewsEvent = TopicEvents["memory.reviews"];
 
 /** What counts against a budget of tokens. */
 export function tokensSpent(calls: readonly ModelCall[]): number {
   return calls.reduce((sum, call) => sum + tokensOf(call.usage), 0);
 }
 
-/** Adds a review to the fleet's figures. Those of forgotten runs count too: their cost was paid. */
-export function tallyReview(tally: Tally, review: ReviewCompleted): void {
+/** Adds a review or a check to the fleet's figures. Those of forgotten runs count too: their cost was paid. */
+export function tallyReview(tally: Tally, review: ReviewsEvent): void {
   tally.add("memoryTokens", review.at, tokensSpent(review.calls));
   tally.add("memoryMicroUsd", review.at, bounded((review.costUsd ?? 0) * 1e6));
   if (review.costUsd === null) tally.add("unpriced", review.at);
-  if (review.generation !== LIVE) return;
+  if (review.type === "CheckCompleted") tallyCheck(tally, review);
+  if (review.type === "CheckCompleted" || review.generation !== LIVE) return;
   tally.add(review.verdict, review.at);
   if (review.verdict === "skipped") return;
   tally.add("calls", review.at);
@@ -49,7 +52,7 @@ export function tallyReview(tally: Tally, review: ReviewCompleted): void {
 }
 
 /** Writes a batch of `memory.reviews`. */
-export async function projectReviews({ sql, partition }: Target, events: ReviewCompleted[]): Promise<void> {
+export async function projectReviews({ sql, partition }: Target, events: ReviewsEvent[]): Promise<void> {
   if (events.length === 0) return;
   const stored = await sql.query<BankRow>(
     prepared(`select run_id, generation, partition, ${COLUMNS.join(", ")} from banks where run_id = any($1)`),
@@ -58,6 +61,11 @@ export async function projectReviews({ sql, partition }: Target, events: ReviewC
   const banks = new Map(stored.map((bank) => [keyOf(bank.run_id, bank.generation), bank]));
   const changed = new Set<BankRow>();
   const rows: object[] = [];
+  const checks: object[] = [];
+  const checked = await knownChecks(
+    sql,
+    events.filter((event) => event.type === "CheckCompleted"),
+  );
   for (const event of await withReasonCodes(sql, events)) {
     const key = keyOf(event.runId, event.generation);
     const bank = banks.get(key) ?? {
@@ -66,13 +74,30 @@ export async function projectReviews({ sql, partition }: Target, events: ReviewC
       partition,
       ...UNREVIEWED,
     };
-    if (event.lastStep <= bank.covered) continue;
-    count(bank, event);
+    if (event.type === "CheckCompleted") {
+      if (checked.has(keyOf(key, event.checkId))) continue;
+      checked.add(keyOf(key, event.checkId));
+      checks.push(checkRow(event, tokensSpent(event.calls)));
+    } else {
+      if (event.lastStep <= bank.covered) continue;
+      count(bank, event);
+      rows.push(rowOf(event));
+    }
+    charge(bank, event);
     banks.set(key, bank);
     changed.add(bank);
-    rows.push(rowOf(event));
   }
-  await Promise.all([insert(sql, "reviews", rows), insert(sql, "banks", [...changed], BANK_CONFLICT)]);
+  await Promise.all([
+    insert(sql, "reviews", rows),
+    insert(sql, "checks", checks),
+    insert(sql, "banks", [...changed], BANK_CONFLICT),
+  ]);
+}
+
+function charge(bank: BankRow, { calls, costUsd }: ReviewsEvent): void {
+  bank.tokens += tokensSpent(calls);
+  bank.cost_usd += bounded(costUsd);
+  if (costUsd === null) bank.unpriced += 1;
 }
 
 function count(bank: BankRow, review: ReviewCompleted): void {
@@ -81,10 +106,7 @@ function count(bank: BankRow, review: ReviewCompleted): void {
   bank.sequence = review.sequence;
   bank.arm = review.settings.arm ?? bank.arm;
   bank[review.verdict] += 1;
-  bank.tokens += tokensSpent(review.calls);
-  bank.cost_usd += bounded(review.costUsd);
   bank.latency_ms += bounded(review.latencyMs);
-  if (review.costUsd === null) bank.unpriced += 1;
   // A step that called for no review says nothing about how memory is doing.
   if (review.trigger === "none") return;
   bank.last_verdict = review.verdict;
@@ -94,9 +116,11 @@ function count(bank: BankRow, review: ReviewCompleted): void {
 }
 
 /** Records of 0.1.0 have no code. They get it from the SQL function that gave that release's rows theirs. */
-async function withReasonCodes(sql: Sql, reviews: ReviewCompleted[]): Promise<ReviewCompleted[]> {
-  const lacksCode = ({ verdict, reasonCode }: ReviewCompleted): boolean =>
-    reasonCode === null && (verdict === "skipped" || verdict === "failed");
+async function withReasonCodes(sql: Sql, reviews: ReviewsEvent[]): Promise<ReviewsEvent[]> {
+  const lacksCode = (event: ReviewsEvent): boolean =>
+    event.type === "ReviewCompleted" &&
+    event.reasonCode === null &&
+    ["skipped", "failed"].includes(event.verdict);
   const old = reviews.filter(lacksCode);
   if (old.length === 0) return reviews;
   const rows = await sql.query<{ code: string }>(

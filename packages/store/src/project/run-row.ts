@@ -135,6 +135,11 @@ export function act(run: RunRow, event: StepActed, firstAnswer: boolean): void {
   touch(run, event.at);
   if (firstAnswer) run.steps += 1;
   run.model = event.model ?? run.model;
+  charge(run, event);
+}
+
+/** Counts a provider call that the run paid for, whether or not the agent got its reply. */
+export function charge(run: RunRow, event: Pick<StepActed, "usage" | "costUsd">): void {
   run.input_tokens += inputTokensOf(event.usage);
   run.output_tokens += bounded(event.usage?.outputTokens);
   if (event.costUsd !== null) run.cost_usd = (run.cost_usd ?? 0) + bounded(event.costUsd);

@@ -3,13 +3,15 @@ import {
   type EntryDeleteRequested,
   LIVE,
   type ModeSwitched,
+  type ProposalResolved,
   type StepActed,
   type StepObserved,
   type TopicEvents,
 } from "@onbook/schemas";
 import { instant } from "../values.ts";
 import type { Tally } from "./activity.ts";
-import { act, judge, newRun, observe, type RunRow, start, tokensOf } from "./run-row.ts";
+import { proposalRow, resolutionRow, tallyResolution } from "./checks.ts";
+import { act, charge, judge, newRun, observe, type RunRow, start, tokensOf } from "./run-row.ts";
 import { keyOf, type Logged } from "./target.ts";
 
 export type StepsEvent = TopicEvents["agent.steps"];
@@ -20,6 +22,7 @@ export interface Known {
   steps: Set<string>;
   attempts: Set<string>;
   answered: Set<string>;
+  resolved: Set<string>;
 }
 
 interface BacklogRow {
@@ -35,6 +38,8 @@ interface BacklogRow {
 export class StepsFold {
   readonly steps: object[] = [];
   readonly actions: object[] = [];
+  readonly proposals: object[] = [];
+  readonly resolutions: object[] = [];
   readonly commands: object[] = [];
   readonly ratings = new Map<string, object>();
   readonly backlog = new Map<string, BacklogRow>();
@@ -63,6 +68,12 @@ export class StepsFold {
         break;
       case "StepActed":
         this.acted(run, event, offset);
+        break;
+      case "ActionProposed":
+        this.proposals.push(proposalRow(event, offset));
+        break;
+      case "ProposalResolved":
+        this.#resolved(run, event);
         break;
       case "RunEnded":
         run.ended_at = new Date(event.at);
@@ -136,6 +147,15 @@ export class StepsFold {
       error: event.error,
     });
     this.tally.add("agentTokens", event.at, tokensOf(event.usage));
+  }
+
+  #resolved(run: RunRow, event: ProposalResolved): void {
+    const key = keyOf(run.id, event.checkId);
+    if (this.known.resolved.has(key)) return;
+    this.known.resolved.add(key);
+    charge(run, event);
+    this.resolutions.push(resolutionRow(event));
+    tallyResolution(this.tally, event);
   }
 
   /** A generation keeps the settings of the first request for it. */

@@ -2,6 +2,7 @@ import type { ModeSwitched } from "@onbook/schemas";
 import type { Sql } from "../database.ts";
 import { prepared } from "../prepared.ts";
 import { insert, instant, replacing } from "../values.ts";
+import { knownResolutions } from "./checks.ts";
 import { forget } from "./forget.ts";
 import { newRun, type RunRow } from "./run-row.ts";
 import { type Known, type StepsEvent, StepsFold } from "./steps-fold.ts";
@@ -42,6 +43,8 @@ export async function projectSteps(target: Target, records: Logged<StepsEvent>[]
     insert(sql, "runs", [...fold.known.runs.values()], RUN_CONFLICT),
     insert(sql, "steps", fold.steps),
     insert(sql, "actions", fold.actions),
+    insert(sql, "proposals", fold.proposals),
+    insert(sql, "resolutions", fold.resolutions),
     insert(sql, "commands", fold.commands),
     insert(sql, "ratings", [...fold.ratings.values()], RATING_CONFLICT),
     insert(sql, "banks", [...fold.backlog.values()], BACKLOG_CONFLICT),
@@ -63,12 +66,16 @@ async function readKnown(sql: Sql, events: StepsEvent[]): Promise<Known> {
     named.steps.add(keyOf(event.runId, event.stepId));
     if (event.previousStepId !== null) named.steps.add(keyOf(event.runId, event.previousStepId));
   }
-  const [rows, found] = await Promise.all([
+  const [rows, found, resolved] = await Promise.all([
     sql.query<RunRow>(READ_RUNS, [[...new Set(events.map((event) => event.runId))]]),
     sql.query<{ step: string; action: string | null; answered: boolean }>(READ_STEPS, [
       [...named.steps],
       [...named.actions],
     ]),
+    knownResolutions(
+      sql,
+      events.filter((event) => event.type === "ProposalResolved"),
+    ),
   ]);
 
   const known: Known = {
@@ -76,6 +83,7 @@ async function readKnown(sql: Sql, events: StepsEvent[]): Promise<Known> {
     steps: new Set(),
     attempts: new Set(),
     answered: new Set(),
+    resolved,
   };
   for (const { step, action, answered } of found) {
     if (action === null) known.steps.add(step);

@@ -140,6 +140,7 @@ export class Core {
           from: "latest",
           onBatch: ({ records }) => {
             for (const { event } of records) {
+              if (event.type === "CheckAnswered") continue;
               this.reminders.inbox.receive(event);
               if (event.type === "ReminderDelivered") this.events.emit("delivered", event);
             }

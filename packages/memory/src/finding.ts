@@ -8,7 +8,7 @@ export type Decision =
   | ({ verdict: "failed" | "skipped" } & Reason);
 
 /** What a back end makes of a view, before the arm and the guards have had their say. */
-export interface Proposal {
+export interface Finding {
   edits: Edit[];
   rejectedEdits: string[];
   decision: Decision;
@@ -16,6 +16,6 @@ export interface Proposal {
   calls: ModelCall[];
 }
 
-export function unread(verdict: "failed" | "skipped", why: Reason, calls: ModelCall[] = []): Proposal {
+export function unread(verdict: "failed" | "skipped", why: Reason, calls: ModelCall[] = []): Finding {
   return { edits: [], rejectedEdits: [], decision: { verdict, ...why }, read: false, calls };
 }

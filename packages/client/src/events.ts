@@ -1,0 +1,18 @@
+import type { TopicEvents as AllEvents, Topic } from "@onbook/schemas";
+
+/** The events of checks. They share their topics with reviews and verdicts, and are neither. */
+export const CHECK_EVENTS = [
+  "ActionProposed",
+  "ProposalResolved",
+  "CheckCompleted",
+  "CheckAnswered",
+] as const;
+
+/** The events that `consume` hands over from each topic. `Checks` is its `checks` option. */
+export type TopicEvents<Checks extends boolean = false> = {
+  [T in Topic]: Checks extends true
+    ? AllEvents[T]
+    : Exclude<AllEvents[T], { type: (typeof CHECK_EVENTS)[number] }>;
+};
+
+export type OnbookEvent<Checks extends boolean = false> = TopicEvents<Checks>[Topic];

@@ -1,0 +1,26 @@
+import { oneLine } from "@onbook/service";
+import { type Command, spelled } from "../steps/commands.ts";
+
+const NAMED_CALLS = 3;
+const CALL_LENGTH = 400;
+const WITHHELD = "was withheld and did not run";
+
+const named = (command: Command): string => `\`${oneLine(spelled(command), CALL_LENGTH)}\``;
+
+/** The first sentence of an objection. The withheld reply is in no history, so the agent must be told what it held. */
+export function withheldNotice(commands: Command[]): string {
+  const calls = commands.slice(0, NAMED_CALLS).map(named);
+  if (commands.length > NAMED_CALLS) calls.push(`${commands.length - NAMED_CALLS} more`);
+  if (calls.length === 1) return `Your call ${calls[0]} ${WITHHELD}.`;
+  return `Your reply with the calls ${calls.join(", ")} ${WITHHELD}: none of them did.`;
+}
+
+export const DONE_NOTICE = "Your reply saying that the work is done was withheld.";
+
+/** An objection gives the fact and leaves the decision to the agent. */
+export function objectionText(notice: string, fact: string): string {
+  return `${notice}\n${fact}\nThe decision is yours. If it is still right in the light of this, do it again.`;
+}
+
+/** Whether a tool's result is an objection, as it is where a hook has denied the call. */
+export const isObjection = (result: string): boolean => result.includes(WITHHELD);

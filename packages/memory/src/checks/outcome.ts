@@ -1,0 +1,27 @@
+import type { Check, View } from "../agent.ts";
+import { entriesOf } from "../bank.ts";
+import type { Decision } from "../finding.ts";
+import { objectionFlaw } from "../guards.ts";
+import type { Method } from "../method.ts";
+import { commandsOf } from "../steps/commands.ts";
+import { DONE_NOTICE, objectionText, withheldNotice } from "./objection.ts";
+import type { Proposal } from "./proposal.ts";
+
+type Outcome = Omit<Check, "calls" | "costUsd">;
+
+/** A check's outcome, once the guards have seen the memory agent's decision. */
+export function outcomeOf(method: Method, view: View, proposal: Proposal, decision: Decision): Outcome {
+  const nothing = { reason: null, reasonCode: null, objection: null, cites: [] };
+  if (decision.verdict !== "reminded") {
+    const { verdict, ...why } = decision;
+    return { ...nothing, ...why, outcome: verdict };
+  }
+  const fact = decision.reminder;
+  const notice = proposal.kind === "done" ? DONE_NOTICE : withheldNotice(commandsOf(proposal));
+  const cites = entriesOf(view.bank)
+    .map((entry) => entry.id)
+    .filter((id) => decision.cites.includes(id) || fact.includes(`[${id}]`));
+  const reason = objectionFlaw(method, view, fact, proposal.kind === "write" ? notice : null);
+  const outcome = reason ? "suppressed" : "objected";
+  return { ...nothing, outcome, reason, objection: objectionText(notice, fact), cites };
+}
