@@ -57,7 +57,9 @@ function earlierSteps(method: Method, view: View, proposal: Proposal, first: num
     .flatMap(argumentsOf)
     .map(({ value }) => value)
     .filter(looksLikeIdentifier);
-  const available = turnsOf(restored(view.steps), 2).filter(({ step }) => step.number < first && step.identifiers === undefined);
+  const available = turnsOf(restored(view.steps), 2).filter(
+    ({ step }) => step.number < first && step.identifiers === undefined,
+  );
   const shown: string[] = [];
   let room = EARLIER_LIMIT * scale;
   for (const turn of available.reverse()) {

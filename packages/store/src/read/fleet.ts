@@ -6,6 +6,7 @@ import { matching } from "./runs.ts";
 const NOTHING: Record<Measure, number> = {
   ...{ steps: 0, agentTokens: 0, reminded: 0, silent: 0, suppressed: 0, skipped: 0, failed: 0 },
   ...{ delivered: 0, expired: 0, calls: 0, latencyMs: 0, memoryTokens: 0, memoryMicroUsd: 0, unpriced: 0 },
+  ...{ checks: 0, objections: 0, missedChecks: 0, changedCalls: 0, held: 0, heldMs: 0 },
 };
 
 export type Bucket = Record<Measure, number> & { start: Date };
