@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import type { IncomingHttpHeaders } from "node:http";
 import { z } from "zod";
+import type { Plain } from "./memory-model-hosts.ts";
 
 export interface Received {
   api: "anthropic" | "openai";
@@ -72,12 +72,8 @@ const plain = (content: unknown): Piece => ({
 });
 
 /** Reads a request, and throws if its provider would refuse it. */
-export function receive(
-  path: string,
-  headers: IncomingHttpHeaders,
-  given: unknown,
-): Received & { pieces: Piece[] } {
-  if (path === "/v1/chat/completions") {
+export function receive({ api, body: given }: Plain): Received & { pieces: Piece[] } {
+  if (api === "openai") {
     const body = chat.parse(given);
     const [{ content: system }, { content: prompt }] = body.messages;
     const { model, tools = [] } = body;
@@ -92,9 +88,6 @@ export function receive(
       pieces,
     };
   }
-  if (path !== "/v1/messages") throw new Error(`there is no ${path}`);
-  if (!(headers.authorization ?? headers["x-api-key"]) || !headers["anthropic-version"])
-    throw new Error("a required header is missing");
   const body = messages.parse(given);
   const { model, system, tools = [] } = body;
   const [{ content }] = body.messages;

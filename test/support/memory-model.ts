@@ -1,14 +1,18 @@
 import { readFileSync } from "node:fs";
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { json } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { plainRequest } from "./memory-model-hosts.ts";
 import { type Bill, type Piece, PromptCache, type Received, receive } from "./memory-model-rules.ts";
+import { Refused } from "./provider/script.ts";
 
 export interface ModelRequest extends Received {
   headers: IncomingHttpHeaders;
   /** The newest step in the prompt. */
   step: number;
+  /** What the model spends on reasoning before it writes. */
+  reasoningTokens: number;
   /** In characters. Null until the request has been answered with a message. */
   bill: Bill | null;
 }
@@ -74,8 +78,12 @@ export function playBack(file: string): Script {
 
 const tokens = (characters: number): number => Math.ceil(characters / CHARACTERS_PER_TOKEN);
 
-function messageOf({ api, model }: ModelRequest, { text, calls = [], cutOff }: Answer, bill: Bill): object {
-  const output = tokens(JSON.stringify([text, calls]).length);
+function messageOf(request: ModelRequest, answer: Answer, bill: Bill): object {
+  const { api, model } = request;
+  const limit = request.body.max_tokens as number;
+  const reasoning = Math.min(request.reasoningTokens, limit);
+  const { text, calls = [], cutOff }: Answer = reasoning === limit ? { cutOff: true } : answer;
+  const output = reasoning === limit ? 0 : tokens(JSON.stringify([text, calls]).length);
   if (api === "anthropic") {
     const uses = calls.map((call, n) => ({
       type: "tool_use",
@@ -110,7 +118,16 @@ function messageOf({ api, model }: ModelRequest, { text, calls = [], cutOff }: A
     object: "chat.completion",
     model,
     choices: [{ index: 0, message, finish_reason: cutOff ? "length" : finished }],
-    usage: { prompt_tokens: tokens(bill.plain), completion_tokens: output },
+    usage: {
+      prompt_tokens: tokens(bill.plain),
+      total_tokens: tokens(bill.plain) + output + reasoning,
+      ...(model.startsWith("gemini")
+        ? { completion_tokens: output }
+        : {
+            completion_tokens: output + reasoning,
+            completion_tokens_details: { reasoning_tokens: reasoning },
+          }),
+    },
   };
 }
 
@@ -125,10 +142,10 @@ function stepIn(prompt: string): number {
   return Number([...prompt.matchAll(/^<step n="(\d+)"/gm)].at(-1)?.[1] ?? 1);
 }
 
-/** A scripted memory model on loopback. It speaks Anthropic Messages and OpenAI Chat, and bills as Anthropic does. */
+/** A scripted memory model on loopback. It speaks Messages and Chat Completions as each host does, and bills as Anthropic does. */
 export async function startMemoryModel(
   script: Script = () => SILENT,
-  { cacheMinimumTokens = 512 }: { cacheMinimumTokens?: number } = {},
+  { cacheMinimumTokens = 512, deployed }: { cacheMinimumTokens?: number; deployed?: string } = {},
 ): Promise<MemoryModel> {
   const cache = new PromptCache(cacheMinimumTokens * CHARACTERS_PER_TOKEN);
   let open = 0;
@@ -149,14 +166,16 @@ export async function startMemoryModel(
       open -= 1;
     });
     try {
-      const { headers } = incoming;
-      const { pieces, ...received } = receive(incoming.url ?? "", headers, await json(incoming));
-      const request = { ...received, headers, step: stepIn(received.prompt), bill: null };
+      const { method = "", url = "", headers } = incoming;
+      const plain = plainRequest({ method, url, headers, raw: await buffer(incoming) }, deployed);
+      const { pieces, ...received } = receive(plain);
+      const { reasoningTokens } = plain;
+      const request = { ...received, headers, reasoningTokens, step: stepIn(received.prompt), bill: null };
       model.requests.push(request);
       await answer(request, pieces, response);
     } catch (error) {
       if (incoming.complete) model.violations.push(String(error));
-      send(response, 400, errorOf(String(error)));
+      send(response, error instanceof Refused ? error.status : 400, errorOf(String(error)));
     }
   });
   await new Promise<void>((resolve) => server.listen({ port: 0, host: "127.0.0.1", backlog: 4096 }, resolve));

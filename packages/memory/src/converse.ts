@@ -5,6 +5,7 @@ import { type Decision, type Finding, unread } from "./finding.ts";
 import type { Method } from "./method.ts";
 import type { Exchange } from "./models/call.ts";
 import type { Call } from "./models/model.ts";
+import { servesClaude } from "./models/providers.ts";
 import { checkReplyForm } from "./prompt/check.ts";
 import { type Prompt, promptFor, userText } from "./prompt/prompt.ts";
 import type { Reason } from "./reasons.ts";
@@ -21,7 +22,7 @@ const NO_EDITS = /<no_edits ?\/?>/;
 const NO_VERDICT = "the reply holds no verdict";
 
 /** Whether text without a marker is taken at its word. Only the published method has no guard to fall back on. */
-const isTrusted = (method: Method): boolean => method.provider === "anthropic" && method.preset === "paper";
+const isTrusted = (method: Method): boolean => servesClaude(method.provider) && method.preset === "paper";
 
 async function hear(ask: Ask, prompt: Prompt, records: ModelCall[]): Promise<Heard> {
   const { reply, record, reasonCode } = await ask(prompt);
@@ -79,7 +80,7 @@ export async function reviewByModel(method: Method, view: View, first: Prompt, a
   const usedTools = heard.calls.some(editTypeOf);
   const understood =
     usedTools ||
-    (heard.calls.length === 0 && method.provider === "anthropic") ||
+    (heard.calls.length === 0 && servesClaude(method.provider)) ||
     (NO_EDITS.test(heard.text) && !isCopied(heard.text, NO_EDITS, first.system.text));
   const done = (decision: Decision): Finding => {
     const read = changes.edits.length > 0 || decision.verdict !== "failed";

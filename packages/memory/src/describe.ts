@@ -29,7 +29,7 @@ export function describe(settings: MemorySettings, method: Method, chosen: boole
     .join(" and ");
   const [, ...labelled] = configuredMethods(settings);
   const unpriced = [method, ...labelled]
-    .filter((own) => isServed(own) && !priceOf(settings, own.model))
+    .filter((own) => isServed(own) && !priceOf(settings, own.model, { url: own.memoryUrl }))
     .map(({ model }) => model);
   return [
     `memory model: ${modelOf(method)}${chosen ? "" : ` (the default, as ${why}; see --memory-model)`}`,
@@ -41,7 +41,8 @@ export function describe(settings: MemorySettings, method: Method, chosen: boole
     `budget: ${grouped(dailyTokens)} tokens and $${dailyUsd} a day${perRun && `, ${perRun} a run`}`,
     `rate limit: ${grouped(tokensPerMinute)} tokens a minute`,
     ...[...new Set(unpriced)].map(
-      (model) => `price of ${model}: unknown, so only the budgets in tokens bind it (see --prices)`,
+      (model) =>
+        `price of ${model}: unknown, so only the budgets in tokens bind it, and --daily-usd and --run-usd cannot (see --prices)`,
     ),
   ];
 }

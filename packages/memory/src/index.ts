@@ -12,7 +12,7 @@ export {
 export { createMemoryAgent } from "./create.ts";
 export { type Estimate, estimate } from "./estimate.ts";
 export { type Example, examplesOf } from "./examples.ts";
-export { dollarsFor, priceOf } from "./limits/prices.ts";
+export { costOfUsage, dollarsFor, priceOf } from "./limits/prices.ts";
 export { pricingOf } from "./pricing.ts";
 export { type Reason, type ReasonCode, type Trouble, troubleOf } from "./reasons.ts";
 export { type PastReview, Retracing } from "./retrace.ts";

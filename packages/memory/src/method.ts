@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
+import { isModelProvider, isReasoningModel, type ModelProvider } from "./models/providers.ts";
 import type { RunInfo } from "./run.ts";
 import type { Arm, CheckMode, CheckSettings, Overrides, Phase } from "./settings.ts";
 
-export type Provider = "anthropic" | "openai" | "recorded" | "rules";
+export type Provider = ModelProvider | "recorded" | "rules";
 
 /** How one run is reviewed: the settings with nothing left open. */
 export interface Method {
@@ -29,12 +30,19 @@ export interface Method {
 /** On demand, this many steps at most pass between reviews. */
 const LONGEST_GAP = 8;
 
+/** Behind `openai:` there may be a small model on one's own server, unless its name says otherwise. */
+function defaultContextTokens(provider: Provider, model: string): number {
+  if (provider === "openai") return isReasoningModel(model) ? 100_000 : 8192;
+  return provider === "azure" ? 100_000 : 200_000;
+}
+
 /** Later layers win. */
 export function methodOf(...layers: Overrides[]): Method {
   const last = <K extends keyof Overrides>(key: K): Overrides[K] | undefined =>
     layers.findLast((layer) => layer[key] !== undefined)?.[key];
   const memoryModel = last("memoryModel") ?? "rules";
   const provider = memoryModel.split(":", 1)[0] as Provider;
+  const model = memoryModel.slice(provider.length + 1);
   const preset = last("preset") ?? (provider === "recorded" ? "paper" : "lean");
   const arm = last("arm") ?? "selective";
   const everyStep = preset === "paper" || ["always", "full-bank", "retrieval"].includes(arm);
@@ -42,7 +50,7 @@ export function methodOf(...layers: Overrides[]): Method {
   return {
     memoryModel,
     provider,
-    model: memoryModel.slice(provider.length + 1),
+    model,
     memoryUrl: last("memoryUrl"),
     preset,
     arm,
@@ -50,7 +58,7 @@ export function methodOf(...layers: Overrides[]): Method {
     // Rules cost nothing, so there is nothing to save by passing over a step.
     every: last("every") ?? (trigger === "interval" || provider === "rules" ? 1 : LONGEST_GAP),
     window: last("window") ?? 8,
-    contextTokens: last("contextTokens") ?? (provider === "openai" ? 8192 : 200_000),
+    contextTokens: last("contextTokens") ?? defaultContextTokens(provider, model),
     bankLimit: last("bankLimit") ?? 40,
     reminderLimit: last("reminderLimit") ?? 600,
     prompts: Object.assign({}, ...layers.map((layer) => layer.prompts)),
@@ -74,7 +82,7 @@ export function methodFor(
 }
 
 /** Whether its reviews call a model. */
-export const isServed = ({ provider }: Method): boolean => provider === "anthropic" || provider === "openai";
+export const isServed = ({ provider }: Method): boolean => isModelProvider(provider);
 
 /** What a review records of its method. The address is left out, as it may hold a secret. */
 export function recordOf(method: Method): Record<string, string> {

@@ -2,10 +2,11 @@ import { isLoopback } from "@onbook/service";
 import type { MemoryContext } from "./agent.ts";
 import { configuredMethods, withDefaultModel } from "./fleet.ts";
 import { priceOf } from "./limits/prices.ts";
-import { isServed } from "./method.ts";
+import { isServed, type Method } from "./method.ts";
 import type { MemorySettings } from "./settings.ts";
 
 const NO_ADDRESS = { memoryUrl: undefined, prompts: undefined };
+const FREE = { input: 0, output: 0 };
 
 /**
  * The settings that another process needs for `estimate`, or null if every review is free. Addresses are left out,
@@ -14,19 +15,20 @@ const NO_ADDRESS = { memoryUrl: undefined, prompts: undefined };
 export function pricingOf(given: MemorySettings, env: MemoryContext["env"]): MemorySettings | null {
   const settings = withDefaultModel(given, env);
   const served = configuredMethods(settings).filter(isServed);
-  const hosted = served.filter(({ memoryUrl }) => !memoryUrl || !isLoopback(new URL(memoryUrl).hostname));
-  const local = served.filter(
-    ({ model }) => !priceOf(settings, model) && !hosted.some((one) => one.model === model),
-  );
+  const isLocal = ({ memoryUrl }: Method): boolean => !!memoryUrl && isLoopback(new URL(memoryUrl).hostname);
+  const isOnlyLocal = (model: string): boolean => served.every((own) => own.model !== model || isLocal(own));
+  // A price may depend on the address, so it is looked up here. Of two addresses, the one with a price counts.
+  const known = served.flatMap(({ model, memoryUrl: url }) => {
+    const price = priceOf(settings, model, { url });
+    return price ? [[model, price] as const] : [];
+  });
+  const free = served.filter(({ model }) => isOnlyLocal(model)).map(({ model }) => [model, FREE] as const);
   const pricing = {
     ...settings,
     ...NO_ADDRESS,
     embeddingsUrl: undefined,
     byLabel: settings.byLabel?.map((rule) => ({ ...rule, settings: { ...rule.settings, ...NO_ADDRESS } })),
-    prices: {
-      ...settings.prices,
-      ...Object.fromEntries(local.map(({ model }) => [model, { input: 0, output: 0 }])),
-    },
+    prices: { ...settings.prices, ...Object.fromEntries([...free, ...known]) },
   };
   const prices = served.map(({ model }) => priceOf(pricing, model));
   return prices.every((price) => price?.input === 0 && price.output === 0) ? null : pricing;

@@ -41,14 +41,24 @@ export function troubleOf(reasonCode: string | null): Trouble {
   return Object.hasOwn(REASON_CODES, reasonCode) ? REASON_CODES[reasonCode as ReasonCode] : "memory-failing";
 }
 
-/** Providers have no status of their own for an empty account: OpenAI answers 429, and Anthropic 400. */
-const QUOTA_SPENT = /insufficient_quota|exceeded your current quota|credit balance|usage limit|spend limit/i;
+/**
+ * Providers have no status of their own for an empty account or a day's allowance: OpenAI, Gemini and Bedrock answer
+ * 429, Anthropic 400, and Vertex 403.
+ */
+const QUOTA_SPENT =
+  /insufficient_quota|exceeded your current quota|credit balance|usage limit|spend(?:ing)? (?:limit|cap)|tokens per day|BILLING_DISABLED|billing to be enabled/i;
+/** Gemini words a limit for a minute as it does one for a day. Only the quota's id tells them apart. */
+const isLimitForAMinute = (body: string): boolean => body.includes("PerMinute") && !body.includes("PerDay");
+/** Gemini answers 400 to a bad key, and Bedrock to a model that it does not serve. */
+const BAD_KEY = /API_KEY_INVALID|API key not valid|API key expired|pass a valid API key/i;
+const UNKNOWN_MODEL = /model identifier is invalid|on-demand throughput isn/i;
 
 /** The code for a provider's error reply. */
 export function reasonCodeOfReply(status: number, body: string): ReasonCode {
-  if (status === 402 || (status < 500 && QUOTA_SPENT.test(body))) return "quota-spent";
-  if (status === 401 || status === 403) return "key-refused";
-  if (status === 404) return "model-not-found";
+  if (status === 402 || (status < 500 && QUOTA_SPENT.test(body) && !isLimitForAMinute(body)))
+    return "quota-spent";
+  if (status === 401 || status === 403 || (status === 400 && BAD_KEY.test(body))) return "key-refused";
+  if (status === 404 || (status === 400 && UNKNOWN_MODEL.test(body))) return "model-not-found";
   if (status === 429) return "rate-limited";
   return [400, 413, 422].includes(status) ? "request-refused" : "provider-error";
 }

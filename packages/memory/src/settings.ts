@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { amount, httpUrl, messageOf, pattern, setting, timeout, wholeNumber } from "@onbook/service";
 import { z } from "zod";
+import { MODEL_PROVIDERS } from "./models/providers.ts";
 
 const ARMS = ["selective", "always", "full-bank", "advisor", "retrieval", "off"] as const;
 const PHASES = ["review", "edit", "decide", "advise", "check"] as const;
@@ -11,6 +12,8 @@ export type ReviewPhase = Exclude<Phase, "check">;
 
 const CHECK_MODES = ["never", "auto", "always"] as const;
 export type CheckMode = (typeof CHECK_MODES)[number];
+
+const MODEL_FORMS = `${Object.keys(MODEL_PROVIDERS).join(":ID, ")}:ID, rules or recorded:FILE`;
 
 const arm = z.enum(ARMS);
 const promptTexts = z.partialRecord(
@@ -23,10 +26,13 @@ const promptTexts = z.partialRecord(
     .overwrite((text) => text.replaceAll("\r\n", "\n")),
 );
 
-/** A password would end up in error messages, and a query or fragment would swallow the path that is added. */
+/** A password or a key in the query would end up in error messages. Azure's deployments need their one parameter. */
 const serverUrl = httpUrl
   .max(2000)
-  .regex(/^[^/]*\/\/[^/@?#]+(?:\/[^?#]*)?$/, "must have no password, query or fragment");
+  .regex(
+    /^[^/]*\/\/[^/@?#]+(?:\/[^?#]*)?(?:\?api-version=[\w.-]+)?$/,
+    "must have no password, query or fragment, apart from ?api-version=",
+  );
 
 /** A config file gives these as they are; a flag or a variable gives them as JSON. */
 function structured<T extends z.ZodType>(schema: T): z.ZodPreprocess<T> {
@@ -62,12 +68,12 @@ const perRun = {
       .string()
       .max(1000)
       .regex(
-        /^(?:rules|(?:anthropic|openai|recorded):\P{Cc}+)$/u,
-        "must be anthropic:ID, openai:ID, rules or recorded:FILE",
+        new RegExp(`^(?:rules|(?:${Object.keys(MODEL_PROVIDERS).join("|")}|recorded):\\P{Cc}+)$`, "u"),
+        `must be ${MODEL_FORMS}`,
       )
       .optional(),
     {
-      help: "anthropic:ID, openai:ID, rules or recorded:FILE (default: an Anthropic model if ANTHROPIC_API_KEY is set, else rules)",
+      help: `${MODEL_FORMS} (default: an Anthropic model if ANTHROPIC_API_KEY is set, else rules)`,
       value: "MODEL",
     },
   ),
@@ -90,7 +96,7 @@ const perRun = {
     value: "K",
   }),
   contextTokens: setting(wholeNumber(4096).optional(), {
-    help: "the memory model's context size, which prompts are fitted to (default: 200000; 8192 for openai:)",
+    help: "the memory model's context size, which prompts are fitted to (default: by the model; 8192 for an open one)",
     value: "TOKENS",
   }),
   bankLimit: setting(wholeNumber(4, 1000).optional(), {

@@ -1,5 +1,4 @@
 // Signs requests with this process's AWS identity. AWS's libraries are loaded at the first request.
-import { messageOf } from "./error.ts";
 import { proxyAgentFor } from "./outgoing.ts";
 
 export interface AwsRequest {
@@ -10,11 +9,8 @@ export interface AwsRequest {
   body: string | Uint8Array | undefined;
 }
 
-/** The request's headers, with those of Signature Version 4 added. */
+/** The request's headers, with those of Signature Version 4 added. Rejects if there are no credentials. */
 export type AwsSigner = (request: AwsRequest) => Promise<Record<string, string>>;
-
-/** The process has no AWS credentials, or they could not be renewed. */
-export class AwsCredentialsError extends Error {}
 
 /** Bedrock has two endpoints, and each is signed for under its own service name. */
 export function bedrockServiceOf(url: URL): string {
@@ -29,11 +25,7 @@ async function loadSigner(region: string, service: string): Promise<AwsSigner> {
   ]);
   // Roles and single sign-on get their credentials from AWS over HTTPS.
   const httpsAgent = proxyAgentFor(`https://sts.${region}.amazonaws.com`);
-  const chain = defaultProvider(httpsAgent ? { clientConfig: { requestHandler: { httpsAgent } } } : {});
-  const credentials = (): ReturnType<typeof chain> =>
-    chain().catch((error: unknown) => {
-      throw new AwsCredentialsError(`no AWS credentials were found (${messageOf(error)})`);
-    });
+  const credentials = defaultProvider(httpsAgent ? { clientConfig: { requestHandler: { httpsAgent } } } : {});
   const signer = new SignatureV4({ service, region, credentials, sha256: Sha256 });
   return async ({ method, url, headers, body }) => {
     const { protocol, hostname, host, pathname: path, searchParams } = url;

@@ -35,8 +35,22 @@ export interface Say {
 export type Move = Say | { status: number; message: string } | ((response: ServerResponse) => unknown);
 export type Script = (seen: Seen) => Move | Promise<Move>;
 
-/** A request that the real provider would refuse with a 400. */
-export class Invalid extends Error {}
+/** A request that the real provider would refuse. */
+export class Refused extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** One that it would refuse with a 400. */
+export class Invalid extends Refused {
+  constructor(message: string) {
+    super(400, message);
+  }
+}
 
 /** One API's rules and shapes. */
 export interface Wire {

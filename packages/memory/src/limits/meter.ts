@@ -14,7 +14,7 @@ import type { Reason } from "../reasons.ts";
 import type { MemorySettings, Phase, Price } from "../settings.ts";
 import { Breaker } from "./breaker.ts";
 import { Budget, spending } from "./budget.ts";
-import { dollarsFor, priceOf } from "./prices.ts";
+import { costOfUsage, priceOf } from "./prices.ts";
 import { RateLimit } from "./rate.ts";
 
 const RECHECK_MS = 200;
@@ -46,7 +46,7 @@ export class Meter {
   ): Promise<Priced> {
     const skip = (reason: Reason): Priced => ({ ...unread("skipped", reason), costUsd: 0 });
     const phases: Phase[] = proposal ? ["check"] : phasesOf(method);
-    const price = priceOf(this.#settings, endpoint.model);
+    const price = priceOf(this.#settings, endpoint.model, { url: endpoint.url });
     const breaker = this.#breakers.memo(`${endpoint.provider} ${endpoint.model} ${endpoint.url}`);
     const refusal = (input: number): Reason | null =>
       this.#budget.refusal(view.spent, spending(price, input, 0)) ?? breaker.refusal(this.#now());
@@ -104,7 +104,8 @@ export class Meter {
         else if (!stopping.aborted && reasonCode !== "request-refused")
           breaker.failed(record.error ?? "", this.#now());
 
-        if (record.usage && price && costUsd !== null) costUsd += dollarsFor(record.usage, price);
+        if (record.usage && costUsd !== null)
+          costUsd += costOfUsage(this.#settings, endpoint.model, record.usage, { url: endpoint.url }) ?? 0;
         // A call that was answered or abandoned may have been billed, and nobody said for how much.
         if (!record.usage && (reply || signal.aborted)) {
           this.#budget.charge(spending(price, prompt.tokens, tokensIn(record.reply)));

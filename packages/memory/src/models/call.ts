@@ -3,8 +3,9 @@ import { cut, messageOf, oneLine } from "@onbook/service";
 import type { Prompt } from "../prompt/prompt.ts";
 import { type ReasonCode, reasonCodeOfReply } from "../reasons.ts";
 import { anthropic } from "./anthropic.ts";
-import { type Endpoint, ModelHttpError, type Reply } from "./model.ts";
+import { type Endpoint, ModelCredentialsError, ModelHttpError, type Reply } from "./model.ts";
 import { openai } from "./openai.ts";
+import { servesClaude } from "./providers.ts";
 
 const RECORDED_REPLY = 60_000;
 /** Anything shorter is a placeholder, and masking it would garble the message. */
@@ -28,6 +29,7 @@ export function faultOf(error: unknown, { key = "" }: Endpoint, signal: AbortSig
 
 function reasonCodeOfError(error: unknown, signal: AbortSignal): ReasonCode {
   if (error instanceof ModelHttpError) return reasonCodeOfReply(error.status, error.message);
+  if (error instanceof ModelCredentialsError) return "key-refused";
   if (signal.aborted) return "timeout";
   // Errors of the network have a code, such as ECONNREFUSED, or wrap one that has.
   return error instanceof Error && ("code" in error || error.cause) ? "unreachable" : "provider-error";
@@ -89,7 +91,7 @@ export async function callModel(
     ...rest,
   });
   try {
-    const reply = await (endpoint.provider === "anthropic" ? anthropic : openai)(endpoint, prompt, signal);
+    const reply = await (servesClaude(endpoint.provider) ? anthropic : openai)(endpoint, prompt, signal);
     const { raw, stopReason, usage } = reply;
     return {
       reply,

@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Entry } from "../bank.ts";
 import type { Endpoint } from "./model.ts";
-import { post } from "./openai.ts";
+import { post } from "./post.ts";
 
 /** Small embedding models read 256 to 512 tokens, and some servers refuse more. */
 const TEXT_LIMIT = 1000;

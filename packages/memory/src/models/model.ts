@@ -1,12 +1,17 @@
 import type { Usage } from "@onbook/schemas";
 import type { Prompt } from "../prompt/prompt.ts";
+import type { ModelProvider } from "./providers.ts";
 
 export interface Endpoint {
-  provider: "anthropic" | "openai";
+  provider: ModelProvider;
   model: string;
   /** Undefined for the provider's own address. */
   url: string | undefined;
   key: string | undefined;
+  /** For Bedrock and Vertex. */
+  region?: string;
+  /** For Vertex. */
+  project?: string;
 }
 
 export interface Call {
@@ -38,6 +43,9 @@ export class ModelHttpError extends Error {
     this.status = status;
   }
 }
+
+/** A cloud's library found no credentials, or could not renew them. */
+export class ModelCredentialsError extends Error {}
 
 export const RETRIES = 4;
 

@@ -1,16 +1,20 @@
-import { PassThrough } from "node:stream";
-import { setTimeout as sleep } from "node:timers/promises";
-import pRetry from "p-retry";
-import { type Dispatcher, request } from "undici";
+import type { Usage } from "@onbook/schemas";
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { type Prompt, userText } from "../prompt/prompt.ts";
 import type { Tool } from "../prompt/tools.ts";
-import { parseJson } from "../steps/noise.ts";
-import { withPool } from "./connections.ts";
-import { type Endpoint, type Model, ModelHttpError, OWN_CALL, originOf, RETRIES } from "./model.ts";
+import {
+  afterReasoningOverrun,
+  afterRefusal,
+  type Dialect,
+  guessDialect,
+  replyLimit,
+} from "./chat-dialect.ts";
+import { type Endpoint, type Model, ModelHttpError, type Reply } from "./model.ts";
+import { post } from "./post.ts";
 
-const OPENAI = "https://api.openai.com";
-const LONGEST_PAUSE_MS = 600_000;
+/** How often one call may change its parameters: once for the limit's name, twice for the effort, once for room. */
+const MOST_CHANGES = 4;
 
 const count = z.int().min(0).max(1e9);
 const parts = z
@@ -37,7 +41,11 @@ const completion = z.object({
     .object({
       prompt_tokens: count,
       completion_tokens: count,
-      prompt_tokens_details: z.object({ cached_tokens: count.nullish() }).nullish(),
+      total_tokens: count.nullish().catch(null),
+      prompt_tokens_details: z
+        .object({ cached_tokens: count.nullish(), cache_write_tokens: count.nullish() })
+        .nullish(),
+      completion_tokens_details: z.object({ reasoning_tokens: count.nullish() }).nullish().catch(null),
     })
     .nullish()
     .catch(null),
@@ -59,69 +67,23 @@ export function chatOf(prompt: Prompt): Chat {
   };
 }
 
-/** The body is a stream so that it is gone once it is sent. Otherwise it would be held until the answer came. */
-function send(
-  endpoint: Endpoint,
-  path: string,
-  fields: object,
-  signal: AbortSignal,
-  dispatcher: Dispatcher,
-): Promise<Dispatcher.ResponseData> {
-  const body = new PassThrough();
-  const bytes = Buffer.from(JSON.stringify({ model: endpoint.model, ...fields }));
-  const headers = {
-    "content-type": "application/json",
-    "content-length": `${bytes.length}`,
-    "user-agent": "onbook",
-    ...(endpoint.key ? { authorization: `Bearer ${endpoint.key}` } : {}),
-    ...OWN_CALL,
+type Completion = z.output<typeof completion>;
+
+function usageOf(usage: NonNullable<Completion["usage"]>): Usage {
+  const { prompt_tokens: prompt, prompt_tokens_details: details } = usage;
+  const cacheReadTokens = Math.min(details?.cached_tokens ?? 0, prompt);
+  const cacheWriteTokens = Math.min(details?.cache_write_tokens ?? 0, prompt - cacheReadTokens);
+  return {
+    inputTokens: prompt - cacheReadTokens - cacheWriteTokens,
+    // Gemini bills its reasoning as output, but counts it only in the total.
+    outputTokens: Math.max(usage.completion_tokens, (usage.total_tokens ?? 0) - prompt),
+    cacheReadTokens,
+    cacheWriteTokens,
   };
-  return request(`${originOf(endpoint.url ?? OPENAI)}/v1/${path}`, {
-    method: "POST",
-    headers,
-    body: body.end(bytes),
-    dispatcher,
-    signal,
-  });
 }
 
-/** One request to an OpenAI-compatible server, tried again while the server is busy or away. */
-export function post(
-  endpoint: Endpoint,
-  path: string,
-  fields: () => object,
-  signal: AbortSignal,
-): Promise<unknown> {
-  const start = (dispatcher: Dispatcher): Promise<Dispatcher.ResponseData> =>
-    send(endpoint, path, fields(), signal, dispatcher);
-  let pause = 0;
-  const attempt = async (dispatcher: Dispatcher): Promise<unknown> => {
-    if (pause > 0) await sleep(Math.min(pause, LONGEST_PAUSE_MS), undefined, { signal });
-    const response = await start(dispatcher);
-    const text = await response.body.text();
-    pause = Number(response.headers["retry-after"]) * 1000;
-    if (response.statusCode >= 300) throw new ModelHttpError(response.statusCode, text);
-    return parseJson(text);
-  };
-  return pRetry(() => withPool(attempt), {
-    retries: RETRIES,
-    minTimeout: 250,
-    randomize: true,
-    signal,
-    shouldRetry: ({ error }) =>
-      !(error instanceof ModelHttpError) || error.status >= 500 || [408, 429].includes(error.status),
-  });
-}
-
-export const openai: Model = async (endpoint, prompt, signal) => {
-  // OpenAI's newer models refuse the older name, and many compatible servers know no other.
-  const limit = originOf(endpoint.url ?? OPENAI) === OPENAI ? "max_completion_tokens" : "max_tokens";
-  const fields = (): object => ({ ...chatOf(prompt), [limit]: prompt.replyTokens, stream: false });
-  const parsed = completion.safeParse(await post(endpoint, "chat/completions", fields, signal));
-  if (!parsed.success) throw new Error("the server's answer is not a chat completion");
-  const { choices, usage } = parsed.data;
+function replyOf({ choices, usage }: Completion, limit: number): Reply {
   const { message, finish_reason: stopReason = null } = choices[0];
-  const cached = Math.min(usage?.prompt_tokens_details?.cached_tokens ?? 0, usage?.prompt_tokens ?? 0);
   return {
     text: message.content ?? "",
     calls: (message.tool_calls ?? []).map(({ function: call }) => ({
@@ -133,14 +95,64 @@ export const openai: Model = async (endpoint, prompt, signal) => {
     // Some servers report a plain stop when the reply ran into its limit.
     whole:
       !["length", "content_filter", "abort", "error"].includes(stopReason ?? "") &&
-      usage?.completion_tokens !== prompt.replyTokens,
-    usage: usage
-      ? {
-          inputTokens: usage.prompt_tokens - cached,
-          outputTokens: usage.completion_tokens,
-          cacheReadTokens: cached,
-          cacheWriteTokens: 0,
-        }
-      : null,
+      usage?.completion_tokens !== limit,
+    usage: usage ? usageOf(usage) : null,
   };
+}
+
+function addUsage(first: Usage | null, second: Usage | null): Usage | null {
+  if (!first || !second) return first ?? second;
+  return {
+    inputTokens: first.inputTokens + second.inputTokens,
+    outputTokens: first.outputTokens + second.outputTokens,
+    cacheReadTokens: first.cacheReadTokens + second.cacheReadTokens,
+    cacheWriteTokens: first.cacheWriteTokens + second.cacheWriteTokens,
+  };
+}
+
+async function complete(
+  endpoint: Endpoint,
+  prompt: Prompt,
+  dialect: Dialect,
+  signal: AbortSignal,
+): Promise<Completion> {
+  const fields = (): object => ({
+    ...chatOf(prompt),
+    [dialect.limit]: replyLimit(dialect, prompt.replyTokens),
+    reasoning_effort: dialect.efforts[0],
+    stream: false,
+  });
+  const parsed = completion.safeParse(await post(endpoint, "chat/completions", fields, signal));
+  if (!parsed.success) throw new Error("the server's answer is not a chat completion");
+  return parsed.data;
+}
+
+/** The dialect in which each model last answered, so that only its first call pays for a wrong guess. */
+const dialects = new LRUCache<string, Dialect>({ max: 256 });
+
+export const openai: Model = async (endpoint, prompt, signal) => {
+  const key = `${endpoint.provider} ${endpoint.model} ${endpoint.url}`;
+
+  async function ask(dialect: Dialect, changesLeft: number): Promise<Reply> {
+    let answer: Completion;
+    try {
+      answer = await complete(endpoint, prompt, dialect, signal);
+    } catch (error) {
+      const isRefusal = error instanceof ModelHttpError && [400, 422].includes(error.status);
+      const next = isRefusal && changesLeft > 0 && afterRefusal(dialect, error.message);
+      if (!next) throw error;
+      return ask(next, changesLeft - 1);
+    }
+    dialects.set(key, dialect);
+    const reply = replyOf(answer, replyLimit(dialect, prompt.replyTokens));
+    const overran =
+      reply.stopReason === "length" && answer.usage?.completion_tokens_details?.reasoning_tokens;
+    const roomier = overran && afterReasoningOverrun(dialect);
+    if (!roomier) return reply;
+    // The first reply was billed, so its usage is kept whether or not a second one comes.
+    const second = await ask(roomier, changesLeft - 1).catch(() => null);
+    return second ? { ...second, usage: addUsage(reply.usage, second.usage) } : reply;
+  }
+
+  return ask(dialects.get(key) ?? guessDialect(endpoint), MOST_CHANGES);
 };
