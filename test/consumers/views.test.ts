@@ -5,6 +5,7 @@ import { makeEvent } from "@onbook/schemas";
 import { expect, onTestFinished, test } from "vitest";
 import { eventsOf, fails, times } from "../../services/analytics/src/testing/moves.ts";
 import { listening, until } from "../log/support.ts";
+import { objectedTo } from "../support/events.ts";
 import { delivered, newLog, newTables, reminded, rowsOf } from "./support.ts";
 
 /** Users' dashboards rest on these. A column may be added at the end of a view, and none may change. */
@@ -20,10 +21,14 @@ const VIEWS = {
     basis text, actor text, cause_id text, at timestamptz, from_step int4, until_step int4, in_bank bool`,
   bi_reviews: `run_id text, generation text, review_id text, at timestamptz, first_step int4, last_step int4,
     trigger text, verdict text, reason text, reminder text, settings jsonb, model_calls int4, tokens float8,
-    cost_usd float8, latency_ms int8`,
+    cost_usd float8, latency_ms int8, reason_code text`,
   bi_reminders: `run_id text, generation text, review_id text, at timestamptz, step int4, reminder text, cites _text,
     delivered_at timestamptz, delivered_step int4, placement text, expired_at timestamptz, expiry_reason text,
     helpful bool, comment text, rated_at timestamptz`,
+  bi_checks: `run_id text, generation text, check_id text, step int4, at timestamptz, kind text, text text,
+    tool_calls jsonb, outcome text, reason text, reason_code text, objection text, cites _text, settings jsonb,
+    tokens float8, cost_usd float8, latency_ms int8, held bool, held_ms int8, resolution text, resolution_reason text,
+    changed bool, withheld_cost_usd float8`,
   bi_failures: `failure_id text, tool text, pattern text, runs int4, occurrences int8, first_at timestamptz,
     last_at timestamptz, reminded int8, delivered int8, came_back int8`,
   bi_run_failures: `run_id text, failure_id text, call text, error text, occurrences int4, first_step int4,
@@ -75,6 +80,7 @@ test("the views show a run, the manual's queries work, and a rebuild changes not
     reminded("run", 2, "The linker crashed before."),
     delivered("run", 2, 3),
     makeEvent("ReminderExpired", { runId: "run", at: 3, reviewId: "review-2", reason: "stale" }),
+    ...objectedTo("run", 1),
     makeEvent("ReminderRated", { runId: "run", at: 4, reviewId: "review-2", helpful: true }),
   ]);
   const job = { log, database, onProgress() {} };
@@ -100,6 +106,9 @@ test("the views show a run, the manual's queries work, and a rebuild changes not
       { entry_id: null, kind: "status", content: "stuck", in_bank: true },
     ],
     bi_reviews: [{ verdict: "reminded", model_calls: 0 }],
+    bi_checks: [
+      { step: 1, outcome: "objected", held: true, resolution: "redone", changed: true, held_ms: 40 },
+    ],
     bi_reminders: [{ step: 2, delivered_step: 3, expired_at: null, helpful: true }],
   });
 

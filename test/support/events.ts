@@ -1,4 +1,4 @@
-import { makeEvent, type TopicEvents } from "@onbook/schemas";
+import { makeEvent, type OnbookEvent, type TopicEvents } from "@onbook/schemas";
 
 export type StepsEvent = TopicEvents["agent.steps"];
 
@@ -44,4 +44,25 @@ export function failingRun(runId: string, steps: number, start: object = {}): St
     );
   }
   return events;
+}
+
+/** A refund that is proposed at a step, objected to, and given up in a redo. */
+export function objectedTo(runId: string, n: number, stepId: string = `s${n}`): OnbookEvent[] {
+  const ids = { runId, at: Date.now(), stepId, checkId: `proposal-${runId}-${n}` };
+  const toolCalls = [{ id: "withheld", name: "issue_refund", arguments: '{"order":"A-17"}' }];
+  const usage = { inputTokens: 100, outputTokens: 10, cacheReadTokens: 0, cacheWriteTokens: 0 };
+  const objection = "Order A-17 was refunded already.";
+  return [
+    makeEvent("ActionProposed", { ...ids, toolCalls, heldUntil: ids.at + 1000 }),
+    makeEvent("CheckCompleted", {
+      ...{ ...ids, generation: "live", step: n, objection, costUsd: 0.25 },
+      outcome: "objected",
+      calls: [{ phase: "check", model: "scripted", usage }],
+    }),
+    makeEvent("ProposalResolved", {
+      ...{ ...ids, reason: "objected", changed: true, heldMs: 40, usage, costUsd: 0.5 },
+      resolution: "redone",
+    }),
+    makeEvent("ReminderDelivered", { ...ids, reviewId: ids.checkId, text: objection, objection: true }),
+  ];
 }

@@ -16,26 +16,38 @@ const PASSING_ERROR =
   /\b(?:timed? ?out|temporar(?:y|ily)|try again|retry|rate.?limit|too many requests|overloaded|service unavailable|connection|ECONN\w{1,9}|could not resolve|(?:status|code|http|error):? (?:429|50[0234]))/i;
 /** A person's refusal of a call may be lifted in their next sentence. */
 const DECLINED = /\buser (?:doesn't want|rejected|denied|declined)|\brejected by (?:the )?user|\bapproval\b/i;
+const MISSING = /\b(?:not (?:found|available|exist)|no such|unknown|unavailable)\b/i;
 const IDENTIFIER_KEY = /(?:^|[_-])(?:ids?|uuid|number|ref|reference)$|[a-z](?:Ids?|IDs?|Number|Ref)$/;
 /** The caller makes these up. */
 const INVENTED_KEY = /idempoten|request|correlation|trace|nonce|client|external|^new/i;
 const CREATES = /^(?:create|add|insert|register|put|upsert|save|new|make|start|open|set|store)$/;
 
-/** The latest call that was the same as this one, if its tool refused it and nothing has been changed since. */
+/** Whether a call has all the values that the tool named as missing when it refused an earlier one. */
+function keepsMissingValues(write: Command, [refused]: Command[], error: string): boolean {
+  if (refused?.tool !== write.tool || !MISSING.test(error)) return false;
+  const valuesOf = (command: Command): string[] => argumentsOf(command).map(({ value }) => value);
+  const named = valuesOf(refused).filter((value) => looksLikeIdentifier(value) && error.includes(value));
+  const kept = new Set(valuesOf(write));
+  return named.length > 0 && named.every((value) => kept.has(value));
+}
+
+/** The latest refusal that this call repeats, if nothing has been changed since. */
 function refusalOf(view: View, write: Command): string | null {
   const key = callKey([write]);
   const unreadable = view.steps.findLast((step) => step.identifiers !== undefined)?.number ?? 0;
   for (const turn of turnsOf(restored(view.steps), unreadable + 2).reverse()) {
     for (const attempt of attemptsOf(turn).reverse()) {
-      const failure = failureOf(attempt);
-      if (callKey(attempt.commands) !== key) {
+      const error = failureOf(attempt)?.error;
+      const isSame = callKey(attempt.commands) === key;
+      if (!isSame && !keepsMissingValues(write, attempt.commands, error ?? "")) {
         // Any shell command may have been the remedy, and even one that failed may have done half its work.
-        if (attempt.commands.some((command) => command.shell || (!failure && changes(command)))) return null;
+        if (attempt.commands.some((command) => command.shell || (!error && changes(command)))) return null;
         continue;
       }
       const said = attempt.results.map((part) => part.text).join("\n");
-      if (!failure || isObjection(said) || PASSING_ERROR.test(said) || DECLINED.test(said)) return null;
-      return `The same call was refused at step ${turn.step.number}, and no call has changed anything since. The answer was: ${failure.error}`;
+      if (!error || isObjection(said) || PASSING_ERROR.test(said) || DECLINED.test(said)) return null;
+      const call = isSame ? "The same call" : "A call with the same values";
+      return `${call} was refused at step ${turn.step.number}, and no call has changed anything since. The answer was: ${error}`;
     }
   }
   return null;
