@@ -77,6 +77,36 @@ describe.each(MODES)("%s", (mode) => {
     expect((await get("/health")).readings).toMatchObject({ liveRuns: 2, attentionRuns: 1 });
   });
 
+  test("search reads the whole task by words, and runs are filtered by outcome and by either value of a label", async () => {
+    const task = `${"Some preamble. ".repeat(200)}Repair src/billing/Invoice.py, then the “Über” report: 修复数据库迁移`;
+    await stack.publish([
+      started("wordy", { task, labels: { team: "a" } }),
+      started("other", { labels: { team: "b" } }),
+      started("third", { labels: { team: "c" } }),
+    ]);
+    const ids = async (query) =>
+      (await get(`/runs?${new URLSearchParams(query)}`)).runs.map(({ id }) => id).sort();
+    for (const search of [
+      "report REPAIR",
+      "invoice",
+      "billing/invoice.py",
+      "repo",
+      "Über",
+      "数据库",
+      "wordy report",
+      "reamble. Some",
+    ])
+      expect([search, await ids({ search })]).toEqual([search, ["wordy"]]);
+    for (const search of ["report missing", "!&|:*'\\", "%", "\0"])
+      expect([search, await ids({ search })]).toEqual([search, []]);
+    expect(await ids("label=team=a&label=team = b")).toEqual(["other", "wordy"]);
+    expect(await ids("label=team=a&label=team=b&label=tier=1")).toEqual([]);
+    expect([await ids("outcome=passed"), await ids("outcome=failed")]).toEqual([["old-1"], ["old-2"]]);
+    expect(await ids("outcome=none&search=makefile")).toEqual(["stuck"]);
+    for (const id of ["wordy", "other", "third"]) await call("POST", `/runs/${id}/forget`);
+    await eventually(async () => expect(await ids({ search: "invoice" })).toEqual([]));
+  });
+
   test("every listing gives by pages what it gives at once", async () => {
     const [{ id }] = (await get("/failures")).failures;
     const listings = {
@@ -123,8 +153,11 @@ describe.each(MODES)("%s", (mode) => {
         expect(sums).toEqual([13, 77, 1, 1 + untaken.length]);
       });
     }
+    expect(await get("/arms")).toMatchObject({ arms: [], leftOut: [{ reason: "imported", runs: 2 }] });
+    const judged = (runId, reward) => makeEvent("OutcomeReported", { runId, at: Date.now(), reward });
+    await stack.publish([judged("stuck", 0), judged("calm", 1)]);
     expect((await get("/arms")).arms).toMatchObject([
-      { arm: "selective", runs: 2, meanReward: 0.5, meanSteps: 4 },
+      { arm: "selective", runs: 2, meanReward: 0.5, meanSteps: 2.5 },
     ]);
   });
 

@@ -83,6 +83,72 @@ describe.each(MODES)("%s", (mode) => {
     180_000,
   );
 
+  test("runs count by what their agents received, and the others are named with the reason", async () => {
+    const live = (runId, taskKey, reward, labels = {}, step = {}) => [
+      started(runId, { taskKey, labels: { suite: "received", ...labels } }),
+      observed(runId, 1, step),
+      acted(runId, 1),
+      makeEvent("OutcomeReported", { runId, at: Date.now(), reward }),
+    ];
+    await stack.api("/modes", { mode: "shadow", label: "team=quiet" });
+    await stack.publish([
+      ...["a", "b", "c", "d"].flatMap((task) => live(`base-${task}`, task, 0, { arm: "off", team: "quiet" })),
+      ...live("coached", "a", 1),
+      ...live("in-shadow", "b", 0, { team: "quiet" }),
+      ...live("recorded", "c", 0, {}, { imported: true }),
+      ...live("silenced", "d", 0),
+      makeEvent("RunMuted", { runId: "silenced", at: Date.now(), muted: true }),
+    ]);
+    await stack.api("/modes", { mode: null, label: "team=quiet" });
+    await stack.publish(live("after-shadow", "b", 1, { team: "quiet" }));
+
+    const found = await stack.api("/eval?label=suite=received");
+    expect(found.comparisons).toMatchObject([{ value: "selective", pairs: 2, difference: 1 }]);
+    expect(found.leftOut.map(({ runId, reason }) => `${runId}: ${reason}`)).toEqual([
+      "in-shadow: shadow",
+      "recorded: imported",
+      "silenced: muted",
+    ]);
+    expect(await stack.api("/arms?label=suite=received")).toMatchObject({
+      arms: [
+        { arm: "off", runs: 4, meanReward: 0 },
+        { arm: "selective", runs: 2, meanReward: 1 },
+      ],
+      leftOut: ["imported", "muted", "shadow"].map((reason) => ({ reason, runs: 1 })),
+    });
+    expect((await stack.api("/eval?by=team&baseline=quiet")).leftOut).toEqual([]);
+  });
+
+  test("stored totals follow work that arrives after the reward, as a rebuild gives them", async () => {
+    const start = (arm) => ({ taskKey: "t", labels: { arm, suite: "late" } });
+    const compared = async () => (await stack.api("/eval?label=suite=late")).comparisons[0].compared;
+    await stack.publish([
+      ...trial("late-off", start("off"), 1),
+      ...trial("late-on", start("selective"), 1),
+      ...trial("late-helper", { parentRunId: "late-on" }, null),
+      makeEvent("RunEnded", { runId: "late-helper", at: T0 + 2000, reason: "done" }),
+    ]);
+    expect(await compared()).toMatchObject({ usdPerSolved: 6, seconds: 1 });
+    await stack.publish(
+      ["late-on", "late-helper"].flatMap((runId) => [
+        observed(runId, 2, { at: T0 + 5000 }),
+        acted(runId, 2, { at: T0 + 9000, usage, model: "claude-sonnet-4-5" }),
+      ]),
+    );
+    expect(await compared()).toMatchObject({ usdPerSolved: 12, seconds: 9 });
+    expect(await stack.cli("rebuild", "--verify")).toContain("no differences");
+  }, 120_000);
+
+  test("newest bounds the runs that are read, unless nothing is paired among them", async () => {
+    const all = await stack.api("/eval?label=suite=arms&label=suite=received");
+    expect(all).toMatchObject({ complete: true, comparisons: [{ pairs: 10 }] });
+    expect(await stack.api("/eval?label=suite=arms&label=suite=received&newest=9")).toMatchObject({
+      complete: false,
+      comparisons: [{ pairs: 2 }],
+    });
+    expect(await stack.api("/eval?label=suite=arms&label=suite=received&newest=1")).toEqual(all);
+  });
+
   test("a baseline that no run has is refused with those that would do", async () => {
     expect(await refusal("eval", "--baseline", "none")).toContain("The baseline can be off, selective.");
   });

@@ -1,4 +1,6 @@
-import { bootstrap, type Interval, mcnemar, mean, signFlip, sum, tango } from "./statistics.ts";
+import type { Exclusion } from "./exposure.ts";
+import { grouped } from "./groups.ts";
+import { bootstrap, type Interval, mcnemar, mean, meanOfKnown, signFlip, sum, tango } from "./statistics.ts";
 
 /** One attempt at a task: a run, with the costs and steps of its sub-agents. Null is unknown. */
 export interface Trial {
@@ -16,6 +18,8 @@ export interface Trial {
   heldSeconds: number | null;
   agentUsd: number | null;
   memoryUsd: number | null;
+  /** Why it does not count, where arms are compared and its agent did not receive its own. */
+  exclusion?: Exclusion | null;
 }
 
 /** One value's runs on the paired tasks. Every task weighs the same, however many trials it has. */
@@ -51,10 +55,12 @@ export interface Comparison {
   unpaired: Pick<Trial, "runId" | "value" | "taskKey">[];
 }
 
+export type LeftOutReason = "no reward" | "no task key" | Exclusion;
+
 export interface Evaluation {
   comparisons: Comparison[];
   /** Runs that no comparison can use. */
-  leftOut: { runId: string; value: string; reason: "no reward" | "no task key" }[];
+  leftOut: { runId: string; value: string; reason: LeftOutReason }[];
 }
 
 type Pair = Record<"baseline" | "compared", Trial[]>;
@@ -64,21 +70,6 @@ const LEVEL = 0.05;
 /** A test that finds nothing means little with fewer tasks than this, or a wider interval. */
 const ENOUGH_PAIRS = 30;
 const NARROW = 0.2;
-
-/** In the order of the keys, so that a report does not depend on the order of the runs. */
-function grouped<T>(items: T[], keyOf: (item: T) => string | null): Map<string | null, T[]> {
-  const groups = new Map<string | null, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return new Map([...groups].sort(([a], [b]) => ((a ?? "") < (b ?? "") ? -1 : 1)));
-}
-
-function meanOfKnown(values: (number | null)[]): number | null {
-  return values.length === 0 || values.includes(null) ? null : mean(values as number[]);
-}
 
 const minus = (a: number | null, b: number | null): number | null =>
   a === null || b === null ? null : a - b;
@@ -168,21 +159,23 @@ function compare(value: string, trials: Trial[], passRate: PassRate): Comparison
   };
 }
 
+function whyLeftOut({ reward, taskKey, exclusion }: Trial): LeftOutReason | null {
+  if (reward === null) return "no reward";
+  return exclusion ?? (taskKey === null ? "no task key" : null);
+}
+
 /** Compares every other value with the baseline, task by task. A run passes with a reward of at least `passAt`. */
 export function evaluate(trials: Trial[], baseline: string, passAt: number): Evaluation {
   const passRate: PassRate = (some) => mean(some.map(({ reward }) => Number((reward as number) >= passAt)));
-  const isUsable = ({ reward, taskKey }: Trial): boolean => reward !== null && taskKey !== null;
+  const isUsable = (trial: Trial): boolean => whyLeftOut(trial) === null;
   const byValue = grouped(trials, ({ value }) => value);
   const usable = (value: string): Trial[] => byValue.get(value)?.filter(isUsable) ?? [];
-  const others = [...byValue.keys()].filter((value): value is string => value !== baseline);
+  const others = [...byValue.keys()].filter((value) => value !== baseline);
   return {
     comparisons: others.map((value) => compare(value, [...usable(baseline), ...usable(value)], passRate)),
-    leftOut: trials
-      .filter((trial) => !isUsable(trial))
-      .map(({ runId, value, reward }) => ({
-        runId,
-        value,
-        reason: reward === null ? "no reward" : "no task key",
-      })),
+    leftOut: trials.flatMap((trial) => {
+      const reason = whyLeftOut(trial);
+      return reason === null ? [] : [{ runId: trial.runId, value: trial.value, reason }];
+    }),
   };
 }

@@ -11,6 +11,11 @@ const ROUNDING = 1e-9;
 export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 export const mean = (values: number[]): number => sum(values) / values.length;
 
+/** Null if there is no value, or one is unknown. */
+export function meanOfKnown(values: (number | null)[]): number | null {
+  return values.length === 0 || values.includes(null) ? null : mean(values as number[]);
+}
+
 /** Marsaglia's xorshift from a fixed seed, so that the same log always gives the same report. */
 function seeded(): () => number {
   let state = 0x9e3779b9;

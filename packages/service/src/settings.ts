@@ -51,7 +51,15 @@ export const timeout = duration.refine((length) => length <= ms("24d"), "must be
 
 export const label = z.string().regex(/^[^=]+=.*$/, "must be KEY=VALUE");
 
+/** Spaces around the key and the value are dropped, as a gateway drops them. */
 export function splitLabel(text: string): [key: string, value: string] {
   const equals = text.indexOf("=");
-  return [text.slice(0, equals), text.slice(equals + 1)];
+  return [text.slice(0, equals).trim(), text.slice(equals + 1).trim()];
+}
+
+/** The values given for each key, as a filter of runs takes them: a run must have one value of every key. */
+export function groupLabels(labels: readonly string[]): Record<string, string[]> {
+  const values = new Map<string, string[]>();
+  for (const [key, value] of labels.map(splitLabel)) values.set(key, [...(values.get(key) ?? []), value]);
+  return Object.fromEntries(values);
 }

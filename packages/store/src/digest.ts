@@ -16,6 +16,9 @@ export interface Difference {
   rebuiltRows: number;
 }
 
+/** The offsets are given apart. Tables upgraded from 0.1.0 lack the switches that had been replaced by then. */
+const NOT_COMPARED = ["offsets", "mode_switches"];
+
 const IN_THE_LOG =
   "where (run_id, review_id) in (select run_id, review_id from deliveries where delivered_at is not null)";
 
@@ -24,7 +27,7 @@ export function readDigest(database: Database): Promise<Digest> {
     await sql.script("set transaction isolation level repeatable read; set local timezone = 'UTC'");
     const digest: Digest = { offsets: await readOffsets(sql), tables: {} };
     for (const [table, key] of Object.entries(PROJECTED_TABLES)) {
-      if (table === "offsets") continue;
+      if (NOT_COMPARED.includes(table)) continue;
       const rows = await sql.query<{ key: string; rows: number; hash: string }>(
         `select ${key} as key, count(*) as rows, sum(hashtextextended(t::text, 0))::text as hash
          from ${table} t ${WRITTEN_AHEAD.includes(table) ? IN_THE_LOG : ""} group by 1`,

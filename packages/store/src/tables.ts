@@ -15,6 +15,8 @@ export const RUN_TABLES: Readonly<Record<string, string>> = {
   commands: "run_id",
   ratings: "run_id",
   dead_letters: "run_id",
+  run_words: "run_id",
+  run_totals: "run_id",
 };
 
 /** Every table that is a function of the log, each with a column by which differences are reported. */
@@ -22,6 +24,7 @@ export const PROJECTED_TABLES: Readonly<Record<string, string>> = {
   offsets: "topic",
   ...RUN_TABLES,
   modes: "label",
+  mode_switches: "label",
   forgotten: "hash",
   activity: "measure",
 };

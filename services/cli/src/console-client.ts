@@ -1,4 +1,5 @@
 import { httpUrl, messageOf, OnbookError, setting, token } from "@onbook/service";
+import { toPathSegment } from "@onbook/service/path-segment";
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import { fetch, type Response } from "undici";
 import { z } from "zod";
@@ -78,5 +79,5 @@ export class ConsoleClient {
 }
 
 export function runPath(runId: string): string {
-  return `/api/runs/${encodeURIComponent(runId)}`;
+  return `/api/runs/${toPathSegment(runId)}`;
 }

@@ -1,7 +1,8 @@
 import type { IncomingMessage, Server, ServerResponse } from "node:http";
 import type { Log } from "@onbook/log";
 import { isUsableId, LIVE, MAX_ID_LENGTH } from "@onbook/schemas";
-import { type Context, label, splitLabel } from "@onbook/service";
+import { type Context, groupLabels, label } from "@onbook/service";
+import { fromPathSegment } from "@onbook/service/path-segment";
 import type { Database } from "@onbook/store";
 import type { Secret } from "@onbook/transcripts";
 import type { FastifyBaseLogger, FastifyInstance } from "fastify";
@@ -58,7 +59,8 @@ export class ApiError extends Error {
 export const id = z
   .string()
   .refine(isUsableId, `must be 1 to ${MAX_ID_LENGTH} characters, with no control character`);
-export const runParams = z.object({ id });
+export const idInPath = z.string().overwrite(fromPathSegment).pipe(id);
+export const runParams = z.object({ id: idInPath });
 export const generation = id.default(LIVE);
 export const stepNumber = z.coerce
   .number()
@@ -67,11 +69,11 @@ export const stepNumber = z.coerce
   .max(2 ** 31 - 1);
 export const pageSize = z.coerce.number().int().min(1).max(500).default(100);
 
-/** `label=KEY=VALUE`, any number of times. */
+/** `label=KEY=VALUE`, any number of times. Of several values for one key, any will do. */
 export const labelQuery = z
-  .union([label, z.array(label)])
+  .union([label, z.array(label)], "must be KEY=VALUE")
   .default([])
-  .transform((labels) => Object.fromEntries([labels].flat().map(splitLabel)));
+  .transform((labels) => groupLabels([labels].flat()));
 
 /** A place in a listing, which callers pass back without reading it. */
 export function cursorOf<T extends z.ZodType>(place: T): z.ZodOptional<z.ZodPreprocess<T>> {

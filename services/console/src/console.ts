@@ -14,6 +14,7 @@ import { guard } from "./guard.ts";
 import { serveOpenApi } from "./openapi.ts";
 import { servePages } from "./pages.ts";
 import { actionRoutes } from "./routes/actions.ts";
+import { evalRoutes } from "./routes/eval.ts";
 import { evaluationRoutes } from "./routes/evaluation.ts";
 import { eventRoutes } from "./routes/events.ts";
 import { failureRoutes } from "./routes/failures.ts";
@@ -36,6 +37,7 @@ const ROUTES = [
   systemRoutes,
   generationRoutes,
   transferRoutes,
+  evalRoutes,
   evaluationRoutes,
 ];
 

@@ -2,6 +2,7 @@ import type { TopicEvents } from "@onbook/schemas";
 import type { Sql } from "../database.ts";
 import { saveLedgerEntries } from "../ledger.ts";
 import { insert, instant, json, replacing } from "../values.ts";
+import { refreshRunTotals } from "./run-totals.ts";
 import { keyOf, type Target } from "./target.ts";
 
 /** Writes a batch of `agent.deliveries`. Of a reminder's deliveries the first counts, and likewise of its expiries. */
@@ -27,6 +28,10 @@ export async function projectDeliveries(
     if (first.delivered_at) tally.add("delivered", first.delivered_at.getTime());
     if (first.expired_at) tally.add("expired", first.expired_at.getTime(), -1);
   }
+  await refreshRunTotals(
+    sql,
+    events.filter(({ type }) => type === "ReminderDelivered").map(({ runId }) => runId),
+  );
 }
 
 export interface Fate {

@@ -2,7 +2,6 @@ import {
   type EntryAddRequested,
   type EntryDeleteRequested,
   LIVE,
-  type ModeSwitched,
   type ProposalResolved,
   type StepActed,
   type StepObserved,
@@ -43,7 +42,6 @@ export class StepsFold {
   readonly commands: object[] = [];
   readonly ratings = new Map<string, object>();
   readonly backlog = new Map<string, BacklogRow>();
-  readonly switches = new Map<string, ModeSwitched>();
   readonly forgotten = new Set<string>();
 
   constructor(
@@ -53,7 +51,7 @@ export class StepsFold {
   ) {}
 
   apply({ offset, event }: Logged<StepsEvent>): void {
-    if (event.type === "ModeSwitched") return void this.switches.set(event.label ?? "", event);
+    if (event.type === "ModeSwitched") return;
     if (event.type === "RunForgotten") this.forgotten.add(event.runId);
     if (this.forgotten.has(event.runId)) return;
 

@@ -5,6 +5,8 @@ import { insert, instant, replacing } from "../values.ts";
 import { knownResolutions } from "./checks.ts";
 import { forget } from "./forget.ts";
 import { newRun, type RunRow } from "./run-row.ts";
+import { refreshRunTotals } from "./run-totals.ts";
+import { indexRunWords } from "./run-words.ts";
 import { type Known, type StepsEvent, StepsFold } from "./steps-fold.ts";
 import { keyOf, type Logged, type Target } from "./target.ts";
 
@@ -49,13 +51,25 @@ export async function projectSteps(target: Target, records: Logged<StepsEvent>[]
     insert(sql, "ratings", [...fold.ratings.values()], RATING_CONFLICT),
     insert(sql, "banks", [...fold.backlog.values()], BACKLOG_CONFLICT),
   ]);
-  for (const [label, event] of fold.switches) await switchMode(sql, label, event);
+  const idsOf = (wanted: (run: RunRow) => boolean): string[] =>
+    [...fold.known.runs.values()].filter(wanted).map((run) => run.id);
+  await indexRunWords(
+    sql,
+    idsOf((run) => run.task !== null),
+  );
+  await refreshRunTotals(
+    sql,
+    idsOf((run) => run.reward !== null || run.parent_id !== null),
+  );
+  for (const event of events) if (event.type === "ModeSwitched") await switchMode(sql, event);
   await forget(target, [...fold.forgotten]);
 }
 
-async function switchMode(sql: Sql, label: string, { mode, at }: ModeSwitched): Promise<void> {
-  await sql.query("delete from modes where label = $1", [label]);
-  if (mode !== null) await insert(sql, "modes", [{ label, mode, at: instant(at) }]);
+async function switchMode(sql: Sql, { label, mode, at }: ModeSwitched): Promise<void> {
+  const row = { label: label ?? "", mode, at: instant(at) };
+  await insert(sql, "mode_switches", [row], "(label, at) do update set mode = excluded.mode");
+  await sql.query("delete from modes where label = $1", [row.label]);
+  if (mode !== null) await insert(sql, "modes", [row]);
 }
 
 async function readKnown(sql: Sql, events: StepsEvent[]): Promise<Known> {

@@ -1,19 +1,22 @@
 import type { Sql } from "../database.ts";
-import { json, select } from "../values.ts";
+import { select } from "../values.ts";
+import { type LabelFilter, matching } from "./filter.ts";
 import { ACTION_OF_STEP } from "./steps.ts";
 
 /** The ids of the runs with these labels and a bank in the generation, among `runIds` if there are any. The oldest comes first. */
 export async function chooseRuns(
   sql: Sql,
   runIds: string[],
-  labels: Record<string, string>,
+  labels: LabelFilter,
   generation: string,
 ): Promise<string[]> {
+  const parameters: unknown[] = [generation];
+  const filter = { labels, ids: runIds.length > 0 ? runIds : undefined };
   const rows = await sql.query<{ id: string }>(
-    `select id from run_summaries where labels @> $2::jsonb and (cardinality($1::text[]) = 0 or id = any($1))
-       and ($3 = 'live' or exists (select from banks where run_id = id and generation = $3))
+    `select id from run_summaries where ${matching(filter, parameters)}
+       and ($1 = 'live' or exists (select from banks where run_id = id and generation = $1))
      order by started_at, id`,
-    [runIds, json(labels), generation],
+    parameters,
   );
   return rows.map(({ id }) => id);
 }

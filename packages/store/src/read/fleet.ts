@@ -1,7 +1,5 @@
 import type { Sql } from "../database.ts";
 import type { Measure } from "../project/activity.ts";
-import { select } from "../values.ts";
-import { matching } from "./runs.ts";
 
 const NOTHING: Record<Measure, number> = {
   ...{ steps: 0, agentTokens: 0, reminded: 0, silent: 0, suppressed: 0, skipped: 0, failed: 0 },
@@ -38,32 +36,21 @@ export async function readLabels(sql: Sql): Promise<string[]> {
   return rows.map((row) => row.label);
 }
 
-export interface ArmOutcomes {
-  /** Null for runs that have neither that label nor a review. */
-  arm: string | null;
-  runs: number;
-  meanReward: number;
-  meanSteps: number;
-  meanReminders: number;
-  /** Null if any review's price is unknown. */
-  meanMemoryCostUsd: number | null;
+export interface LabelChoices {
+  keys: string[];
+  values: string[];
 }
 
-/** Of the `newest` runs that have an outcome and these labels. */
-export function readOutcomesByArm(
-  sql: Sql,
-  labels: Record<string, string>,
-  newest: number,
-): Promise<ArmOutcomes[]> {
-  const parameters: unknown[] = [newest];
-  return select(
-    sql,
-    `select labels ->> 'arm' as arm, count(*) as runs, avg(reward::numeric) as mean_reward, avg(steps) as mean_steps,
-       avg(reminded) as mean_reminders,
-       case when count(memory_cost_usd) = count(*) then avg(memory_cost_usd) end as mean_memory_cost_usd
-     from (select labels, reward, steps, reminded, memory_cost_usd from run_summaries
-       where reward is not null and ${matching({ labels }, parameters)} order by last_at desc limit $1) judged
-     group by 1 order by 2 desc, 1 limit 50`,
-    parameters,
+const MOST_CHOICES = 1000;
+
+/** Every label key that a run without a parent has, and every value of the label `key`, the commonest first. */
+export async function readLabelChoices(sql: Sql, key: string): Promise<LabelChoices> {
+  const commonest = (name: string): string => `array(
+    select name from (select ${name} as name from run_summaries where parent_id is null) found
+    where name is not null group by name order by count(*) desc, name limit ${MOST_CHOICES})`;
+  const [choices] = await sql.query<LabelChoices>(
+    `select ${commonest("jsonb_object_keys(labels)")} as keys, ${commonest("labels ->> $1::text")} as values`,
+    [key],
   );
+  return choices as LabelChoices;
 }

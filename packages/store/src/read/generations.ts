@@ -2,7 +2,7 @@ import { LIVE, type Verdict } from "@onbook/schemas";
 import type { Sql } from "../database.ts";
 import { select } from "../values.ts";
 import { readBank, type StoredBank } from "./bank.ts";
-import { matching, type RunFilter } from "./runs.ts";
+import { matching, type RunFilter } from "./filter.ts";
 
 export interface Generation {
   name: string;

@@ -1,6 +1,7 @@
 import type { Sql } from "../database.ts";
 import { select } from "../values.ts";
-import { matching, type RunFilter, type RunSummary } from "./runs.ts";
+import { matching, type RunFilter } from "./filter.ts";
+import type { RunSummary } from "./runs.ts";
 
 /** Written as the index `runs_open` is, so that live runs are found without reading the others. */
 export const IS_LIVE = "ended_at is null and not imported";

@@ -1,6 +1,7 @@
 import type { Origin, Verdict } from "@onbook/schemas";
 import type { Sql } from "../database.ts";
-import { json, select } from "../values.ts";
+import { select } from "../values.ts";
+import { matching, type RunFilter } from "./filter.ts";
 
 export type Attention = "looping" | "failing" | "over-budget" | "memory-failing";
 
@@ -43,35 +44,6 @@ export interface RunDetail extends RunSummary {
   policy: string | null;
   /** `live` first. */
   generations: string[];
-}
-
-/** Runs that meet all of these. */
-export interface RunFilter {
-  ids?: string[];
-  labels?: Record<string, string>;
-  search?: string;
-  parent?: string;
-  /** Active at or after this time, as ISO 8601. */
-  since?: string;
-  /** Started before this time. */
-  until?: string;
-}
-
-/** A condition on `run_summaries`. Its values are added to `parameters`. */
-export function matching(filter: RunFilter, parameters: unknown[]): string {
-  const bind = (value: unknown): string => `$${parameters.push(value)}`;
-  const { ids, labels = {}, search, parent, since, until } = filter;
-  return [
-    "true",
-    ids && `id = any(${bind(ids)})`,
-    Object.keys(labels).length > 0 && `labels @> ${bind(json(labels))}::jsonb`,
-    search && `strpos(lower(id || e'\\n' || title), lower(${bind(search)})) > 0`,
-    parent && `parent_id = ${bind(parent)}`,
-    since && `last_at >= ${bind(since)}::timestamptz`,
-    until && `started_at < ${bind(until)}::timestamptz`,
-  ]
-    .filter(Boolean)
-    .join(" and ");
 }
 
 export function readRuns(

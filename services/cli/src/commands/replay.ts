@@ -1,5 +1,5 @@
 import { type Estimate, memorySettings, overrides } from "@onbook/memory";
-import { duration, OnbookError, setting, splitLabel, toggle } from "@onbook/service";
+import { duration, groupLabels, OnbookError, setting, toggle } from "@onbook/service";
 import type { StoredReview } from "@onbook/store";
 import { z } from "zod";
 import { defineCommand, jsonSetting } from "../command.ts";
@@ -48,7 +48,7 @@ export const replay = defineCommand({
     const request = {
       ...{ generation, since: settings.since, until: settings.until },
       runs: settings.run.length > 0 ? settings.run : undefined,
-      labels: Object.fromEntries(settings.label.map(splitLabel)),
+      labels: groupLabels(settings.label),
       settings: Object.fromEntries(CHANGEABLE.map((key) => [key, settings[key]])),
     };
     const plan = await client.post<Planned>("/api/replays", { ...request, dryRun: true });

@@ -1,24 +1,13 @@
 import { Readable } from "node:stream";
-import { evaluate, scoreOf } from "@onbook/evaluation";
-import { dollarsFor, type MemorySettings, memorySettings, overrides, priceOf } from "@onbook/memory";
+import { scoreOf } from "@onbook/evaluation";
+import { overrides } from "@onbook/memory";
 import { LIVE } from "@onbook/schemas";
-import { oneLine } from "@onbook/service";
-import {
-  chooseRuns,
-  findCustomPrompts,
-  readClaimed,
-  readTrials,
-  readTurns,
-  type Spend,
-  type Sql,
-} from "@onbook/store";
+import { chooseRuns, findCustomPrompts, readClaimed, readTurns, type Sql } from "@onbook/store";
 import { z } from "zod";
 import { type Api, ApiError, generation, id, labelQuery, type Parts, streamOf } from "../api.ts";
 import { chatLines } from "../chat-lines.ts";
-import { claimed, evaluation, score } from "../shapes/index.ts";
+import { claimed, score } from "../shapes/index.ts";
 import { requireRun } from "./runs.ts";
-
-const MOST_VALUES = 50;
 
 const selection = z.object({ runs: z.array(id).default([]), label: labelQuery, generation });
 
@@ -29,63 +18,8 @@ async function runsOf(sql: Sql, { runs, label, generation }: z.output<typeof sel
   throw new ApiError(404, `No such run has a generation "${generation}".`);
 }
 
-/** The gateway records tokens and no price, so those are priced here. Null if any call's cost stays unknown. */
-function agentCost(spends: Spend[], prices: MemorySettings["prices"]): number | null {
-  const costs = spends.map(({ model, usd, usage }) => {
-    const price = priceOf({ prices }, model ?? "");
-    return usd ?? (usage && price ? dollarsFor(usage, price) : null);
-  });
-  return costs.reduce(
-    (total, cost) => (total === null || cost === null ? null : total + cost),
-    spends[0] ? 0 : null,
-  );
-}
-
-const evalQuery = z.object({
-  by: id.default("arm"),
-  baseline: id.default("off"),
-  label: labelQuery,
-  domainLabel: id.default("domain"),
-  passAt: z.coerce.number().default(1),
-  prices: memorySettings.shape.prices,
-});
-
-/** Whether memory helps, and the data to train it on. */
+/** Attaching rewards, scoring a generation, and the data to train a memory model on. */
 export function evaluationRoutes(api: Api, { database }: Parts): void {
-  api.get(
-    "/eval",
-    {
-      schema: {
-        summary: "Outcomes under each value of a label against a baseline, task by task",
-        querystring: evalQuery,
-        response: { 200: evaluation },
-      },
-    },
-    async ({ query }) => {
-      const { by, baseline, passAt } = query;
-      const stored = await readTrials(database, by, query.domainLabel, query.label);
-      const values = [...new Set(stored.map(({ value }) => value))].sort();
-      if (values.length === 0) throw new ApiError(404, `No run has a label "${by}".`);
-      if (!values.includes(baseline)) {
-        throw new ApiError(
-          404,
-          `No run has ${by}=${baseline}. The baseline can be ${oneLine(values.join(", "), 400)}.`,
-        );
-      }
-      if (values.length > MOST_VALUES) {
-        throw new ApiError(
-          400,
-          `The label "${by}" has ${values.length} values, and at most ${MOST_VALUES} are compared.`,
-        );
-      }
-      const trials = stored.map(({ spends, ...trial }) => ({
-        ...trial,
-        agentUsd: agentCost(spends, query.prices),
-      }));
-      return { by, baseline, ...evaluate(trials, baseline, passAt) };
-    },
-  );
-
   api.post(
     "/attach/runs",
     {

@@ -1,7 +1,8 @@
-import { readActivity, readLabels, readOutcomesByArm, readReminders } from "@onbook/store";
+import { outcomesByArm } from "@onbook/evaluation";
+import { readActivity, readJudgedRuns, readLabels, readModeSwitches, readReminders } from "@onbook/store";
 import { z } from "zod";
 import { type Api, cursorOf, labelQuery, nextAfter, type Parts, pageSize } from "../api.ts";
-import { armOutcomes, bucket, count, next, reminder, text } from "../shapes/index.ts";
+import { bucket, count, next, outcomes, reminder, text } from "../shapes/index.ts";
 
 const range = z.enum(["15m", "1h", "6h", "24h", "7d", "30d"]);
 const BUCKETS: Record<z.output<typeof range>, [seconds: number, count: number]> = {
@@ -66,9 +67,13 @@ export function fleetRoutes(api: Api, { database, now }: Parts): void {
           label: labelQuery,
           newest: z.coerce.number().int().min(1).max(100_000).default(1000),
         }),
-        response: { 200: z.object({ arms: z.array(armOutcomes) }) },
+        response: { 200: outcomes },
       },
     },
-    async ({ query }) => ({ arms: await readOutcomesByArm(database, query.label, query.newest) }),
+    async ({ query }) =>
+      outcomesByArm(
+        await readJudgedRuns(database, query.label, query.newest),
+        await readModeSwitches(database),
+      ),
   );
 }

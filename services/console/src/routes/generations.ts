@@ -28,7 +28,10 @@ const replay = z.strictObject({
   generation: id.refine((name) => name !== LIVE, `must not be "${LIVE}"`),
   settings: overrides.default({}),
   runs: z.array(id).optional(),
-  labels: z.record(z.string(), z.string()).optional(),
+  labels: z
+    .record(z.string(), z.union([z.string().transform((value) => [value]), z.array(z.string())]))
+    .optional()
+    .describe("For each key, a value or a list of which any will do"),
   since: z.iso.datetime().optional(),
   until: z.iso.datetime().optional(),
   dryRun: z.boolean().default(false),

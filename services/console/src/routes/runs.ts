@@ -50,7 +50,11 @@ export function runRoutes(api: Api, { database }: Parts): void {
         summary: "Runs, the most recently active first",
         querystring: z.object({
           label: labelQuery,
-          search: z.string().max(200).optional().describe("Text in the id or title"),
+          search: z.string().max(200).optional().describe("Words of the id or the task, in any order"),
+          outcome: z
+            .enum(["passed", "failed", "none"])
+            .optional()
+            .describe("A pass is a reward of 1 or more"),
           parent: id.optional(),
           state: z
             .enum(["all", "attention", "live", "ended"])

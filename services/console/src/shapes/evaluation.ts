@@ -1,3 +1,4 @@
+import { EXCLUSIONS } from "@onbook/evaluation";
 import { z } from "zod";
 import { count, text, usd } from "./fields.ts";
 
@@ -45,7 +46,15 @@ export const evaluation = z.object({
   by: text,
   baseline: text,
   comparisons: z.array(pairedComparison),
-  leftOut: z.array(z.object({ runId: text, value: text, reason: z.enum(["no reward", "no task key"]) })),
+  leftOut: z.array(
+    z.object({ runId: text, value: text, reason: z.enum(["no reward", "no task key", ...EXCLUSIONS]) }),
+  ),
+  complete: z.boolean().describe("False if `newest` kept older runs from being read"),
+});
+
+export const labelChoices = z.object({
+  keys: z.array(text).describe("The labels that runs can be compared by"),
+  values: z.array(text).describe("The values of the label `by`"),
 });
 
 export const claimed = z.object({

@@ -1,3 +1,4 @@
+import { EXCLUSIONS } from "@onbook/evaluation";
 import { z } from "zod";
 import { count, labels, mode, text, time, usd, verdictCounts } from "./fields.ts";
 
@@ -15,13 +16,26 @@ export const bucket = z.object({
   unpriced: count.describe("Reviews whose price is unknown"),
 });
 
-export const armOutcomes = z.object({
+const armOutcomes = z.object({
   arm: text.nullable(),
   runs: count,
   meanReward: z.number(),
   meanSteps: z.number(),
   meanReminders: z.number(),
   meanMemoryCostUsd: usd,
+});
+
+export const outcomes = z.object({
+  arms: z.array(armOutcomes),
+  leftOut: z
+    .array(z.object({ reason: z.enum(EXCLUSIONS), runs: count }))
+    .describe("Runs whose agents did not receive their arm"),
+});
+
+export const modeMatches = z.object({
+  label: text.nullable().describe("Without spaces around its key and value. Null for the fleet"),
+  runs: count.describe("Runs so far that have the label"),
+  liveRuns: count,
 });
 
 export const modes = z.object({ fleet: mode, labels: z.array(z.object({ label: text, mode })) });

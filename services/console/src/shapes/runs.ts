@@ -117,6 +117,7 @@ export const review = z.object({
   trigger: text,
   verdict,
   reason: text.nullable(),
+  reasonCode: text.nullable().describe("Why it was skipped or failed, for programs"),
   reminder: text.nullable(),
   cites: z.array(text).describe("The ids of the entries that the reminder rests on"),
   edits: z.array(edit),

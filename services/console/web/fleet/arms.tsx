@@ -8,7 +8,7 @@ import { Hint, Loaded, Panel } from "../parts/frames.tsx";
 
 export function Arms(): ReactNode {
   const view = useView();
-  const outcomes = useApi<{ arms: Shape<"armOutcomes">[] }>("/arms", { label: view.all("label") }, 15_000);
+  const outcomes = useApi<Shape<"outcomes">>("/arms", { label: view.all("label") }, 15_000);
   return (
     <Panel title="Outcomes by arm" aside={<span className="minor">newest 1,000 at most</span>}>
       <Loaded query={outcomes}>

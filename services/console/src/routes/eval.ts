@@ -1,0 +1,95 @@
+import { evaluate, exclusionOf } from "@onbook/evaluation";
+import { memorySettings } from "@onbook/memory";
+import { oneLine } from "@onbook/service";
+import { readLabelChoices, readModeSwitches, readTrials, type Sql, type StoredTrial } from "@onbook/store";
+import { z } from "zod";
+import { type Api, ApiError, id, labelQuery, type Parts } from "../api.ts";
+import { evaluation, labelChoices } from "../shapes/index.ts";
+import { trialOf } from "../trial.ts";
+
+const MOST_VALUES = 50;
+
+const evalQuery = z.object({
+  by: id.default("arm"),
+  baseline: id.default("off"),
+  label: labelQuery,
+  domainLabel: id.default("domain"),
+  passAt: z.coerce.number().default(1),
+  prices: memorySettings.shape.prices,
+  newest: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .optional()
+    .describe("Read back only as far as this many runs with a reward, unless no task is paired among them"),
+});
+
+/** Whether memory helps. */
+export function evalRoutes(api: Api, { database }: Parts): void {
+  api.get(
+    "/eval",
+    {
+      schema: {
+        summary: "Outcomes under each value of a label against a baseline, task by task",
+        querystring: evalQuery,
+        response: { 200: evaluation },
+      },
+    },
+    ({ query }) => compare(database, query),
+  );
+
+  api.get(
+    "/eval/labels",
+    {
+      schema: {
+        summary: "The labels that runs of any age can be compared by, and the values of one",
+        querystring: evalQuery.pick({ by: true }),
+        response: { 200: labelChoices },
+      },
+    },
+    ({ query }) => readLabelChoices(database, query.by),
+  );
+}
+
+async function compare(sql: Sql, query: z.output<typeof evalQuery>): Promise<z.output<typeof evaluation>> {
+  const { by, baseline, label: labels, newest } = query;
+  const [{ trials, complete }, switches] = await Promise.all([
+    readTrials(sql, { by, labels, newest }),
+    readModeSwitches(sql),
+  ]);
+  // Under any other label, such as the agent's model, a run in shadow or a recording is as good as another.
+  const isAboutArms = by === "arm" || "arm" in labels;
+  if (complete) requireComparable(trials, query);
+  else requireFewValues(trials, by);
+  const found = evaluate(
+    trials.map((run) => ({
+      ...trialOf(run, query.domainLabel, query.prices),
+      exclusion: isAboutArms ? exclusionOf(run, switches) : null,
+    })),
+    baseline,
+    query.passAt,
+  );
+  if (complete || found.comparisons.some(({ pairs }) => pairs > 0))
+    return { by, baseline, complete, ...found };
+  return compare(sql, { ...query, newest: undefined });
+}
+
+function requireFewValues(trials: StoredTrial[], by: string): string[] {
+  const values = [...new Set(trials.map(({ value }) => value))].sort();
+  if (values.length <= MOST_VALUES) return values;
+  throw new ApiError(
+    400,
+    `The label "${by}" has ${values.length} values, and at most ${MOST_VALUES} are compared.`,
+  );
+}
+
+function requireComparable(trials: StoredTrial[], { by, baseline, label }: z.output<typeof evalQuery>): void {
+  const values = requireFewValues(trials, by);
+  const noRun = Object.keys(label).length > 0 ? "No run that passes the filter" : "No run";
+  if (values.length === 0) throw new ApiError(404, `${noRun} has a label "${by}".`);
+  if (values.includes(baseline)) return;
+  throw new ApiError(
+    404,
+    `${noRun} has ${by}=${baseline}. The baseline can be ${oneLine(values.join(", "), 400)}.`,
+  );
+}
