@@ -5,7 +5,7 @@ import { stranger } from "../log/stranger.ts";
 import { observed } from "../support/events.ts";
 import { logOf, readTopic, tablesOf } from "../support/log.ts";
 import { services } from "../support/services.ts";
-import { eventually, onbook, Stack } from "../support/stack.ts";
+import { eventually, onbook, Stack, withDefaults } from "../support/stack.ts";
 
 async function refusal(...args: string[]) {
   const { code, stderr } = await onbook(args);
@@ -34,7 +34,7 @@ describe.skipIf(!services)("on Kafka", () => {
     ["--database", "postgres://user:hunter2@127.0.0.1:1/db"],
   ])("a wrong %s is named, without its password", async (flag, address) => {
     const stack = Stack.forTest("kafka");
-    const line = await refusal("up", "--data", stack.data, ...stack.addresses, flag, address);
+    const line = await refusal("up", "--data", stack.data, ...withDefaults(stack.addresses, [flag, address]));
     expect(line).toContain(flag);
     expect(line).not.toContain("hunter2");
   });

@@ -27,6 +27,11 @@ export function eventually<T>(check: () => T | Promise<T>, timeout = 50_000): Pr
   return vi.waitFor(check, { timeout, interval: 100 });
 }
 
+/** `args`, after those of the flag and value pairs in `defaults` that it does not give itself. */
+export function withDefaults(defaults: string[], args: string[]): string[] {
+  return [...defaults.filter((_, index) => !args.includes(defaults[index - (index % 2)] as string)), ...args];
+}
+
 /** The built command, in a clean environment. */
 export class Onbook {
   readonly child: ChildProcess;
@@ -95,10 +100,10 @@ export class Stack {
     return ["--kafka", kafka, "--registry", registry, "--database", database, "--prefix", this.prefix];
   }
 
-  /** Starts `up` or one service, and waits until it serves. Later flags win over earlier ones. */
+  /** Starts `up` or one service, and waits until it serves. A flag in `args` replaces the stack's own. */
   async start(service: string, args: string[] = [], env: Record<string, string> = {}): Promise<Onbook> {
     const data = service === "up" || service === "gateway" ? ["--data", this.data] : [];
-    const running = new Onbook([service, ...data, ...this.addresses, ...args], env);
+    const running = new Onbook([service, ...withDefaults([...data, ...this.addresses], args)], env);
     this.#started.push(running);
     const url = await running.urlOf(service === "up" ? "console" : service);
     if (service === "up" || service === "console") this.url = url;

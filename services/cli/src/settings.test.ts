@@ -2,9 +2,10 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { port, setting, toggle } from "@onbook/service";
+import { Command } from "commander";
 import { expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
-import { readConfig, resolve } from "./settings.ts";
+import { optionsOf, readConfig, resolve } from "./settings.ts";
 
 const settings = z.object({
   gatewayPort: setting(port.prefault(4780), { value: "PORT", help: "" }),
@@ -30,6 +31,21 @@ test("a flag beats a variable, which beats the file, and an empty variable is un
     given(),
   ];
   expect(all.map((found) => found.gatewayPort)).toEqual([1, 2, 3, 4780]);
+});
+
+test("a flag or a config key that takes one value is refused when it is given twice", () => {
+  const parse = (line: string) =>
+    optionsOf(settings)
+      .reduce((command, option) => command.addOption(option), new Command())
+      .parse(line.split(" "), { from: "user" })
+      .opts();
+  expect(parse("--mask a --demo --gateway-port 1 --mask b --demo")).toEqual({
+    mask: ["a", "b"],
+    demo: true,
+    gatewayPort: "1",
+  });
+  expect(() => parse("--gateway-port 1 --gateway-port=2")).toThrow("--gateway-port is given twice");
+  expect(() => config('{"demo": true, "demo": false}')).toThrow('c.json: "demo" is given twice');
 });
 
 test("a variable holds one value of a list, or a JSON array", () => {

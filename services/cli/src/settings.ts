@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { type Flag, flags, messageOf, OnbookError, oneLine } from "@onbook/service";
 import { Option } from "commander";
+import { parseTree } from "jsonc-parser";
 import { z } from "zod";
 
 type Values = Record<string, unknown>;
@@ -33,7 +34,14 @@ export function optionsOf(settings: z.ZodObject): Option[] {
       value ? `${flagOf(key)} <${value}>` : flagOf(key),
       notes.length > 0 ? `${help} (${notes.join("; ")})` : help,
     );
-    return repeat ? option.argParser((given, earlier: string[] = []) => [...earlier, given]) : option;
+    if (repeat) return option.argParser((given, earlier: string[] = []) => [...earlier, given]);
+    if (!value) return option;
+    return option.argParser((given, earlier: string | undefined) => {
+      if (earlier === undefined) return given;
+      throw new OnbookError(
+        `${flagOf(key)} is given twice, and takes one value. Keep the one that you mean.`,
+      );
+    });
   });
 }
 
@@ -76,9 +84,11 @@ function listIn(text: string): unknown[] {
 
 /** One file serves every command, so a key is refused only if none of them knows it. */
 export function readConfig(path: string, known: ReadonlySet<string>): Sources["config"] {
+  let text: string;
   let json: unknown;
   try {
-    json = JSON.parse(new TextDecoder().decode(readFileSync(path)));
+    text = new TextDecoder().decode(readFileSync(path));
+    json = JSON.parse(text);
   } catch (error) {
     throw new OnbookError(
       `${path}: cannot be read as a JSON config file (${oneLine(messageOf(error), 200)}).`,
@@ -86,7 +96,12 @@ export function readConfig(path: string, known: ReadonlySet<string>): Sources["c
   }
   const values = z.record(z.string(), z.unknown()).safeParse(json).data;
   if (!values) throw new OnbookError(`${path}: must hold a JSON object, such as {"memoryModel": "rules"}.`);
-  const unknown = Object.keys(values).find((key) => !known.has(key));
+  // JSON.parse keeps the last of two equal keys in silence.
+  const keys = (parseTree(text)?.children ?? []).map((property): string => property.children?.[0]?.value);
+  const twice = keys.find((key, index) => keys.indexOf(key) !== index);
+  if (twice !== undefined)
+    throw new OnbookError(`${path}: "${twice}" is given twice. Keep the one that you mean.`);
+  const unknown = keys.find((key) => !known.has(key));
   if (unknown === undefined) return { path, values };
   throw new OnbookError(
     `${path}: "${unknown}" is not a setting. Keys are flags in camel case, such as memoryModel.`,
