@@ -16,6 +16,9 @@ function check({ body, headers }: Seen): void {
     if (!headers["anthropic-beta"]?.includes(beta)) throw new Invalid(`This request needs the beta ${beta}.`);
   };
   const binding = body.thinking?.block_binding;
+  if (binding && !["adaptive", "enabled"].includes(body.thinking.type)) {
+    throw new Invalid(`thinking.${body.thinking.type}.block_binding: Extra inputs are not permitted`);
+  }
   if (binding) needsBeta("thinking-binding-controls-2026-08-01");
   for (const [index, message] of (body.messages as Json[]).entries()) {
     if (message.clear_at) needsBeta("mid-conversation-system-clear-at-2026-08-21");
@@ -57,7 +60,7 @@ export const anthropic: Wire = {
   history: (body) => body.messages,
   isReply: (message) => message.role === "assistant",
   check,
-  answer({ body: request, raw }, { text, thinking, toolCalls = [] }) {
+  answer({ body: request, model, raw }, { text, thinking, toolCalls = [] }) {
     const content: Json[] = [
       ...(thinking
         ? [{ type: "thinking", thinking, signature: sign(request, request.messages.length) }]
@@ -71,7 +74,7 @@ export const anthropic: Wire = {
       id: freshId("msg_"),
       type: "message",
       role: "assistant",
-      model: request.model,
+      model,
       content,
       ...stop,
       usage,

@@ -3,8 +3,12 @@ import { freshId, halves, Invalid, type Json, type Wire } from "./script.ts";
 export const chat: Wire = {
   history: (body) => body.messages,
   isReply: (message) => message.role === "assistant",
-  check({ history }) {
+  check({ history, model }) {
     for (const [index, message] of history.entries()) {
+      // A model of that name stands for Mistral's API, and for any chat template as strict.
+      if (/mistral|strict/.test(model) && message.role === "user" && history[index - 1]?.role === "tool") {
+        throw new Invalid("Unexpected role 'user' after role 'tool'");
+      }
       const calls: Json[] = message.tool_calls ?? [];
       const results = history.slice(index + 1, index + 1 + calls.length);
       if (!calls.every(({ id }) => results.some((result) => result.tool_call_id === id))) {

@@ -32,10 +32,15 @@ function nameOf(reply: Json[]): string {
   const parts = reply.flatMap((message) => [
     message,
     ...(message.tool_calls ?? []),
+    ...(message.parts ?? []),
     ...(typeof message.content === "string" ? [{ text: message.content }] : (message.content ?? [])),
   ]);
   const ids = parts.flatMap(
-    (part) => part.call_id ?? (part.type === "tool_use" || part.function ? part.id : []),
+    (part) =>
+      part.call_id ??
+      part.toolUse?.toolUseId ??
+      part.thoughtSignature ??
+      (part.type === "tool_use" || part.function ? part.id : []),
   );
   return (ids.length > 0 ? ids : parts.flatMap((part) => part.text ?? [])).join();
 }

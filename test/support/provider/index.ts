@@ -7,8 +7,11 @@ import { decompress } from "fzstd";
 import { anthropic } from "./anthropic.ts";
 import { chat } from "./chat.ts";
 import { Continuity } from "./continuity.ts";
+import { converse } from "./converse.ts";
+import { gemini } from "./gemini.ts";
+import { routeOf } from "./hosts.ts";
 import { responses } from "./responses.ts";
-import { Invalid, type Json, type Script, type Seen } from "./script.ts";
+import { Invalid, type Json, Refused, type Script, type Seen } from "./script.ts";
 
 export type { Json, Move, Say, Script, Seen } from "./script.ts";
 
@@ -32,19 +35,22 @@ const DECODERS: Record<string, (raw: Buffer) => Uint8Array> = {
 };
 
 /**
- * A scripted model on loopback, behind Anthropic Messages, Chat Completions and Responses, streaming or not.
+ * A scripted model on loopback, behind Messages (also as Vertex and Bedrock serve it), Chat Completions, Responses,
+ * Gemini and Converse, streaming or not.
  * It shares no code with the gateway. On any other path the script is asked too, and `seen.api` is null.
  */
 export async function startProvider(script: Script = () => ({ text: "Done." })): Promise<Provider> {
-  const wires = { messages: anthropic, chat, responses: responses() };
+  const wires = { messages: anthropic, chat, responses: responses(), gemini: gemini(), converse };
   const continuities = new Map(Object.values(wires).map((wire) => [wire, new Continuity(wire)]));
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const seen = await read(request);
     provider.requests.push(seen);
     const wire = seen.api && wires[seen.api];
+    const { host } = routeOf(seen.method, seen.url);
     if (wire) {
-      if (!Array.isArray(seen.body?.messages) && !seen.body?.input)
+      host.admit(seen);
+      if (!Array.isArray(seen.body?.messages ?? seen.body?.contents) && !seen.body?.input)
         throw new Invalid("The body holds no history.");
       const history = wire.history(seen.body);
       seen.history = history;
@@ -64,13 +70,11 @@ export async function startProvider(script: Script = () => ({ text: "Done." })):
 
     const { body, events, messages } = wire.answer(seen, move);
     continuities.get(wire)?.record(seen.history, messages);
-    if (!seen.body.stream) return send(response, 200, body);
-    response.writeHead(200, { "content-type": "text/event-stream" });
+    if (!host.streams(seen)) return send(response, 200, body);
+    response.writeHead(200, { "content-type": host.streamType });
     for (const [index, [name, data]] of events.entries()) {
       if (move.midway && index === events.length >> 1) await move.midway();
-      response.write(
-        `${name ? `event: ${name}\n` : ""}data: ${typeof data === "string" ? data : JSON.stringify(data)}\n\n`,
-      );
+      response.write(host.frame(name, data));
     }
     response.end();
   }
@@ -79,7 +83,7 @@ export async function startProvider(script: Script = () => ({ text: "Done." })):
   const server = createServer({ keepAliveTimeout: 75_000 }, (request, response) =>
     serve(request, response).catch((error) => {
       provider.refusals.push(error.message);
-      if (!response.headersSent) fail(response, error instanceof Invalid ? 400 : 500, error.message);
+      if (!response.headersSent) fail(response, error instanceof Refused ? error.status : 500, error.message);
     }),
   );
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -104,10 +108,11 @@ async function read(request: IncomingMessage): Promise<Seen> {
   try {
     body = JSON.parse(Buffer.from(DECODERS[headers["content-encoding"] ?? ""]?.(raw) ?? raw).toString());
   } catch {}
-  const name = /\/(messages|chat|responses)(?:\/completions|\/count_tokens)?(?:\?|$)/.exec(url)?.[1];
-  const api = method === "POST" ? ((name ?? null) as Seen["api"]) : null;
-  const tools = (body?.tools ?? []).map((tool: Json) => tool.name ?? tool.function?.name ?? tool.type);
-  return { api, method, url, headers, raw, body, history: [], turn: 0, latest: "", tools };
+  const { api, model = body?.model } = routeOf(method, url);
+  const tools = (body?.tools ?? body?.toolConfig?.tools ?? [])
+    .flatMap((tool: Json) => tool.functionDeclarations ?? tool.toolSpec ?? tool)
+    .map((tool: Json) => tool.name ?? tool.function?.name ?? tool.type);
+  return { api, model, method, url, headers, raw, body, history: [], turn: 0, latest: "", tools };
 }
 
 function send(response: ServerResponse, status: number, body: Json): void {
@@ -116,6 +121,6 @@ function send(response: ServerResponse, status: number, body: Json): void {
 }
 
 function fail(response: ServerResponse, status: number, message: string): void {
-  const type = status < 500 ? "invalid_request_error" : "api_error";
-  send(response, status, { type: "error", error: { type, message } });
+  const { method = "", url = "" } = response.req;
+  send(response, status, routeOf(method, url).host.errorBody(status, message));
 }

@@ -6,7 +6,9 @@ export type Json = any;
 
 /** A request as the provider received it. */
 export interface Seen {
-  api: "messages" | "chat" | "responses" | null;
+  api: "messages" | "chat" | "responses" | "gemini" | "converse" | null;
+  /** From the body or the path. */
+  model: string;
   method: string;
   url: string;
   headers: IncomingHttpHeaders;
