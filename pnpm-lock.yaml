@@ -340,6 +340,9 @@ importers:
 
   packages/transcripts:
     dependencies:
+      '@onbook/memory':
+        specifier: workspace:*
+        version: link:../memory
       '@onbook/schemas':
         specifier: workspace:*
         version: link:../../schemas

@@ -28,4 +28,5 @@ export {
 } from "./settings.ts";
 export { type Command, isPolling, spelled } from "./steps/commands.ts";
 export { failureOf } from "./steps/failure.ts";
+export { canonicalCall, outcomeOf } from "./steps/outcome.ts";
 export { type Attempt, attemptsOf } from "./steps/turn.ts";

@@ -53,3 +53,23 @@ test.each([
 ])("gets through a megabyte of %s", (unit) =>
   expect(mask(`${unit.repeat(2 ** 20 / unit.length)} !`)).toMatch(/!$/),
 );
+
+const IMAGE = Buffer.from(Array.from({ length: 30_000 }, (_, index) => (index * 37) % 251)).toString(
+  "base64",
+);
+
+test.each([
+  (data) => JSON.stringify({ type: "image", mimeType: "image/png", data }),
+  (data) => JSON.stringify(JSON.stringify({ content: [{ blob: data }] })),
+  (data) => `ImageContent(data='${data}', mimeType='image/png')`,
+  (data) => JSON.stringify({ b64_json: data.replace(/.{76}/g, "$&\n") }).replaceAll("/", "\\/"),
+])("a file as base64 in a string leaves a mark (%#)", (wrap) => {
+  expect(mask(wrap(IMAGE)).replace(/\[… \d+ characters cut …\]/, "")).toBe(wrap(""));
+});
+
+test.each(["ACGT".repeat(500), "0a1b".repeat(500), "Name1\n".repeat(500)])(
+  "other long strings stay (%#)",
+  (text) => {
+    expect(mask(JSON.stringify({ text }))).toBe(JSON.stringify({ text }));
+  },
+);

@@ -32,6 +32,8 @@ const BARE_VALUE = new RegExp(
   "gi",
 );
 const DATA_URL = /(data:[\w/+.-]{1,60};base64,)[A-Za-z\d+/=]{200}[A-Za-z\d+/=]*/g;
+/** A whole string of base64 in JSON or in a printed Python value, with any line breaks and slashes escaped. */
+const QUOTED_BASE64 = /(?<=["'])[\w+/=\\-]{1000}[\w+/=\\-]*(?<!\\)/g;
 
 /** A user's own pattern, which must be global, or a secret that is known word for word. */
 export type Secret = RegExp | string;
@@ -42,10 +44,18 @@ export function mask(text: string, secrets: readonly Secret[] = []): string {
   for (const secret of secrets) masked = masked.replaceAll(secret, (match) => match && MASK);
   return masked
     .replace(DATA_URL, (url, head: string) => `${head}[… ${url.length - head.length} characters cut …]`)
+    .replace(QUOTED_BASE64, (data) => (isBinary(data) ? `[… ${data.length} characters cut …]` : data))
     .replace(PRIVATE_KEY, MASK)
     .replace(KEY, MASK)
     .replace(URL_PASSWORD, `$1${MASK}`)
     .replace(AUTHORIZATION, `$1${MASK}`)
     .replace(QUOTED_VALUE, `$1${MASK}`)
     .replace(BARE_VALUE, `$1${MASK}`);
+}
+
+/** Long words that are no base64, such as a hash, a DNA sequence or a list of names, have one case or no digit. */
+function isBinary(data: string): boolean {
+  // Base64 is broken into lines of at least 64 characters, if at all.
+  const [line = ""] = data.split("\\n", 1);
+  return line.length >= 64 && /[a-z]/.test(data) && /[A-Z]/.test(data) && /\d/.test(data);
 }

@@ -1,16 +1,22 @@
+import { exitCodeIn, type ReportedPart, showsFailure } from "@onbook/memory/failure";
 import type { ObservationPart } from "@onbook/schemas";
 
-const EXIT_CODE =
-  /<returncode>(-?\d{1,9})<|"(?:returncode|exit_code)":\s*(-?\d{1,9})\b|^(?:Error: )?(?:Exit code:?|Process exited with code) (-?\d{1,9})\b/m;
-const ERROR_OPENING = /^\s*(?:Error\b|<tool_use_error>|\{\s*"error"\s*:\s*["{])/;
+/** A tool's result, with what it shows of failure by itself. `markFailures` decides, once the call is known too. */
+export function toolResult(text: string, toolCallId: string | null, hasFailed = false): ReportedPart {
+  return flaggedResult(text, toolCallId, hasFailed || undefined);
+}
 
-/** A tool's result, with what its text says of failure. `flagged` is the format's own error flag, if it has one. */
-export function toolResult(text: string, toolCallId: string | null, flagged = false): ObservationPart {
-  // Harnesses put the code first or last. Further in, it is more likely a file that the agent printed.
-  const match = EXIT_CODE.exec(text.slice(0, 300)) ?? EXIT_CODE.exec(text.slice(-100));
-  const exitCode = match ? Number(match[1] ?? match[2] ?? match[3]) : null;
-  const failed = flagged || (exitCode === null ? ERROR_OPENING.test(text.slice(0, 300)) : exitCode !== 0);
-  return { speaker: "tool", text, toolCallId, failed, exitCode };
+/** The same for a format with an error flag, where false says that the call succeeded and no flag says nothing. */
+export function flaggedResult(text: string, toolCallId: string | null, isError: unknown): ReportedPart {
+  const part: ReportedPart = { speaker: "tool", text, toolCallId, failed: false, exitCode: exitCodeIn(text) };
+  if (typeof isError === "boolean") part.flag = isError ? "error" : "ok";
+  part.failed = showsFailure(part, []);
+  return part;
+}
+
+/** The result with its `failed` decided by whoever reported it. */
+export function decided(part: ObservationPart, failed: boolean): ReportedPart {
+  return { ...part, failed, flag: "decided" };
 }
 
 export function message(speaker: "user" | "system", text: string): ObservationPart {

@@ -30,7 +30,7 @@ export function outputOf({ step, after }: Turn): ObservationPart[] {
   if (fromTools.length > 0 || !after) return fromTools;
   const fromUser = step.observation.filter((part) => part.speaker === "user");
   if (commandsOf(after).length > 0) return fromUser;
-  return fromUser.filter((part) => TERMINAL_OUTPUT.test(part.text.slice(0, 200)));
+  return fromUser.filter((part) => part.failed || TERMINAL_OUTPUT.test(part.text.slice(0, 200)));
 }
 
 /** What a person said. */
@@ -42,9 +42,11 @@ export function messagesOf(turn: Turn): string[] {
 }
 
 export function attemptsOf(turn: Turn): Attempt[] {
-  const commands = commandsOf(turn.after);
   const output = outputOf(turn);
-  if (commands.length === 0 || output.length === 0) return [];
+  if (!turn.after || output.length === 0) return [];
+  const commands = commandsOf(turn.after);
+  // In a text protocol that Onbook does not know, the whole reply stands for the call.
+  if (commands.length === 0) commands.push({ callId: null, tool: "", text: turn.after.text, shell: false });
   const answers = new Map(output.map((part) => [part.toolCallId, part]));
   const paired = commands.flatMap((command) => {
     const result = command.callId === null ? undefined : answers.get(command.callId);

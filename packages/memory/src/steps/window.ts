@@ -2,10 +2,10 @@ import type { ObservationPart } from "@onbook/schemas";
 import { cut, oneLine } from "@onbook/service";
 import type { View } from "../agent.ts";
 import { identifiersIn } from "../checks/identifiers.ts";
+import { closingError } from "../failure/output.ts";
 import type { Method } from "../method.ts";
 import type { Action, Step } from "../run.ts";
 import { commandsOf } from "./commands.ts";
-import { closingError, linesOf } from "./failure.ts";
 import { denoise } from "./noise.ts";
 
 const GIST = 120;
@@ -36,9 +36,9 @@ const isBrief = (text: string): boolean => text.length <= GIST && !text.includes
 
 function partGist(part: ObservationPart): ObservationPart {
   if (isBrief(part.text)) return part;
-  const error = closingError(linesOf(part.text));
+  const error = closingError(part.text);
   const text = oneLine(error ?? denoise(cut(part.text, 20_000), ""), GIST);
-  return { ...part, text, failed: part.failed || error !== undefined };
+  return { ...part, text };
 }
 
 function actionGist(action: Action): Action {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { isFields } from "../api/json.ts";
 import { hashOf } from "../ids.ts";
-import { message, toolResult } from "../observation.ts";
+import { flaggedResult, message, toolResult } from "../observation.ts";
 import { Metrics, spendingOf } from "./atif-metrics.ts";
 import {
   callArguments,
@@ -156,7 +156,7 @@ function readResults(run: Recording, step: Step): void {
       result.extra?.is_error ??
       result.extra?.tool_result_is_error ??
       (results.length === 1 && step.extra?.tool_result_is_error);
-    run.observe(toolResult(result.content, callId ?? null, flagged === true));
+    run.observe(flaggedResult(result.content, callId ?? null, flagged));
   }
 }
 

@@ -140,9 +140,7 @@ function act(run: Recording, said: Fields, at: number | null): void {
 }
 
 function attribute(part: ObservationPart, line: Line): ObservationPart {
-  // A refusal has the error flag, but nothing was tried and so nothing failed.
-  if (REFUSAL.test(part.text))
-    return part.speaker === "tool" ? { ...part, failed: false } : message("system", part.text);
+  if (REFUSAL.test(part.text)) return part.speaker === "tool" ? part : message("system", part.text);
   if (part.toolCallId !== null) return part;
   return line.isMeta || line.isCompactSummary || NOTICE.test(part.text) ? message("system", part.text) : part;
 }

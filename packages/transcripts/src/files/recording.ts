@@ -1,3 +1,4 @@
+import { markFailures } from "@onbook/memory/failure";
 import {
   type Drafts,
   isUsableId,
@@ -128,6 +129,8 @@ export class Recording {
   /** Closes the observation as a step. */
   #step(next: Action | null): void {
     const runId = this.#runId ?? this.#start(next);
+    const toolCalls = (this.action?.toolCalls ?? []).map((call) => ({ arguments: "", ...call }));
+    const observation = markFailures(this.#parts, this.action && { text: this.action.text, toolCalls });
     const previous = this.#closeAction(runId);
     const id = hashOf(runId, this.#history, previous);
     this.#emit(
@@ -136,7 +139,7 @@ export class Recording {
         at: this.#time(this.#observedAt),
         stepId: id,
         previousStepId: this.#stepId,
-        observation: this.#parts,
+        observation,
         model: next?.model ?? null,
         compaction: this.#compaction,
         imported: true,

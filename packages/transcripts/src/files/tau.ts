@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { contentText } from "../api/json.ts";
 import { hashOf } from "../ids.ts";
-import { message, toolResult } from "../observation.ts";
+import { flaggedResult, message } from "../observation.ts";
 import {
   amount,
   callArguments,
@@ -139,7 +139,7 @@ function readSimulation(
     const calls = turn.tool_calls ?? [];
     // The agent sees neither the user's own tool calls nor their results.
     if (turn.requestor === "user" || (role === "user" && calls.length > 0)) continue;
-    if (role === "tool") run.observe(toolResult(text, turn.id, turn.error === true), at);
+    if (role === "tool") run.observe(flaggedResult(text, turn.id, turn.error), at);
     else if (role !== "assistant") run.observe(message(role, text), at);
     // No model wrote the greeting that opens a conversation.
     else if (index > 0 || calls.length > 0 || turn.usage) {

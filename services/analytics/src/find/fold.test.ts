@@ -91,6 +91,22 @@ test.each([
   expect(kindOf(one).id).not.toBe(kindOf(other).id);
 });
 
+test.each([
+  "HTTP # from https://api.example.com/orders/17",
+  "Request failed with status code #",
+  "Error: # after 3 tries",
+  "curl: (22) The requested URL returned error: #",
+  '{"status":#,"message":"Request 17 failed"}',
+  '{"error":{"code":#,"message":"Failed"}}',
+  "error TS2#: wrong",
+  "worker exited with code #",
+])("tells the codes in %j apart, whatever else varies", (template) => {
+  const idOf = (code: number, other = "17") =>
+    kindOf(calls("fetch", {}, template.replace("#", String(code)).replace("17", other), true)).id;
+  expect(new Set([401, 404, 429, 500].map((code) => idOf(code))).size).toBe(4);
+  expect(idOf(404, "18")).toBe(idOf(404));
+});
+
 test("a reminder is about the failure whose error or call it quotes, if any", () => {
   const seen = [
     { failure_id: "lock", call: "npm install", error: "npm error EBUSY: resource busy or locked" },

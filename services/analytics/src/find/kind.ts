@@ -1,4 +1,5 @@
 import type { Command } from "@onbook/memory";
+import { HTTP_ERROR } from "@onbook/memory/failure";
 import { oneLine } from "@onbook/service";
 import { hashOf } from "@onbook/transcripts";
 
@@ -9,12 +10,28 @@ export interface FailureKind {
   pattern: string;
 }
 
+/** A name such as python3 or int64 is none, and a count or an id such as HAT030 is. */
+const NUMBER =
+  /(?<![\w#])(?:#?\d|#?[A-Z]+\d|[a-z_]+\d{3}|[a-f]+\d+[a-f]+\d|req_[A-Za-z\d]{8})[\w]*(?:[.:-]\d+)*/g;
+/** A number that names the cause: an HTTP status, an exit code, an errno, or a compiler's or database's code. */
+const CAUSE_CODE = new RegExp(
+  `(${[
+    HTTP_ERROR.source,
+    /(?:error|exception|returned|responded with|failed with|got)\W{1,4}[45]\d\d\b(?![.,]\d)/.source,
+    /\b(?:(?:error|exit|status|return)[ _]?(?:code|status)|with code|errno|signal|sqlstate)\W{1,4}\d\w{0,4}\b/
+      .source,
+    /\bcurl: \(\d{1,3}\)|\berror[ [][a-z]{1,3}\d{3,5}\b|\bORA-\d{5}|\bMCP error -\d{5}/.source,
+  ].join("|")})`,
+  "i",
+);
+
 const PARTICULARS: [RegExp, string][] = [
   [/\bhttps?:\/\/[^\s'")]+/g, "<url>"],
   [/[\w.+-]+@[\w-]+\.[\w.]+/g, "<email>"],
   [/(?<![\w<>/.~-])(?:~|\.{1,2})?(?:\/[\w.@+-]+)+\/?/g, "<path>"],
-  // A name such as python3 or int64 stays, and a count or an id such as HAT030 does not.
-  [/(?<![\w#])(?:#?\d|#?[A-Z]+\d|[a-z_]+\d{3}|[a-f]+\d+[a-f]+\d)[\w]*(?:[.:-]\d+)*/g, "#"],
+];
+
+const SHELL_WORDINGS: [RegExp, string][] = [
   [/^(?:-?bash|\/bin\/(?:ba)?sh|sh|zsh|<path>): (?:line #: |#: )?(?=.*: (?:command )?not found)/, ""],
   [/^(\S+): not found$/, "$1: command not found"],
   [/^E +|^[= ]+|[= ]+$/g, ""],
@@ -26,9 +43,19 @@ const NAMES_A_CAUSE =
 const PREAMBLE = /^(?:cd \S+ *(?:&&|;) *|sudo +|time +|timeout +\S+ +|\w+=\S* +)+/;
 
 export function kindOf(commands: Command[], error: string): FailureKind {
-  const pattern = PARTICULARS.reduce((text, [particular, mark]) => text.replace(particular, mark), error);
+  const pattern = replaceAll(withoutNumbers(replaceAll(error, PARTICULARS)), SHELL_WORDINGS);
   const tool = oneLine(toolOf(commands.at(-1), pattern), 100);
   return { id: hashOf(tool, pattern).slice(0, 16), tool, pattern };
+}
+
+function replaceAll(text: string, replacements: [RegExp, string][]): string {
+  return replacements.reduce((result, [found, mark]) => result.replace(found, mark), text);
+}
+
+/** Splitting at a group leaves what it matched at the odd places. */
+function withoutNumbers(text: string): string {
+  const pieces = text.split(CAUSE_CODE);
+  return pieces.map((piece, index) => (index % 2 === 1 ? piece : piece.replace(NUMBER, "#"))).join("");
 }
 
 function toolOf(command: Command | undefined, pattern: string): string {

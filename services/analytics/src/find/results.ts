@@ -1,5 +1,5 @@
 import type { EventOf } from "@onbook/client";
-import { type Attempt, attemptsOf, type Command, failureOf, isPolling, spelled } from "@onbook/memory";
+import { type Attempt, attemptsOf, canonicalCall, outcomeOf, spelled } from "@onbook/memory";
 import { oneLine } from "@onbook/service";
 import { hashOf } from "@onbook/transcripts";
 import { type FailureKind, kindOf } from "./kind.ts";
@@ -21,10 +21,6 @@ export interface Result {
 
 const MOST_ATTEMPTS = 16;
 const LONGEST_CALL = 200;
-const SLEEPS = /(?:^|[;&|(]\s{0,4}|\bdo )sleep \d/m;
-const ASKS_FOR_NEWS =
-  /^(?:tail|ps|pgrep|jobs|top|squeue|nvidia-smi|(?:docker|kubectl) (?:ps|logs|get)|gh run)\b/;
-const NOT_YET = /\b(?:pending|running|queued|processing|in[ _]progress|not ready)\b/i;
 
 const shortHash = (...parts: string[]): string => hashOf(...parts).slice(0, 16);
 
@@ -47,29 +43,13 @@ export function resultsOf(action: Action, observation: Observation): Result[] {
 }
 
 function resultOf(attempt: Attempt): Result {
-  const { commands, results } = attempt;
-  const failure = failureOf(attempt);
-  const output = results.map((part) => part.text).join("\n");
-  const watches = (command: Command): boolean => command.shell && ASKS_FOR_NEWS.test(command.text);
+  const { commands } = attempt;
+  const { failure, result, waiting } = outcomeOf(attempt);
   return {
     call: oneLine(commands.map(spelled).join("; "), LONGEST_CALL),
-    callHash: shortHash(...commands.map(canonical)),
-    outcomeHash: shortHash(failure?.signature ?? output),
-    waiting:
-      commands.every(isPolling) ||
-      commands.some((command) => command.shell && SLEEPS.test(command.text)) ||
-      (!failure && (commands.every(watches) || (output.length < 500 && NOT_YET.test(output)))),
+    callHash: shortHash(...commands.map(canonicalCall)),
+    outcomeHash: shortHash(result),
+    waiting,
     failure: failure && { ...kindOf(commands, failure.error), error: failure.error },
   };
-}
-
-/** The same for the same call, however its arguments are spaced or ordered. */
-function canonical(command: Command): string {
-  if (command.shell) return command.text;
-  try {
-    const fields = Object.entries(JSON.parse(command.text)).sort(([a], [b]) => (a < b ? -1 : 1));
-    return command.tool + JSON.stringify(fields);
-  } catch {
-    return spelled(command);
-  }
 }

@@ -1,0 +1,3 @@
+export { type ReportedPart, showsFailure } from "./detect.ts";
+export * from "./mark.ts";
+export { exitCodeIn, HTTP_ERROR } from "./structure.ts";
