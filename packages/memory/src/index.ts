@@ -28,5 +28,6 @@ export {
 } from "./settings.ts";
 export { type Command, isPolling, spelled } from "./steps/commands.ts";
 export { failureOf } from "./steps/failure.ts";
-export { canonicalCall, outcomeOf } from "./steps/outcome.ts";
+export { type Outcome, outcomesOf } from "./steps/outcome.ts";
+export { extend, isLoop, type Streak } from "./steps/streaks.ts";
 export { type Attempt, attemptsOf } from "./steps/turn.ts";

@@ -2,6 +2,7 @@ export * from "./access.ts";
 export * from "./batcher.ts";
 export * from "./context.ts";
 export * from "./error.ts";
+export * from "./hash.ts";
 export * from "./listener.ts";
 export * from "./pattern.ts";
 export * from "./proxy.ts";

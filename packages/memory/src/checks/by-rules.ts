@@ -2,6 +2,7 @@ import { oneLine } from "@onbook/service";
 import type { View } from "../agent.ts";
 import { changes } from "../calls/effect.ts";
 import { toolWords } from "../calls/tool-names.ts";
+import { withoutAdvice } from "../failure/phrases.ts";
 import type { Decision } from "../finding.ts";
 import { type Command, callKey } from "../steps/commands.ts";
 import { failureOf } from "../steps/failure.ts";
@@ -44,7 +45,7 @@ function refusalOf(view: View, write: Command): string | null {
         if (attempt.commands.some((command) => command.shell || (!error && changes(command)))) return null;
         continue;
       }
-      const said = attempt.results.map((part) => part.text).join("\n");
+      const said = attempt.results.map((part) => withoutAdvice(part.text)).join("\n");
       if (!error || isObjection(said) || PASSING_ERROR.test(said) || DECLINED.test(said)) return null;
       const call = isSame ? "The same call" : "A call with the same values";
       return `${call} was refused at step ${turn.step.number}, and no call has changed anything since. The answer was: ${error}`;

@@ -8,7 +8,7 @@ const CLOSING_LINES = 15;
 /** More than those lines take. */
 const CLOSING_LENGTH = 16_000;
 
-export function linesOf(text: string): string[] {
+function linesOf(text: string): string[] {
   return screenLines(text).map((line) => line.slice(0, LONGEST_LINE));
 }
 

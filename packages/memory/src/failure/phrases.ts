@@ -17,8 +17,15 @@ const FRAMEWORK_OPENING = anyOf(
 );
 
 /** The advice with which PydanticAI, LangGraph and smolagents close a failed result. */
-export const FRAMEWORK_ADVICE =
+const FRAMEWORK_ADVICE =
   /^ ?(?:Fix the errors and try again\.|Please fix (?:your mistakes|the error and try again)\.|Now let's retry: )/m;
+
+/** A failed result without the advice to try again, which frameworks give whatever the error is. */
+export function withoutAdvice(text: string): string {
+  const advice = text.search(FRAMEWORK_ADVICE);
+  if (advice >= 0) return text.slice(0, advice);
+  return FRAMEWORK_OPENING.test(text) ? text.replace(" Please try again.", "") : text;
+}
 
 export function hasFrameworkPhrase(text: string): boolean {
   return FRAMEWORK_OPENING.test(text.slice(0, 300).trimStart()) || FRAMEWORK_ADVICE.test(text.slice(-200));

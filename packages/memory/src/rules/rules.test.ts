@@ -89,6 +89,53 @@ test("tells an agent that does not listen ever less often", async () => {
   expect(await spokeAt(Array(20).fill(failing))).toEqual([3, 4, 5, 9, 17]);
 });
 
+test("speaks, ever less often, when a call that does not fail keeps giving the same result", async () => {
+  const moves = Array(94).fill(calls("transfer", { to: "desk" }, "Transfer successful"));
+  const { reviews, bank } = await review(moves);
+  const spoken = reviews.filter(({ reminder }) => reminder);
+  expect(spoken.map(({ step }) => step)).toEqual([5, 9, 17, 33, 65]);
+  expect(spoken[0]?.reminder).toBe(
+    '`transfer {"to":"desk"}` has now given the same result 4 times (steps 2, 3, 4, 5): Transfer successful',
+  );
+  expect(bank.procedural).toHaveLength(1);
+});
+
+test.each<[string, Move[], number[]]>([
+  [
+    "two calls in turn",
+    Array(4)
+      .fill([calls("a", {}, "1"), calls("b", {}, "2")])
+      .flat(),
+    [8, 9],
+  ],
+  ["a look at the same file", Array(9).fill(runs("cat notes")), [9]],
+  ["a script", Array(4).fill(talks('Thought: go.\n<code>\nprint(find("a"))\n', "Observation:\nNone")), [5]],
+  ["a job that is pending", Array(20).fill(calls("get_job", { id: 1 }, '{"state":"pending"}')), []],
+  [
+    "looks between sleeps",
+    Array(10)
+      .fill([runs("sleep 9"), runs("./status")])
+      .flat(),
+    [],
+  ],
+  ["a test after each edit", [..."abcdefgh"].flatMap((name) => [edits(name), runs("pytest")]), []],
+  ["an answer that changes", [1, 2, 3, 4, 5].map((n) => calls("next_page", {}, `page ${n}`)), []],
+])("on repeats of %s", async (_, moves, steps) => {
+  expect(await spokeAt(moves)).toEqual(steps);
+});
+
+test.each([
+  (thought) => `Thought: ${thought}\n<code>\nseat = book_seat("4A")\nprint(seat)\n</code>`,
+  (thought) => `Thought: ${thought}\nAction: book_seat\nAction Input: {"seat": "4A"}`,
+])("knows a call in a reply's text again, whatever is said around it (%#)", async (reply) => {
+  const refused = (thought) => {
+    const move = talks(reply(thought), "Error: that seat is taken");
+    return { ...move, observation: move.observation.map((part) => ({ ...part, failed: true })) };
+  };
+  const { reviews } = await review([refused("Book it."), refused("Once more.")]);
+  expect(reviews.at(-1)?.reminder).toMatch(/^`book_seat .*4A.*failed the same way 2 times/);
+});
+
 test("recalls the requirements after a compaction", async () => {
   expect((await review([compacts()])).reviews.at(-1)?.reminder).toContain("You must not change the tests.");
 });

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { oneLine } from "@onbook/service";
 import type { View } from "../agent.ts";
-import { type Bank, type Edit, EMPTY_BANK, type Entry, entriesOf, evolve } from "../bank.ts";
+import { EMPTY_BANK, entriesOf } from "../bank.ts";
 import { changes } from "../calls/effect.ts";
 import type { Decision, Finding } from "../finding.ts";
 import type { Method } from "../method.ts";
@@ -9,41 +9,15 @@ import { callKey, commandsOf, isPolling, spelled } from "../steps/commands.ts";
 import { type Failure, failureOf } from "../steps/failure.ts";
 import { type Attempt, attemptsOf, messagesOf, type Turn, turnsOf } from "../steps/turn.ts";
 import { gistOf, lastStep } from "../steps/window.ts";
+import { apply, type Draft, forget, MOST_COUNTED, note, quoted, stepList } from "./draft.ts";
+import { noteRepeats } from "./repeats.ts";
 import { requirementsIn } from "./requirements.ts";
 
-const MOST_COUNTED = 64;
 const MOST_ATTEMPTS = 16;
-
-/** One review's work so far. An entry's id names its call and its error, so the bank is all the memory it needs. */
-interface Draft {
-  bank: Bank;
-  edits: Edit[];
-  decision: Decision;
-}
 
 const hash = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 8);
 
-function apply(draft: Draft, edit: Edit): void {
-  draft.bank = evolve(draft.bank, edit);
-  draft.edits.push(edit);
-}
-
-function forget(draft: Draft, entry: Entry): void {
-  apply(draft, { type: "EntryDeleted", entryId: entry.id });
-}
-
-function note(draft: Draft, entryId: string, content: string, cites: number[]): void {
-  apply(draft, { type: "ProcedureSaved", entryId, content, cites, basis: "observed" });
-}
-
 const keyOf = ({ commands }: Attempt): string => hash(callKey(commands));
-
-const quoted = ({ commands }: Attempt): string => `\`${oneLine(commands.map(spelled).join("; "), 140)}\``;
-
-function stepList(steps: number[]): string {
-  if (steps.length === 1) return `step ${steps[0]}`;
-  return `steps ${steps.length > 5 ? "…, " : ""}${steps.slice(-5).join(", ")}`;
-}
 
 /** The last few things that the agent changed after it saw step `from`, and before step `to`. */
 function changesBetween(view: View, from: number, to: number): string[] {
@@ -121,6 +95,8 @@ function readTurn(draft: Draft, method: Method, view: View, turn: Turn): void {
   const step = turn.step.number;
   if (turn.step.compaction) recallRequirements(draft, method.reminderLimit);
   else if (step > 1) keepRequirements(draft, step, messagesOf(turn), method.bankLimit / 2);
+  const recent = turnsOf(view.steps, step + 1 - method.window).filter((other) => other.step.number <= step);
+  noteRepeats(draft, recent);
   for (const attempt of attemptsOf(turn).slice(0, MOST_ATTEMPTS)) {
     const failure = failureOf(attempt);
     if (failure) onFailure(draft, view, step, attempt, failure);
@@ -138,7 +114,7 @@ function advise(method: Method, view: View): Finding {
   return { edits: [], rejectedEdits: [], decision: draft.decision, read: true, calls: [] };
 }
 
-/** A memory agent with no model: it keeps requirements, failures and fixes, and speaks when a failure comes back. */
+/** A memory agent with no model: it keeps requirements, failures and fixes, and speaks when the agent repeats itself. */
 export function reviewByRules(method: Method, view: View): Finding {
   if (method.arm === "advisor") return advise(method, view);
   const draft: Draft = { bank: view.bank, edits: [], decision: { verdict: "silent" } };
@@ -146,7 +122,7 @@ export function reviewByRules(method: Method, view: View): Finding {
   for (const turn of turnsOf(view.steps, view.read + 1)) readTurn(draft, method, view, turn);
 
   // Operators' entries stay. Of its own, those that happened only once go first, oldest first.
-  const own = draft.bank.procedural.filter((entry) => /^(?:failed|fixed)-/.test(entry.id));
+  const own = draft.bank.procedural.filter((entry) => /^(?:failed|fixed|repeated)-/.test(entry.id));
   const excess = draft.bank.knowledge.length + draft.bank.procedural.length - method.bankLimit;
   const older = own.slice(0, Math.ceil(own.length / 2));
   const leaving = [...older.toSorted((a, b) => a.cites.length - b.cites.length), ...own.slice(older.length)];

@@ -1,5 +1,6 @@
 import type { ToolCall } from "@onbook/schemas";
 import type { Action } from "../run.ts";
+import { namedIn } from "./named-calls.ts";
 import { parseJson } from "./noise.ts";
 
 /** Something that an agent did, in one form for tool calls and for commands written in a reply's text. */
@@ -58,6 +59,8 @@ function written(text: string): string[] {
 export function commandsOf(action: Action | null): Command[] {
   if (!action) return [];
   if (action.toolCalls.length > 0) return action.toolCalls.map(commandOf);
+  const named = namedIn(action.text);
+  if (named.length > 0) return named.map(commandOf).map((command) => ({ ...command, callId: null }));
   return written(action.text).map((text) => ({
     callId: null,
     tool: "shell",

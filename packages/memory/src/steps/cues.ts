@@ -3,7 +3,7 @@ import { changes } from "../calls/effect.ts";
 import { claimsDone } from "../checks/done.ts";
 import { writesIn } from "../checks/proposal.ts";
 import type { Method } from "../method.ts";
-import { commandsOf, isPolling, spelled } from "./commands.ts";
+import { callKey, commandsOf, isPolling } from "./commands.ts";
 import { failureOf } from "./failure.ts";
 import { attemptsOf, messagesOf, type Turn, turnsOf } from "./turn.ts";
 import { lastStep } from "./window.ts";
@@ -12,7 +12,7 @@ const LOOKING_STEPS = 3;
 
 function doing(turn: Turn): string {
   const commands = commandsOf(turn.after);
-  return commands.every(isPolling) ? "" : commands.map(spelled).join("\n");
+  return commands.every(isPolling) ? "" : callKey(commands);
 }
 
 const edits = (turn: Turn): boolean => commandsOf(turn.after).some(changes);

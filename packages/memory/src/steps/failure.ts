@@ -1,7 +1,7 @@
 import { oneLine } from "@onbook/service";
 import { isFailure } from "../failure/detect.ts";
 import { printedBy } from "../failure/output.ts";
-import { COMPLAINT_OPENING, ERROR_LINE, FRAMEWORK_ADVICE, hasFrameworkPhrase } from "../failure/phrases.ts";
+import { COMPLAINT_OPENING, ERROR_LINE, hasFrameworkPhrase, withoutAdvice } from "../failure/phrases.ts";
 import { HTTP_ERROR, structuredError } from "../failure/structure.ts";
 import type { Attempt } from "./turn.ts";
 
@@ -44,13 +44,13 @@ export function failureOf({ commands, results }: Attempt): Failure | null {
 
   const structured = structuredError(failed.text);
   if (structured) return { error: oneLine(structured, 200), signature: structured.replace(VOLATILE, "#") };
-  const lines = printedBy(commands, results.map((part) => part.text).join("\n"));
+  const lines = printedBy(commands, results.map((part) => withoutAdvice(part.text)).join("\n"));
   // How far a command got before its time ran out varies, and says nothing new.
   if (failed.failed && results.some((part) => TIMEOUT.test(part.text.slice(-200)))) {
     return { error: "it timed out", signature: "timeout" };
   }
   const code = failed.exitCode ? `exit code ${failed.exitCode}` : "no message";
-  const said = lines.filter((line) => !WRAPPING.test(line) && !FRAMEWORK_ADVICE.test(line));
+  const said = lines.filter((line) => !WRAPPING.test(line));
   const reason = lines[0]?.match(TOOL_ERROR)?.[1] ?? reasonIn(said);
   return {
     error: oneLine(reason ?? lines.at(-1) ?? code, 200),

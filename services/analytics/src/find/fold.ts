@@ -1,6 +1,6 @@
 import type { EventOf, TopicEvents } from "@onbook/client";
+import { extend, isLoop, type Streak } from "@onbook/memory";
 import { type Action, type Observation, type Result, resultsOf } from "./results.ts";
-import { extend, isLoop, type Streak } from "./streaks.ts";
 
 export interface RunProgress {
   run_id: string;
@@ -50,7 +50,7 @@ export function loopIdOf({ callHash, firstStep }: Streak): string {
 /** Finds one run's failures and loops, without I/O. It finds the same however events are repeated or batched. */
 export class RunFold {
   readonly steps: { id: string; number: number; previous_id: string | null }[] = [];
-  readonly failures: (Occurrence & NonNullable<Result["failure"]>)[] = [];
+  readonly failures: (Occurrence & NonNullable<Result["kind"]>)[] = [];
   readonly loops = new Map<string, Loop>();
 
   constructor(readonly known: Known) {}
@@ -100,7 +100,7 @@ export class RunFold {
     run.streaks = extend(run.streaks, step, results);
 
     const kinds = new Set<string>();
-    for (const { call, callHash, failure } of results) {
+    for (const { call, callHash, kind: failure } of results) {
       const sighting = { step, at, offset, call };
       if (failure && !kinds.has(failure.id)) this.failures.push({ ...sighting, ...failure });
       if (failure) kinds.add(failure.id);

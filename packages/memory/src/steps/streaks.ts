@@ -1,4 +1,4 @@
-import type { Result } from "./results.ts";
+import type { Outcome } from "./outcome.ts";
 
 /** A call that has given the same outcome each time since `firstStep`. */
 export interface Streak {
@@ -20,7 +20,7 @@ export function isLoop({ failed, repeats }: Streak): boolean {
 }
 
 /** The streaks after a step has observed these results. */
-export function extend(streaks: Streak[], step: number, results: Result[]): Streak[] {
+export function extend(streaks: Streak[], step: number, results: Outcome[]): Streak[] {
   // Whatever an agent asks between its waits, it asks to see whether the wait is over.
   if (results.some((result) => result.waiting)) return [];
 
