@@ -78,7 +78,8 @@ export class Agent {
 
   fork(headers = this.headers) {
     const { history, fields } = this;
-    const open = this.#open;
-    return Object.assign(new Agent(this.api, this.url, headers), structuredClone({ history, fields, open }));
+    const fork = Object.assign(new Agent(this.api, this.url, headers), structuredClone({ history, fields }));
+    fork.#open = [...this.#open];
+    return fork;
   }
 }

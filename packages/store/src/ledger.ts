@@ -12,18 +12,19 @@ export interface LedgerEntry {
 }
 
 export interface RelayedReply {
-  handle: string;
+  /** One of the hashes by which a later request may know the reply. */
+  lookupKey: string;
   runId: string;
   stepId: string;
   previousStepId: string | null;
   /** The number of steps in the request's history. */
   depth: number;
   /** Whether the request went out while the ledger could not be read. */
-  blind: boolean;
+  sentWithoutLedger: boolean;
   at: number;
 }
 
-export interface Sighting extends RelayedReply {
+export interface ReplyWithSuccessors extends RelayedReply {
   /** The answered steps that followed it in its run. */
   nextStepIds: string[];
 }
@@ -37,7 +38,7 @@ export interface GatewayHealth {
 }
 
 /** What a gateway that meets a run must know of its past. */
-export interface Standing {
+export interface StoredRun {
   owner: string | null;
   /** The newest step that has its verdict. */
   judgedStepId: string | null;
@@ -46,8 +47,8 @@ export interface Standing {
 }
 
 /** Undefined for a run that has not been projected. */
-export async function readStanding(sql: Sql, runId: string): Promise<Standing | undefined> {
-  const [standing] = await sql.query<Standing>(
+export async function readStoredRun(sql: Sql, runId: string): Promise<StoredRun | undefined> {
+  const [run] = await sql.query<StoredRun>(
     `select owner,
        (select s.id from banks b join steps s on (s.run_id, s.number) = (b.run_id, b.covered)
         where b.run_id = $1 and b.generation = 'live') as "judgedStepId",
@@ -60,7 +61,7 @@ export async function readStanding(sql: Sql, runId: string): Promise<Standing | 
      from runs where id = $1 and origin is not null`,
     [runId],
   );
-  return standing;
+  return run;
 }
 
 /** Live runs that are still open, and whose last event is older than `before`. */
@@ -102,10 +103,11 @@ export async function findOpenClaims(sql: Sql, runId: string): Promise<string[]>
 }
 
 /**
+ * Whether one of the steps may have carried a reminder.
  * A claim is stored before its reminder is used, so this holds even where the ledger has no entry yet. An expired
  * reminder counts too: a gateway that never heard of its delivery expires it, and that removes its claim.
  */
-export async function hasClaims(sql: Sql, runId: string, stepIds: string[]): Promise<boolean> {
+export async function mayHaveCarriedReminder(sql: Sql, runId: string, stepIds: string[]): Promise<boolean> {
   const rows = await sql.query(
     `select from claims where run_id = $1 and step_id = any($2)
      union all select from deliveries where run_id = $1 and delivered_at is null limit 1`,
@@ -137,28 +139,28 @@ export async function saveReplies(sql: Sql, replies: readonly RelayedReply[]): P
      from unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::integer[], $6::boolean[], $7::float8[])
        as reply (handle, run_id, step_id, previous_step_id, depth, blind, at)
      on conflict do nothing`,
-    columns(replies, ["handle", "runId", "stepId", "previousStepId", "depth", "blind", "at"]),
+    columns(replies, ["lookupKey", "runId", "stepId", "previousStepId", "depth", "sentWithoutLedger", "at"]),
   );
 }
 
-const REPLY = `handle, run_id as "runId", step_id as "stepId", previous_step_id as "previousStepId", depth, blind,
-  (extract(epoch from at) * 1000)::float8 as at`;
+const REPLY = `handle as "lookupKey", run_id as "runId", step_id as "stepId", previous_step_id as "previousStepId",
+  depth, blind as "sentWithoutLedger", (extract(epoch from at) * 1000)::float8 as at`;
 
 /** The run's own replies among these, and its newest ones. */
 export function findRepliesOfRun(
   sql: Sql,
   runId: string,
-  handles: readonly string[],
+  lookupKeys: readonly string[],
 ): Promise<RelayedReply[]> {
   return sql.query(
     `select ${REPLY} from replies where handle = any($2::text[]) and run_id = $1
      union select ${REPLY} from replies where run_id = $1 and at = (select max(at) from replies where run_id = $1)`,
-    [runId, handles],
+    [runId, lookupKeys],
   );
 }
 
 /** The runs that were given the first of these replies that any run was given, newest first. */
-export function findRunsOfReply(sql: Sql, handles: readonly string[]): Promise<Sighting[]> {
+export function findRunsOfReply(sql: Sql, lookupKeys: readonly string[]): Promise<ReplyWithSuccessors[]> {
   return sql.query(
     `select ${REPLY},
        array(select step_id from replies next where next.previous_step_id = replies.step_id) as "nextStepIds"
@@ -167,16 +169,18 @@ export function findRunsOfReply(sql: Sql, handles: readonly string[]): Promise<S
        select wanted from unnest($1::text[]) with ordinality as given (wanted, place)
        where exists (select from replies where handle = wanted) order by place limit 1)
      order by replies.at desc limit 1000`,
-    [handles],
+    [lookupKeys],
   );
 }
 
 /** Deletes a bounded number, so that it never holds up the queries that calls wait for. */
 export async function pruneReplies(sql: Sql, before: number): Promise<void> {
-  await sql.query(
-    "delete from replies where ctid = any(array(select ctid from replies where at < $1 order by at limit 20000))",
-    [new Date(before)],
-  );
+  for (const table of ["replies", "reported_steps"]) {
+    await sql.query(
+      `delete from ${table} where ctid = any(array(select ctid from ${table} where at < $1 order by at limit 20000))`,
+      [new Date(before)],
+    );
+  }
 }
 
 /** The switches, by label. The fleet's own has the empty label. */

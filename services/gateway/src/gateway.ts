@@ -1,12 +1,11 @@
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from "node:http";
 import { hostname } from "node:os";
-import { type Context, createApp, doorkeeper, listen, type Service } from "@onbook/service";
+import { type Context, createApp, doorkeeper, listen, type Service, within } from "@onbook/service";
 import { type Connections, Core } from "./core/core.ts";
-import { within } from "./core/time.ts";
-import { providerOf } from "./proxy/apis.ts";
-import { ModelProxy } from "./proxy/proxy.ts";
-import { Refusal, refuse } from "./refusal.ts";
-import { addRoutes } from "./routes.ts";
+import { addRoutes } from "./direct/routes.ts";
+import { HttpError, sendError } from "./http-error.ts";
+import { ModelProxy } from "./proxy.ts";
+import { Router } from "./route/table.ts";
 import type { Settings } from "./settings.ts";
 
 const OPEN_ROUTE = /^\/(?:healthz|readyz|metrics)(?:\?|$)/;
@@ -23,12 +22,13 @@ export async function startGateway(
 ): Promise<Service & { url: string }> {
   const admit = doorkeeper(settings);
   const core = new Core(settings, connections, context);
+  const router = new Router(settings);
   const proxy = new ModelProxy(core);
   const owners = new WeakMap<IncomingMessage, string | null>();
   const inFlight = new Set<Promise<unknown>>();
 
   /** Model calls bypass the framework, which would parse and re-encode what must pass unchanged. */
-  function route(request: IncomingMessage, response: ServerResponse, own: RequestListener): unknown {
+  function dispatch(request: IncomingMessage, response: ServerResponse, own: RequestListener): unknown {
     const [prefix = "", token = request.headers["x-onbook-token"]?.toString()] =
       TOKEN_PREFIX.exec(request.url ?? "") ?? [];
     const path = (request.url ?? "").slice(prefix.length);
@@ -36,17 +36,16 @@ export async function startGateway(
     if (OPEN_ROUTE.test(path)) return own(request, response);
     if (core.draining.aborted) response.setHeader("connection", "close");
     const admission = admit(request.headers, token);
-    if ("status" in admission) {
-      return refuse(response, providerOf(request), new Refusal(admission.status, admission.message));
-    }
-    if (core.draining.aborted) {
-      return refuse(
-        response,
-        providerOf(request),
-        new Refusal(503, "This Onbook gateway is stopping. Try again."),
-      );
-    }
-    if (!path.startsWith("/onbook/")) return proxy.handle(request, response, admission.owner);
+    const route = router.route(request);
+    const refuse = (status: HttpError["status"], message: string): void =>
+      sendError(response, route.provider, new HttpError(status, message));
+    if ("status" in admission) return refuse(admission.status, admission.message);
+    if (core.draining.aborted) return refuse(503, "This Onbook gateway is stopping. Try again.");
+    if (!path.startsWith("/")) return refuse(400, "Use Onbook as a base URL, not as an HTTP proxy.");
+    // Codex falls back to HTTP at once on this status, and after seconds of retries on any other.
+    if (request.headers.upgrade?.toLowerCase() === "websocket")
+      return refuse(426, "Onbook relays HTTP only.");
+    if (!path.startsWith("/onbook/")) return proxy.handle(route, request, response, admission.owner);
     owners.set(request, admission.owner);
     return own(request, response);
   }
@@ -56,7 +55,7 @@ export async function startGateway(
     serverFactory: (own) =>
       createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
         const closed = new Promise((resolve) => response.once("close", resolve));
-        const done = Promise.all([route(request, response, own), closed]).finally(() =>
+        const done = Promise.all([dispatch(request, response, own), closed]).finally(() =>
           inFlight.delete(done),
         );
         inFlight.add(done);
@@ -66,11 +65,11 @@ export async function startGateway(
 
   async function stop(): Promise<void> {
     core.drain();
-    await within(settings.drainDeadline, Promise.all(inFlight));
+    await within(settings.drainDeadline, Promise.all(inFlight), () => {});
     app.server.close();
     app.server.closeAllConnections();
     await Promise.all(inFlight);
-    await Promise.all([app.close(), proxy.stop()]);
+    await Promise.all([app.close(), proxy.stop(), router.close()]);
     await core.stop();
   }
 

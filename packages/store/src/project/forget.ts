@@ -39,7 +39,11 @@ export async function forget({ sql, tally }: Target, runIds: string[]): Promise<
     if (fate.delivered_at) tally.add("delivered", fate.delivered_at.getTime(), -1);
     else if (fate.expired_at) tally.add("expired", fate.expired_at.getTime(), -1);
   }
-  for (const [table, column] of Object.entries({ ...RUN_TABLES, replies: "run_id" })) {
+  for (const [table, column] of Object.entries({
+    ...RUN_TABLES,
+    replies: "run_id",
+    reported_steps: "run_id",
+  })) {
     await sql.query(`delete from ${table} where ${column} = any($1)`, [runIds]);
   }
 }

@@ -1,35 +1,60 @@
 import type { Verdict } from "@onbook/schemas";
 import type { Sql } from "../database.ts";
 
-/** Where a run stands, for a gateway that is given its steps one by one and never its history. */
-export interface Place {
-  labels: Record<string, string> | null;
-  newest: { stepId: string; at: number } | null;
-  /** Whether the run has the step that was asked about. */
-  hasStep: boolean;
-  /** Those of the handles asked about that the run has, each with its step. */
-  handles: Record<string, string> | null;
+interface RunKey {
+  id: string;
+  owner: string | null;
 }
 
-/** `replies` is written before a step is answered, and pruned. `steps` trails the log, and stays. */
-export async function readPlace(
+/** A row of `reported_steps`. */
+interface ReportedStep {
+  stepId: string;
+  at: number;
+  compacted: boolean;
+  failedCalls: string[];
+}
+
+/** Where a run stands, for a gateway that is given its steps one by one and never its history. */
+export interface StoredPosition {
+  labels: Record<string, string> | null;
+  newest: ReportedStep | null;
+  /** Whether the run has the step that was asked about. */
+  hasStep: boolean;
+  /** Whether this owner has reported any step of the run. */
+  isReported: boolean;
+}
+
+/** Gateways write `replies` and `reported_steps` at once, and prune them. `steps` trails the log, and stays. */
+export async function readPosition(
   sql: Sql,
-  runId: string,
+  run: RunKey,
   stepId: string | null,
-  handles: readonly string[],
-): Promise<Place | undefined> {
-  const [place] = await sql.query<Place>(
+): Promise<StoredPosition | undefined> {
+  const [position] = await sql.query<StoredPosition>(
     `select (select labels from runs where id = $1) as labels,
-       (select json_build_object('stepId', id, 'at', extract(epoch from at) * 1000)
+       (select json_build_object('stepId', id, 'at', extract(epoch from newest.at) * 1000,
+          'compacted', coalesce(compacted, false), 'failedCalls', coalesce(failed_calls, '{}'))
         from ((select step_id as id, at from replies where run_id = $1 order by at desc limit 1)
+              union all (select step_id, at from reported_steps where run_id = $1 order by at desc limit 1)
               union all (select id, at from steps where run_id = $1 order by number desc limit 1)) newest
-        order by at desc limit 1) as newest,
-       exists (select from steps where run_id = $1 and id = $2) as "hasStep",
-       (select json_object_agg(handle, step_id) from replies
-        where run_id = $1 and handle = any($3::text[])) as handles`,
-    [runId, stepId, handles],
+        left join reported_steps on run_id = $1 and step_id = id
+        order by newest.at desc limit 1) as newest,
+       exists (select from steps where run_id = $1 and id = $2
+               union all select from reported_steps where run_id = $1 and step_id = $2) as "hasStep",
+       exists (select from reported_steps where run_id = $1 and owner is not distinct from $3) as "isReported"`,
+    [run.id, stepId, run.owner],
   );
-  return place;
+  return position;
+}
+
+/** Adds to what the step's row holds, since hooks for one step may reach several gateways at once. */
+export async function saveReportedStep(sql: Sql, run: RunKey, step: ReportedStep): Promise<void> {
+  await sql.query(
+    `insert into reported_steps as saved values ($1, $2, $3, $4, $5, $6)
+     on conflict (run_id, step_id) do update set compacted = saved.compacted or $5,
+       failed_calls = array(select distinct unnest(saved.failed_calls || $6::text[]))`,
+    [run.id, step.stepId, run.owner, new Date(step.at), step.compacted, step.failedCalls],
+  );
 }
 
 /** The live verdict that covers a step, or null if it has none yet. */

@@ -1,24 +1,26 @@
-import { type Context, messageOf } from "@onbook/service";
+import { type Context, messageOf, within } from "@onbook/service";
 import type { Database, Sql } from "@onbook/store";
 import type { Metrics } from "../metrics.ts";
-import { within } from "./time.ts";
 
 /** The database as a call may use it: within a deadline, and not at all while it is known to be out of reach. */
 export class Tables {
-  private reachable = true;
-  private sql: Sql | undefined;
-  private stopped = false;
+  #reachable = true;
+  #sql: Sql | undefined;
+  #stopped = false;
+  readonly #database: Promise<Database>;
+  readonly #deadline: number;
+  readonly #metrics: Metrics;
+  readonly #context: Context;
 
-  constructor(
-    private readonly database: Promise<Database>,
-    private readonly deadline: number,
-    private readonly metrics: Metrics,
-    private readonly context: Context,
-  ) {
+  constructor(database: Promise<Database>, deadline: number, metrics: Metrics, context: Context) {
+    this.#database = database;
+    this.#deadline = deadline;
+    this.#metrics = metrics;
+    this.#context = context;
     database.then(
       (opened) => {
-        this.sql = opened;
-        this.reachable = true;
+        this.#sql = opened;
+        this.#reachable = true;
       },
       () => {},
     );
@@ -26,39 +28,37 @@ export class Tables {
 
   /** The result, or null if there is none in time. */
   async ask<T>(work: (sql: Sql) => Promise<T>): Promise<{ value: T } | null> {
-    return this.reachable ? this.probe(work) : null;
+    return this.#reachable ? this.probe(work) : null;
   }
 
   /** Like `ask`, but tries even during an outage, and so finds its end. No call waits for this. */
   async probe<T>(work: (sql: Sql) => Promise<T>): Promise<{ value: T } | null> {
     try {
-      const result = await within(this.deadline, this.run(work));
-      if (!result) throw new Error(`no answer in ${this.deadline} ms`);
-      if (!this.reachable) this.context.logger.info("The gateway reaches the database again.");
-      this.reachable = true;
+      const result = await within(this.#deadline, this.#run(work));
+      if (!this.#reachable) this.#context.logger.info("The gateway reaches the database again.");
+      this.#reachable = true;
       return result;
     } catch (error) {
       // Until the database has opened, whoever opens it says what is wrong, if anything is.
-      if (this.reachable && this.sql && !this.stopped) {
+      if (this.#reachable && this.#sql && !this.#stopped) {
         const cause = messageOf(error);
-        this.context.logger.warn(
+        this.#context.logger.warn(
           `The gateway cannot use the database (${cause}). New reminders are held back.`,
         );
       }
-      this.reachable = false;
-      this.metrics.ledgerFailures.inc();
+      this.#reachable = false;
+      this.#metrics.ledgerFailures.inc();
       return null;
     }
   }
 
   /** The database may now be closed under work that is still waiting, which is no outage. */
   stop(): void {
-    this.stopped = true;
+    this.#stopped = true;
   }
 
   /** Work that outwaits the deadline for the database to open is not run late, and does not pile up. */
-  private async run<T>(work: (sql: Sql) => Promise<T>): Promise<{ value: T } | undefined> {
-    this.sql ??= await within(this.deadline, this.database);
-    return this.sql && { value: await work(this.sql) };
+  async #run<T>(work: (sql: Sql) => Promise<T>): Promise<{ value: T }> {
+    return { value: await work(this.#sql ?? (await within(this.#deadline, this.#database))) };
   }
 }

@@ -3,14 +3,14 @@ import { hashOf } from "@onbook/transcripts";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
 import type { Core } from "../core/core.ts";
-import type { Run } from "../core/runs.ts";
-import type { Caller } from "../proxy/caller.ts";
-import { Refusal } from "../refusal.ts";
+import type { ActiveRun } from "../core/runs.ts";
+import { HttpError } from "../http-error.ts";
+import type { Caller } from "../read/caller.ts";
 import { actionOf, reportOf } from "./report.ts";
-import { accepted, advice, endBody, outcomeBody, refusal, runPath, stepBody } from "./shapes.ts";
+import { accepted, endBody, errorAnswer, outcomeBody, runPath, stepAnswer, stepBody } from "./shapes.ts";
 import type { Steps } from "./steps.ts";
 
-export interface Desk {
+export interface ApiContext {
   core: Core;
   steps: Steps;
   callerOf(request: FastifyRequest): Caller;
@@ -19,21 +19,21 @@ export interface Desk {
 }
 
 const NO_RUN = "You have no run with this id.";
-const refusals = { "4xx": refusal, 503: refusal };
+const errors = { "4xx": errorAnswer, 503: errorAnswer };
 
 /** The routes by which any program publishes steps and gets reminders. */
-export function addApi(scope: FastifyInstance, { core, steps, callerOf, signalOf }: Desk): void {
+export function addApi(scope: FastifyInstance, { core, steps, callerOf, signalOf }: ApiContext): void {
   const app = scope.withTypeProvider<ZodTypeProvider>();
   /** Each run's last request without an id, until it is answered. An agent that repeats itself sends equal ones. */
-  const unanswered = new WeakMap<Run, { digest: string; stepId: string }>();
+  const unanswered = new WeakMap<ActiveRun, { digest: string; stepId: string }>();
 
-  async function find(request: FastifyRequest, id: string): Promise<Run> {
+  async function find(request: FastifyRequest, id: string): Promise<ActiveRun> {
     const run = await steps.positions.find(id, callerOf(request).owner);
-    if (!run) throw new Refusal(404, NO_RUN);
+    if (!run) throw new HttpError(404, NO_RUN);
     return run;
   }
 
-  function nameStep(run: Run, content: unknown, reply: FastifyReply): string {
+  function nameStep(run: ActiveRun, content: unknown, reply: FastifyReply): string {
     const digest = hashOf(JSON.stringify(content));
     const last = unanswered.get(run);
     const stepId = last?.digest === digest ? last.stepId : randomUUID();
@@ -48,14 +48,14 @@ export function addApi(scope: FastifyInstance, { core, steps, callerOf, signalOf
       summary: "Publish a step, just before the model call that it leads to",
       params: runPath,
       body: stepBody,
-      response: { 200: advice.describe("The step is published."), ...refusals },
+      response: { 200: stepAnswer.describe("The step is published."), ...errors },
     },
     async handler(request, reply) {
       const { params, body } = request;
       const [caller, signal] = [callerOf(request), signalOf(reply)];
       const later = reportOf(body, false);
       const run = await core.open(params.id, caller.owner);
-      if (!run) throw new Refusal(403, "This run id belongs to another token. Choose another.");
+      if (!run) throw new HttpError(403, "This run id belongs to another token. Choose another.");
       const stepId = body.id?.toString() ?? nameStep(run, later, reply);
       return steps.take(
         run,
@@ -73,12 +73,15 @@ export function addApi(scope: FastifyInstance, { core, steps, callerOf, signalOf
       description:
         "It is a POST because the reminder then counts as delivered. Asking again gives the same one.",
       params: runPath,
-      response: { 200: advice.describe("The verdict came, or --wait-deadline passed."), ...refusals },
+      response: { 200: stepAnswer.describe("The verdict came, or --wait-deadline passed."), ...errors },
     },
     async handler(request, reply) {
       const signal = signalOf(reply);
-      const found = await steps.judge(await find(request, request.params.id), { placement: "api", signal });
-      if (!found) throw new Refusal(404, "This run has no recorded step.");
+      const found = await steps.awaitVerdict(await find(request, request.params.id), {
+        placement: "api",
+        signal,
+      });
+      if (!found) throw new HttpError(404, "This run has no recorded step.");
       return found;
     },
   });
@@ -89,7 +92,7 @@ export function addApi(scope: FastifyInstance, { core, steps, callerOf, signalOf
       summary: "End a run; a later step opens it again",
       params: runPath,
       body: endBody.nullish(),
-      response: { 202: accepted, ...refusals },
+      response: { 202: accepted, ...errors },
     },
     async handler(request, reply) {
       const { params, body } = request;
@@ -104,7 +107,7 @@ export function addApi(scope: FastifyInstance, { core, steps, callerOf, signalOf
       summary: "Say how well a run did, before or after its end; the last outcome counts",
       params: runPath,
       body: outcomeBody,
-      response: { 202: accepted, ...refusals },
+      response: { 202: accepted, ...errors },
     },
     async handler(request, reply) {
       const { reward, source = null, taskKey = null, labels } = request.body;

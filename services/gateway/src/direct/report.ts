@@ -1,11 +1,11 @@
 import type { ObservationPart, ToolCall } from "@onbook/schemas";
 import { message, toolResult, userParts } from "@onbook/transcripts";
-import { Refusal } from "../refusal.ts";
+import { HttpError } from "../http-error.ts";
 import type { ActionBody, PartBody, StepBody } from "./shapes.ts";
-import type { Action, Report } from "./steps.ts";
+import type { Action, ReportedStep } from "./steps.ts";
 
 /** The step that a request describes, with all that it left out filled in. */
-export function reportOf(body: StepBody, isFirst: boolean): Omit<Report, "stepId"> {
+export function reportOf(body: StepBody, isFirst: boolean): Omit<ReportedStep, "stepId"> {
   const action = actionOf(body.action);
   const given =
     typeof body.observation === "string" ? [{ text: body.observation }] : (body.observation ?? []);
@@ -28,17 +28,20 @@ export function actionOf(given: ActionBody | null | undefined): Action | null {
   const toolCalls = (given.toolCalls ?? []).map(({ id, name, arguments: input }, index) => ({
     id: id ?? `call-${index + 1}`,
     name,
-    arguments: typeof input === "string" ? input : spelled(input ?? {}, index),
+    arguments: typeof input === "string" ? input : argumentsText(input ?? {}, index),
   }));
   const { reasoning = null, model = null, usage = null, costUsd = null } = given;
   return { text: given.text ?? "", reasoning, toolCalls, model, usage, costUsd };
 }
 
-function spelled(input: unknown, index: number): string {
+function argumentsText(input: unknown, index: number): string {
   try {
     return JSON.stringify(input);
   } catch {
-    throw new Refusal(400, `action.toolCalls.${index}.arguments is nested too deeply. Send it as JSON text.`);
+    throw new HttpError(
+      400,
+      `action.toolCalls.${index}.arguments is nested too deeply. Send it as JSON text.`,
+    );
   }
 }
 

@@ -99,7 +99,7 @@ export const outcomeBody = z.strictObject({
   labels,
 });
 
-export const advice = z.object({
+export const stepAnswer = z.object({
   stepId: z.string(),
   mode: z.enum(["on", "shadow", "off"]).describe("Only on gives reminders. Under off, nothing is recorded."),
   verdict: z
@@ -116,6 +116,6 @@ export const advice = z.object({
 
 export const accepted = z.object({ id: z.string() }).describe("On its way to the log.");
 
-export const refusal = z
+export const errorAnswer = z
   .object({ error: z.looseObject({ message: z.string() }) })
   .describe("The request was refused, and the message says why.");

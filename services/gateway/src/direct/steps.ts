@@ -2,7 +2,7 @@ import type { Drafts, Mode, ObservationPart, ToolCall, Verdict } from "@onbook/s
 import { readVerdict } from "@onbook/store";
 import { hashOf, message } from "@onbook/transcripts";
 import type { Core } from "../core/core.ts";
-import type { Run } from "../core/runs.ts";
+import type { ActiveRun } from "../core/runs.ts";
 import { Positions } from "./positions.ts";
 
 export type Action = Omit<Drafts["StepActed"], "runId" | "at" | "stepId" | "actionId" | "toolCalls"> & {
@@ -10,7 +10,7 @@ export type Action = Omit<Drafts["StepActed"], "runId" | "at" | "stepId" | "acti
 };
 
 /** A step as hooks and the API tell of it: the action that answered the last one, and what came back. */
-export interface Report {
+export interface ReportedStep {
   stepId: string;
   opening: Omit<Drafts["RunStarted"], "runId" | "at" | "owner" | "labels">;
   action: Action | null;
@@ -18,7 +18,7 @@ export interface Report {
   compaction: boolean;
 }
 
-export interface Request {
+export interface AnswerOptions {
   placement: "api" | "hook";
   /** Aborted when the caller has left. */
   signal: AbortSignal;
@@ -26,7 +26,7 @@ export interface Request {
   wait?: boolean | undefined;
 }
 
-export interface Advice {
+export interface StepAnswer {
   stepId: string;
   mode: Mode;
   verdict: Verdict | null;
@@ -36,67 +36,70 @@ export interface Advice {
 /** Steps that do not come by proxy. The caller keeps a reminder in its own history, so no ledger is needed. */
 export class Steps {
   readonly positions: Positions;
+  readonly #core: Core;
 
-  constructor(private readonly core: Core) {
+  constructor(core: Core) {
+    this.#core = core;
     this.positions = new Positions(core);
   }
 
   /**
    * Publishes a step unless the run has it, and gives the reminder for its model call.
-   * `describe` is asked once the run's position and these marks are up to date.
+   * `describe` is asked once the run's position is up to date.
    */
   async take(
-    run: Run,
-    known: { stepId: string; labels: Record<string, string>; marks?: readonly string[] },
-    describe: () => Omit<Report, "stepId">,
-    request: Request,
-  ): Promise<Advice> {
-    const { core, positions } = this;
+    run: ActiveRun,
+    known: { stepId: string; labels: Record<string, string> },
+    describe: () => Omit<ReportedStep, "stepId">,
+    options: AnswerOptions,
+  ): Promise<StepAnswer> {
+    const core = this.#core;
+    const positions = this.positions;
     const { stepId } = known;
-    const wasSeen = await positions.refresh(run, stepId, known.marks);
+    const wasSeen = await positions.refresh(run, stepId);
     const position = positions.of(run);
     const hasNewLabel = Object.keys(known.labels).some((key) => !Object.hasOwn(position.labels, key));
     position.labels = { ...known.labels, ...position.labels };
     const mode = await core.mode(position.labels);
-    if (mode === "off") return this.advise(run, stepId, mode, { ...request, wait: false });
+    if (mode === "off") return this.#answer(run, stepId, mode, { ...options, wait: false });
 
     const report = { ...describe(), stepId };
     // Two copies of a request may both have got this far.
     if (!wasSeen && !run.steps.has(stepId)) {
       if (!position.newest || hasNewLabel) core.runs.start(run, position.labels, () => report.opening);
-      this.publish(run, report);
+      this.#publish(run, report);
       await positions.save(run);
     }
-    return this.advise(run, stepId, mode, {
-      ...request,
-      wait: request.wait ?? core.holds(report, () => run.deeds),
+    return this.#answer(run, stepId, mode, {
+      ...options,
+      wait: options.wait ?? core.holds(report, () => run.recentActions),
     });
   }
 
   /** Waits for the verdict on the newest step. Null if the run has no step. */
-  async judge(run: Run, request: Request): Promise<Advice | null> {
+  async awaitVerdict(run: ActiveRun, options: AnswerOptions): Promise<StepAnswer | null> {
     await this.positions.refresh(run);
     const { newest, labels } = this.positions.of(run);
     return (
-      newest && this.advise(run, newest.stepId, await this.core.mode(labels), { ...request, wait: true })
+      newest && this.#answer(run, newest.stepId, await this.#core.mode(labels), { ...options, wait: true })
     );
   }
 
   /** Records the action that answers the newest step, and with a reason ends the run. */
-  async close(run: Run, action: Action | null, reason: string | null): Promise<void> {
+  async close(run: ActiveRun, action: Action | null, reason: string | null): Promise<void> {
     await this.positions.refresh(run);
     const { newest, labels } = this.positions.of(run);
-    if (newest && action && (await this.core.mode(labels)) !== "off") this.act(run, newest.stepId, action);
+    if (newest && action && (await this.#core.mode(labels)) !== "off") this.#act(run, newest.stepId, action);
     // A run that was never observed, as in mode off, would show up empty if its end were published.
-    if (newest && reason !== null) this.core.end(run, reason);
+    if (newest && reason !== null) this.#core.end(run, reason);
   }
 
-  private publish(run: Run, { stepId, opening, action, observation, compaction }: Report): void {
+  #publish(run: ActiveRun, { stepId, opening, action, observation, compaction }: ReportedStep): void {
     const position = this.positions.of(run);
     const observe = (id: string, parts: ObservationPart[], isCompacted: boolean): void => {
       const previousStepId = position.newest?.stepId ?? null;
       const at = this.positions.advance(run, id);
-      this.core.runs.observe(run, {
+      this.#core.runs.observe(run, {
         at,
         stepId: id,
         previousStepId,
@@ -108,31 +111,31 @@ export class Steps {
     if (action && !position.newest) {
       observe(hashOf(run.id, "opening"), opening.task ? [message("user", opening.task)] : [], false);
     }
-    if (action && position.newest) this.act(run, position.newest.stepId, action);
+    if (action && position.newest) this.#act(run, position.newest.stepId, action);
     observe(stepId, observation, compaction);
   }
 
-  private act(run: Run, stepId: string, action: Action): void {
-    this.core.runs.act(run, { ...action, stepId, actionId: hashOf(stepId, JSON.stringify(action)) });
+  #act(run: ActiveRun, stepId: string, action: Action): void {
+    this.#core.runs.act(run, { ...action, stepId, actionId: hashOf(stepId, JSON.stringify(action)) });
   }
 
-  private async advise(run: Run, stepId: string, mode: Mode, request: Request): Promise<Advice> {
-    const { reminders } = this.core;
-    const mail = reminders.inbox.of(run.id, run.owner);
+  async #answer(run: ActiveRun, stepId: string, mode: Mode, options: AnswerOptions): Promise<StepAnswer> {
+    const { reminders } = this.#core;
+    const verdicts = reminders.inbox.of(run.id, run.owner);
     if (mode === "off") {
-      reminders.expire(run.id, mail, mode);
+      reminders.expire(run.id, verdicts, mode);
       return { stepId, mode, verdict: null, reminder: null };
     }
     // A late copy of an old step must not take the reminder that is meant for the next call.
     const isNewest = this.positions.of(run).newest?.stepId === stepId;
-    if (isNewest && mode === "on" && request.wait) await reminders.wait(run, stepId, request.signal);
-    const mayClaim = !request.signal.aborted && (isNewest || mail.delivered?.stepId === stepId);
+    if (isNewest && mode === "on" && options.wait) await reminders.wait(run, stepId, options.signal);
+    const mayClaim = !options.signal.aborted && (isNewest || verdicts.delivered?.stepId === stepId);
     const reminder = mayClaim ? await reminders.claim(run, stepId, mode) : null;
-    const verdict = request.placement === "api" ? await this.verdictOn(run, stepId, isNewest) : null;
-    if (reminder && reminder.reviewId !== mail.delivered?.reviewId && !request.signal.aborted) {
+    const verdict = options.placement === "api" ? await this.#verdictOn(run, stepId, isNewest) : null;
+    if (reminder && reminder.reviewId !== verdicts.delivered?.reviewId && !options.signal.aborted) {
       reminders.deliver(run, reminder, {
         stepId,
-        placement: request.placement,
+        placement: options.placement,
         historyHash: null,
         replyHash: null,
       });
@@ -140,10 +143,10 @@ export class Steps {
     return { stepId, mode, verdict, reminder: reminder?.text ?? null };
   }
 
-  private async verdictOn(run: Run, stepId: string, isNewest: boolean): Promise<Verdict | null> {
-    const { judged, verdict } = this.core.reminders.inbox.of(run.id, run.owner);
+  async #verdictOn(run: ActiveRun, stepId: string, isNewest: boolean): Promise<Verdict | null> {
+    const { judged, verdict } = this.#core.reminders.inbox.of(run.id, run.owner);
     if (isNewest && !judged.includes(stepId)) return null;
     if (verdict && judged.at(-1) === stepId) return verdict;
-    return (await this.core.tables.ask((sql) => readVerdict(sql, run.id, stepId)))?.value ?? null;
+    return (await this.#core.tables.ask((sql) => readVerdict(sql, run.id, stepId)))?.value ?? null;
   }
 }

@@ -1,0 +1,96 @@
+import type { IncomingHttpHeaders } from "node:http";
+import type { Dialect, Exchange, Fields } from "@onbook/transcripts";
+import type { Edit, Span } from "./splice.ts";
+
+/** Everything that the gateway knows of one model API. Only the routing table imports an adapter. */
+export interface Adapter {
+  /** The `api` label in metrics. */
+  name: string;
+  /** Reads messages and replies. It lives in @onbook/transcripts, because log files hold the same shapes. */
+  dialect: Dialect;
+  /** The top-level field of a request that holds its history. */
+  historyField: string;
+  /** The history as a list of messages, for an API that also allows another form. */
+  messagesOf?(history: unknown): Fields[];
+  /** `path` is without its query. The history in `body` may be incomplete, except for its last messages. */
+  describe(body: Fields, path: string): RequestInfo;
+
+  /** Whether the provider accepts a reminder at the end of this request, which ends in an observation. */
+  acceptsReminder?(request: ModelRequest): boolean;
+  /** Whether a reminder placed `once` must still be put back in later requests. */
+  putsBackOnce?(request: ModelRequest): boolean;
+  /** The changes that add the reminders. With `dropThinking`, also those that let signatures mismatch. */
+  rewrite(request: ModelRequest, inserts: readonly Insert[], dropThinking: boolean): RequestChanges;
+  /** Whether the body of a 400 says that signed thinking does not match the history. */
+  isSignatureError?(body: string): boolean;
+
+  /** The format of a streamed reply with this content type. Null for a reply that is one JSON document. */
+  streamFormat(contentType: string): StreamFormat | null;
+}
+
+/** Only a turn is a step. The others get old reminders put back, and nothing more. */
+export type CallKind = "turn" | "compaction" | "side";
+
+/** What a request says beside its history. */
+export interface RequestInfo {
+  model: string | null;
+  /** The system prompt, where the API keeps it outside the history. */
+  instructions: string;
+  hasTools: boolean;
+  /** Whether the request asks the provider to compact the history. */
+  isCompaction?: boolean;
+  /** The provider's id of the stored reply that this request continues. */
+  previousReplyId?: string;
+  /** The provider's id of the stored conversation that this request and its reply are added to. */
+  conversationId?: string;
+  /** Whether the provider stores the reply, so that a later request may refer to it by its id. */
+  isStored?: boolean;
+}
+
+/** A list whose messages are parsed when they are first asked for. */
+export interface Messages {
+  length: number;
+  at(index: number): Fields | undefined;
+  slice(start: number, end?: number): Fields[];
+}
+
+/** A parsed request, as an adapter sees it. */
+export interface ModelRequest extends RequestInfo {
+  headers: IncomingHttpHeaders;
+  /** The body, decompressed. */
+  bytes: Buffer;
+  /** Read the history from `messages`: it may be incomplete here. */
+  body: Fields;
+  messages: Messages;
+  steps: Exchange[];
+  /** Where the history and each of its messages stand in `bytes`. */
+  historySpan(): Span;
+}
+
+/** A reminder, and the step whose observation it follows. */
+export interface Insert {
+  step: Exchange;
+  text: string;
+  placement: string;
+}
+
+export interface RequestChanges {
+  edits: Edit[];
+  /** Headers to set, by lower-case name. */
+  headers?: Record<string, string>;
+  dropsThinking?: boolean;
+}
+
+/** How the events of a streamed reply are framed. */
+export interface StreamFormat {
+  /** Returns a function to feed the bytes to. `onEnd` is for a marker that ends the stream and is no event. */
+  parser(onEvent: (event: Fields) => void, onEnd: () => void): (bytes: Uint8Array) => void;
+}
+
+/** A company or server that calls go to. It may offer several APIs. */
+export interface Provider {
+  /** Its upstream is set by `--NAME-upstream`. */
+  name: string;
+  /** The body of an error in the provider's shape, so that the agent's SDK shows the message. */
+  errorBody(status: number, code: string, message: string): object;
+}

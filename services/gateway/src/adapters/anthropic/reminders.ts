@@ -1,0 +1,84 @@
+import { blocksOf, fieldsOf, stringOf } from "@onbook/transcripts";
+import type { Insert, ModelRequest, RequestChanges } from "../adapter.ts";
+import { appendAfter, type Edit, insertion, memberAt } from "../splice.ts";
+
+const CLEARING_BETA = "mid-conversation-system-clear-at-2026-08-21";
+const BINDING_BETA = "thinking-binding-controls-2026-08-01";
+const CLAUDE = /claude-(opus|sonnet|haiku)-(\d{1,2})(?:[-.](\d)(?!\d))?/;
+
+/** Whether the model supports `clear_at`, which shows it a system message for one turn. */
+export function clearsMessages({ model }: ModelRequest): boolean {
+  const [, family, major, minor = 0] = CLAUDE.exec(model ?? "") ?? [];
+  return Number(`${major}.${minor}`) >= (family === "opus" ? 4.8 : 5.5);
+}
+
+/** Anthropic refuses text after a server tool that has no result yet. */
+export function acceptsReminder(request: ModelRequest): boolean {
+  const { steps, messages } = request;
+  const start = steps.at(-2)?.end ?? 0;
+  const blocks = messages.slice(start).flatMap((message) => blocksOf(message.content));
+  const answered = new Set(blocks.map((block) => block.tool_use_id));
+  const isUnresolved = blocks.some(
+    (block) => /^(?:server|mcp)_tool_use$/.test(stringOf(block.type)) && !answered.has(block.id),
+  );
+  return !isUnresolved && lastUserMessage(request, messages.length) >= start;
+}
+
+export function rewrite(
+  request: ModelRequest,
+  inserts: readonly Insert[],
+  dropThinking: boolean,
+): RequestChanges {
+  const edits = dropThinking ? withDropBlock(request) : [];
+  const dropsThinking = edits.length > 0;
+  const betas = dropsThinking ? [BINDING_BETA] : [];
+  for (const insert of inserts) {
+    const isCleared = insert.placement === "once" && clearsMessages(request);
+    if (isCleared) betas.push(CLEARING_BETA);
+    edits.push(...(isCleared ? asSystemMessage(request, insert) : asBlock(request, insert)));
+  }
+  if (betas.length === 0) return { edits };
+  const listed = request.headers["anthropic-beta"]?.toString().split(/\s*,\s*/) ?? [];
+  return {
+    edits,
+    dropsThinking,
+    headers: { "anthropic-beta": [...new Set([...listed, ...betas])].join(",") },
+  };
+}
+
+function asSystemMessage(request: ModelRequest, { step, text }: Insert): Edit[] {
+  const message = { role: "system", content: [{ type: "text", text }], clear_at: "next_user_message" };
+  return appendAfter(request.historySpan().members[step.end - 1], message);
+}
+
+function asBlock(request: ModelRequest, { step, text }: Insert): Edit[] {
+  const index = lastUserMessage(request, step.end);
+  const [span, message] = [request.historySpan().members[index], request.messages.at(index)];
+  if (!span || !message) return [];
+  const content = memberAt(request.bytes, span.start, "content");
+  const block = { type: "text", text };
+  if (typeof message.content === "string") {
+    const closing = `},${JSON.stringify(block)}]`;
+    return [insertion(content.start, '[{"type":"text","text":'), insertion(content.end, closing)];
+  }
+  const lastResult = blocksOf(message.content).findLastIndex(({ type }) => type === "tool_result");
+  return appendAfter(content.members.at(lastResult), block);
+}
+
+/** The index of the last user message with content in the observation that ends at `end`, or -1. */
+function lastUserMessage({ messages }: ModelRequest, end: number): number {
+  for (let index = end - 1; index >= 0 && messages.at(index)?.role !== "assistant"; index--) {
+    const { role, content } = messages.at(index) ?? {};
+    if (role === "user" && content && blocksOf(content).length > 0) return index;
+  }
+  return -1;
+}
+
+/** Without every old reminder in place, signed thinking would fail the call. This has the provider drop it instead. */
+function withDropBlock({ body, bytes, steps }: ModelRequest): Edit[] {
+  const thinking = fieldsOf(body.thinking);
+  if (thinking.type === "disabled" || !thinking.type || !steps.some(({ action }) => action?.signature))
+    return [];
+  const block_binding = { ...fieldsOf(thinking.block_binding), prefix_mismatch_behavior: "drop_block" };
+  return [{ ...memberAt(bytes, 0, "thinking"), text: JSON.stringify({ ...thinking, block_binding }) }];
+}

@@ -1,0 +1,29 @@
+import { responses as dialect, isFields, listOf, stringOf } from "@onbook/transcripts";
+import type { Adapter, Insert, ModelRequest } from "../adapter.ts";
+import { asUserMessage, chat } from "../chat/index.ts";
+import { serverSentEvents } from "../server-sent-events.ts";
+import { type Edit, insertion } from "../splice.ts";
+
+/** OpenAI Responses. */
+export const responses: Adapter = {
+  name: "responses",
+  dialect,
+  historyField: "input",
+  messagesOf: (input) => (typeof input === "string" ? [{ role: "user", content: input }] : listOf(input)),
+  describe: (body, path) => ({
+    ...chat.describe(body, path),
+    isCompaction: listOf(body.input).at(-1)?.type === "compaction_trigger",
+    previousReplyId: stringOf(body.previous_response_id),
+    conversationId: stringOf(isFields(body.conversation) ? body.conversation.id : body.conversation),
+    isStored: body.store !== false,
+  }),
+  rewrite: (request, inserts) => ({ edits: inserts.flatMap((insert) => asItem(request, insert)) }),
+  streamFormat: serverSentEvents,
+};
+
+function asItem(request: ModelRequest, insert: Insert): Edit[] {
+  if (typeof request.body.input !== "string") return asUserMessage(request, insert);
+  const { start, end } = request.historySpan();
+  const item = JSON.stringify({ role: "user", content: insert.text });
+  return [insertion(start, '[{"role":"user","content":'), insertion(end, `},${item}]`)];
+}

@@ -1,0 +1,116 @@
+import swagger from "@fastify/swagger";
+import { messageOf } from "@onbook/service";
+import type { FastifyError, FastifyInstance, FastifyRequest } from "fastify";
+import { jsonSchemaTransform, serializerCompiler } from "fastify-type-provider-zod";
+import { z } from "zod";
+import type { Core } from "../core/core.ts";
+import { HttpError } from "../http-error.ts";
+import { readCaller } from "../read/caller.ts";
+import { MB } from "../settings.ts";
+import { type ApiContext, addApi } from "./api.ts";
+import { ClaudeCodeHooks } from "./claude-code.ts";
+import { problemIn } from "./problem.ts";
+import { Steps } from "./steps.ts";
+
+const LOG_INTERVAL_MS = 10_000;
+
+/** Onbook's own routes. A request that reaches them has been admitted, and `ownerOf` says as whom. */
+export function addRoutes(
+  app: FastifyInstance,
+  core: Core,
+  ownerOf: (request: FastifyRequest) => string | null,
+): void {
+  const context: ApiContext = {
+    core,
+    steps: new Steps(core),
+    callerOf: (request) => readCaller(request.headers, ownerOf(request)),
+    signalOf({ raw }): AbortSignal {
+      const hangUp = new AbortController();
+      raw.once("close", () => hangUp.abort());
+      return hangUp.signal;
+    },
+  };
+  app.register(
+    async (scope) => {
+      useJson(scope, core);
+      await addDocument(scope);
+      addApi(scope, context);
+      addHooks(scope, context);
+    },
+    { prefix: "/onbook" },
+  );
+}
+
+function useJson(scope: FastifyInstance, { settings, context }: Core): void {
+  // `curl -d` labels JSON as a form. No web page gains by this, as its Origin has been refused already.
+  scope.removeAllContentTypeParsers();
+  const options = { parseAs: "buffer", bodyLimit: settings.maxBodyMb * MB } as const;
+  scope.addContentTypeParser("*", options, async (_request: FastifyRequest, bytes: Buffer) => {
+    try {
+      return bytes.length === 0 ? null : JSON.parse(new TextDecoder().decode(bytes));
+    } catch (error) {
+      throw new HttpError(400, `The body is not JSON (${messageOf(error)}).`);
+    }
+  });
+  scope.setSerializerCompiler(serializerCompiler);
+  scope.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => (given) => {
+    const { data, error } = schema.safeParse(given);
+    return error
+      ? { error: new HttpError(400, problemIn(error.issues, `The ${httpPart}`)) }
+      : { value: data };
+  });
+  scope.setNotFoundHandler(() => {
+    throw new HttpError(404, "Onbook has no such route. GET /onbook/v1/openapi.json lists them.");
+  });
+  scope.setErrorHandler<FastifyError | HttpError>((error, _request, reply) => {
+    const status = error instanceof HttpError ? error.status : (error.statusCode ?? 500);
+    if (status >= 500) context.logger.error(`A request to the gateway's API failed (${error.message}).`);
+    const message =
+      status === 413 ? `The body is over ${settings.maxBodyMb} MB (--max-body-mb).` : error.message;
+    return reply.code(status).send({ error: { message } });
+  });
+}
+
+async function addDocument(scope: FastifyInstance): Promise<void> {
+  await scope.register(swagger, {
+    openapi: {
+      openapi: "3.1.0",
+      info: {
+        title: "Onbook gateway",
+        version: "1",
+        description:
+          "Publish an agent's steps and get its reminders, without sending model calls through Onbook.",
+      },
+      components: { securitySchemes: { token: { type: "apiKey", in: "header", name: "x-onbook-token" } } },
+      security: [{ token: [] }, {}],
+    },
+    transform: jsonSchemaTransform,
+  });
+  scope.get("/v1/openapi.json", { schema: { hide: true } }, () => scope.swagger());
+}
+
+function addHooks(scope: FastifyInstance, { core, steps, callerOf, signalOf }: ApiContext): void {
+  const hooks = new ClaudeCodeHooks(core, steps);
+  let quietUntil = 0;
+  scope.post("/v1/hooks/claude-code", {
+    schema: {
+      operationId: "claudeCodeHook",
+      summary: "The URL for all of Claude Code's HTTP hooks",
+      description:
+        "The body is the hook's input. The answer is empty, or holds a reminder as additionalContext.",
+    },
+    // Claude Code shows an error status to its user, and puts some hooks' bodies into the prompt, even `{}`.
+    errorHandler(error, _request, reply) {
+      core.metrics.unparsed.inc({ side: "request" });
+      const cause = error instanceof z.ZodError ? problemIn(error.issues, "the body") : error.message;
+      if (core.context.now() >= quietUntil) {
+        core.context.logger.warn(`A Claude Code hook went unobserved (${cause}).`);
+        quietUntil = core.context.now() + LOG_INTERVAL_MS;
+      }
+      return reply.code(200).send();
+    },
+    async handler(request, reply) {
+      return reply.send((await hooks.handle(request.body, callerOf(request), signalOf(reply))) ?? undefined);
+    },
+  });
+}

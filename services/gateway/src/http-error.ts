@@ -1,0 +1,32 @@
+import type { ServerResponse } from "node:http";
+import type { Provider } from "./adapters/adapter.ts";
+
+/** An error that the gateway answers a request with. */
+export class HttpError extends Error {
+  constructor(
+    readonly status: keyof typeof ERROR_TYPES,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+const ERROR_TYPES = {
+  400: "invalid_request_error",
+  401: "authentication_error",
+  403: "permission_error",
+  404: "not_found_error",
+  413: "request_too_large",
+  426: "invalid_request_error",
+  502: "api_error",
+  503: "api_error",
+};
+
+export function sendError(
+  response: ServerResponse,
+  provider: Provider,
+  { status, message }: HttpError,
+): void {
+  const body = provider.errorBody(status, ERROR_TYPES[status], message);
+  response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+}

@@ -1,0 +1,163 @@
+import {
+  findLedgerEntries,
+  findOpenClaims,
+  findRepliesOfRun,
+  type LedgerEntry,
+  type Sql,
+} from "@onbook/store";
+import type { Tables } from "../core/tables.ts";
+import type { Call } from "../read/call.ts";
+import { contentKey, type HashedStep, signatureHash, stepIdOf } from "../read/history.ts";
+
+/** What is known of one reply in a history. */
+interface KnownReply {
+  /** The step that it answered, if it was given in this run. */
+  stepId: string | null;
+  entries: LedgerEntry[];
+}
+
+export interface PutBack extends LedgerEntry {
+  step: HashedStep;
+}
+
+const KEY_LENGTH = 32;
+
+/** What the proxy knows of one run's histories. It asks the ledger only about replies that it has not met. */
+export class RunHistory {
+  /** The run's newest answered step. */
+  last: { stepId: string; depth: number; at: number } | null = null;
+  /** The lookup keys of the reply to that step, if this gateway relayed it. */
+  newestKeys: string[] = [];
+  /** Whether a call went out while the ledger could not be read, so that its thinking was signed without a reminder. */
+  sentWithoutLedger = false;
+  /** Whether it has asked for a summary since its last step. */
+  compacting = false;
+  usesTools = false;
+  /** The step in flight, if any. */
+  stepInFlight: string | null = null;
+  /** For each step, one that followed it and was answered here. The table may not show it yet. */
+  readonly successors = new Map<string | null, string>();
+  readonly #known = new Map<string, KnownReply>();
+  /** Replies that had a claim and no entry when last looked up. Their gateway may be unable to write it yet. */
+  readonly #awaitingEntry = new Set<string>();
+  /** The few known replies that have had a reminder before them. */
+  readonly #reminded = new Set<string>();
+  /** The key of a reply that is known with all before it. A key hashes its whole history. */
+  #loadedThrough: string | undefined;
+
+  /** The step of this run that the reply with this lookup key answered. */
+  stepOf(lookupKey: string | null | undefined): string | null {
+    return this.#known.get(lookupKey ?? "")?.stepId ?? null;
+  }
+
+  addReply(lookupKeys: readonly string[], stepId: string, entries: readonly LedgerEntry[]): void {
+    for (const lookupKey of lookupKeys) {
+      const own = entries.filter((entry) => entry.replyHash.startsWith(lookupKey));
+      const earlier =
+        this.#known.get(lookupKey)?.entries.filter((entry) => entry.replyHash.length > KEY_LENGTH) ?? [];
+      this.#set(lookupKey, stepId, [...own, ...earlier]);
+    }
+  }
+
+  /** Takes in a delivery of this run that the log reported. */
+  addDelivery(stepId: string, entry: LedgerEntry): void {
+    const key = entry.replyHash.slice(0, KEY_LENGTH);
+    const entries = this.#known.get(key)?.entries ?? [];
+    if (entries.some(({ replyHash, runId }) => replyHash === entry.replyHash && runId === entry.runId))
+      return;
+    this.#set(key, stepId, [...entries, entry]);
+  }
+
+  /** Looks up what it does not know of the call's history. False if the ledger could not be read. */
+  async load(tables: Tables, runId: string | null, call: Call): Promise<boolean> {
+    const recent = call.replies.slice(
+      call.replies.findLastIndex(({ key }) => key === this.#loadedThrough) + 1,
+    );
+    const keys = recent
+      .map(({ key }) => key)
+      .filter((key) => !this.#known.has(key) || this.#awaitingEntry.has(key));
+    const newest = call.replies.at(-1);
+    if (keys.length === 0) this.#loadedThrough = newest?.key;
+    const isContinued = call.continues ? this.#known.has(call.continues) : call.replies.length > 0;
+    if (keys.length === 0 && (isContinued || !runId)) return true;
+
+    const lookupKeys = [
+      ...keys,
+      call.continues ?? [],
+      (newest && contentKey(call.owner, newest.action)) ?? [],
+    ].flat();
+    const answer = await tables.ask(async (sql: Sql) => {
+      // Claims are read first: one that closes in between then has its entry.
+      const claimed = runId && keys.length > 0 ? await findOpenClaims(sql, runId) : [];
+      return Promise.all([
+        claimed,
+        keys.length > 0 ? findLedgerEntries(sql, keys) : [],
+        runId ? findRepliesOfRun(sql, runId, lookupKeys) : [],
+      ]);
+    });
+    if (!answer) return keys.length === 0;
+
+    const [claimed, entries, replies] = answer.value;
+    for (const key of keys) if (!this.#known.has(key)) this.#set(key, null, []);
+    for (const entry of entries) {
+      const key = entry.replyHash.slice(0, KEY_LENGTH);
+      this.#known.get(key)?.entries.push(entry);
+      this.#reminded.add(key);
+    }
+    const asked = new Set(keys);
+    for (const { key, before } of call.replies.filter(({ key }) => asked.has(key))) {
+      const isClaimed = runId && claimed.length > 0 && claimed.includes(stepIdOf(runId, before));
+      if (isClaimed && this.#known.get(key)?.entries.length === 0) this.#awaitingEntry.add(key);
+      else this.#awaitingEntry.delete(key);
+    }
+    for (const { lookupKey, stepId, depth, at, sentWithoutLedger } of replies) {
+      const known = this.#known.get(lookupKey);
+      // A key that is in no history yet stays unknown, or its reminder would never be looked up.
+      if (known) known.stepId = stepId;
+      else if (lookupKeys.includes(lookupKey)) this.#set(lookupKey, stepId, []);
+      if (at > (this.last?.at ?? 0)) this.last = { stepId, depth, at };
+      this.sentWithoutLedger ||= sentWithoutLedger;
+    }
+    return true;
+  }
+
+  /**
+   * The reminders to put back in this history. A signed reply gets the one that was stored with its signature. An
+   * unsigned reply gets this run's own. It gets another run's only in the part that this run forked from: after that
+   * point, an equal history is a coincidence.
+   */
+  putBacks(runId: string | null, call: Call): PutBack[] {
+    const steps = call.replies.filter(({ key }) => this.#reminded.has(key));
+    const firstOwn = steps.length > 0 ? call.replies.find(({ key }) => this.stepOf(key)) : undefined;
+    return steps.flatMap((step) => {
+      const entries = this.#known.get(step.key)?.entries ?? [];
+      const isInherited = !firstOwn || step.end < firstOwn.end;
+      const signature = signatureHash(step.action);
+      const entry = signature
+        ? entries.find(({ replyHash }) => replyHash === step.key + signature)
+        : (entries.find((entry) => entry.runId === runId) ?? (isInherited ? entries[0] : undefined));
+      return entry ? [{ ...entry, step }] : [];
+    });
+  }
+
+  /** The step before the call's own, and whether the history was compacted in between. */
+  follow(runId: string, call: Call): { previousStepId: string | null; compaction: boolean } {
+    const { last, compacting } = this;
+    this.compacting = false;
+    this.usesTools ||= call.hasTools;
+    const previous = call.steps.at(-2);
+    const direct = this.stepOf(previous ? previous.key : call.continues);
+    if (direct || !last) return { previousStepId: direct, compaction: compacting && !direct };
+    const compaction = compacting || (!call.isDelta && call.steps.length < last.depth);
+    const edited = previous?.action && this.stepOf(contentKey(call.owner, previous.action));
+    // A history that has grown by more than a step was answered elsewhere in between.
+    const elsewhere =
+      previous && !compaction && call.steps.length > last.depth + 1 && stepIdOf(runId, previous.before);
+    return { previousStepId: edited || elsewhere || last.stepId, compaction };
+  }
+
+  #set(lookupKey: string, stepId: string | null, entries: LedgerEntry[]): void {
+    this.#known.set(lookupKey, { stepId, entries });
+    if (entries.length > 0) this.#reminded.add(lookupKey);
+  }
+}

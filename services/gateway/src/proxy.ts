@@ -1,0 +1,97 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { messageOf } from "@onbook/service";
+import type { Core } from "./core/core.ts";
+import { HttpError, sendError } from "./http-error.ts";
+import { Identifier } from "./identify/identifier.ts";
+import { readBody } from "./read/body.ts";
+import { type Call, CallReader } from "./read/call.ts";
+import { CallRecorder } from "./record/call-recorder.ts";
+import type { ProviderReply } from "./relay/provider-reply.ts";
+import { callProvider } from "./relay/relay.ts";
+import { CallReminders } from "./remind/call-reminders.ts";
+import type { Route } from "./route/table.ts";
+
+/** A call that has passed the identify and remind stages. */
+interface ObservedCall {
+  reminders: CallReminders;
+  recorder: CallRecorder;
+  /** Records the outcome, the first time that it is called. It never rejects. */
+  finish(reply: ProviderReply | null, interruption: string | null): Promise<void>;
+}
+
+/**
+ * Takes a request along the line route → read → identify → remind → relay → record, each of which is a folder.
+ * Whatever goes wrong in observing a call, it still goes through.
+ */
+export class ModelProxy {
+  readonly #core: Core;
+  readonly #reader: CallReader;
+  readonly #identifier: Identifier;
+
+  constructor(core: Core) {
+    this.#core = core;
+    this.#reader = new CallReader(core);
+    this.#identifier = new Identifier(core);
+  }
+
+  /** Never rejects. */
+  async handle(
+    route: Route,
+    request: IncomingMessage,
+    response: ServerResponse,
+    owner: string | null,
+  ): Promise<void> {
+    const hangUp = new AbortController();
+    const { signal } = hangUp;
+    response.once("close", () => response.writableFinished || hangUp.abort());
+    let observed: ObservedCall | null = null;
+    let reply: ProviderReply | null = null;
+    try {
+      const body = await readBody(request, this.#core.settings.maxBodyMb);
+      const call = await this.#reader.read(route, request.headers, body, owner);
+      observed =
+        call && (await this.#observe(call, signal).catch((error) => this.#core.reportUnobserved(error)));
+      const readWith = observed?.recorder.readsReply ? route.adapter : undefined;
+      reply = await callProvider({ route, request, body, signal, readWith }, observed?.reminders ?? null);
+      await reply.passOn(response, signal, async () => observed?.finish(reply, null));
+    } catch (error) {
+      const { provider, upstream } = route;
+      const isUpstreams = !(error instanceof HttpError || signal.aborted || request.errored);
+      hangUp.abort();
+      const cause = `Onbook lost ${upstream.origin} (${messageOf(error)}). Check --${provider.name}-upstream.`;
+      if (isUpstreams) this.#core.metrics.upstreamErrors.inc();
+      await observed?.finish(reply, isUpstreams ? cause : "the client hung up");
+      if (error instanceof HttpError) sendError(response, provider, error);
+      else if (isUpstreams && !response.headersSent) sendError(response, provider, new HttpError(502, cause));
+      else response.socket?.destroySoon();
+    }
+  }
+
+  stop(): Promise<void> {
+    return this.#identifier.stop();
+  }
+
+  async #observe(call: Call, signal: AbortSignal): Promise<ObservedCall> {
+    const core = this.#core;
+    const identified = await this.#identifier.identify(call);
+    try {
+      const reminders = new CallReminders(core, identified);
+      const recorder = new CallRecorder(core, this.#identifier, identified);
+      const step = await recorder.recordObservation();
+      if (step) await reminders.claimNew(step, signal);
+      recorder.sentAt = core.context.now();
+      let isFinished = false;
+      const finish: ObservedCall["finish"] = async (reply, interruption) => {
+        if (isFinished) return;
+        isFinished = true;
+        this.#identifier.release(identified);
+        const recorded = recorder.recordReply(reply?.reader ?? null, interruption, reminders);
+        await recorded.catch((error) => core.reportUnobserved(error));
+      };
+      return { reminders, recorder, finish };
+    } catch (error) {
+      this.#identifier.release(identified);
+      throw error;
+    }
+  }
+}

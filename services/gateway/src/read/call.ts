@@ -1,0 +1,112 @@
+import type { IncomingHttpHeaders } from "node:http";
+import { type Action, type Fields, hashOf, readConversation } from "@onbook/transcripts";
+import type { Adapter, CallKind, ModelRequest } from "../adapters/adapter.ts";
+import type { Core } from "../core/core.ts";
+import { HttpError } from "../http-error.ts";
+import type { Route } from "../route/table.ts";
+import { decodeBody } from "./body.ts";
+import { type Caller, readCaller, usable } from "./caller.ts";
+import { type HashedStep, replyIdKey } from "./history.ts";
+import { parseRequest } from "./parse.ts";
+import { Prefixes } from "./prefixes.ts";
+
+/** A model call that was understood. */
+export interface Call extends Omit<Caller, "kind">, ModelRequest {
+  adapter: Adapter;
+  kind: CallKind;
+  /** Whether the path or a header gave the kind, so that it is no guess. */
+  isDeclared: boolean;
+  steps: HashedStep[];
+  last: HashedStep;
+  /** The steps of its history that have a reply, oldest first. */
+  replies: (HashedStep & { key: string; action: Action })[];
+  /** The lookup key of the stored reply that it continues. */
+  continues: string | null;
+  /** Whether the provider keeps the history, so that the request holds only what is new. */
+  isDelta: boolean;
+}
+
+const ASKS_FOR_SUMMARY =
+  /create a detailed summary of (?:the|this) (?:RECENT portion of the )?conversation|CONTEXT CHECKPOINT COMPACTION/;
+const ASKS_FOR_SUGGESTION = /^\[SUGGESTION MODE/;
+const PREFIX_KEPT_MS = 10 * 60_000;
+
+/** The read stage: turns a request's bytes into a call. */
+export class CallReader {
+  readonly #core: Core;
+  readonly #prefixes: Prefixes;
+
+  constructor(core: Core) {
+    this.#core = core;
+    this.#prefixes = new Prefixes(Math.min(core.settings.idleTime, PREFIX_KEPT_MS));
+    core.every(30_000, () => this.#prefixes.sweep());
+  }
+
+  /** Null for a request that is only relayed. Throws an `HttpError` for one that the gateway refuses. */
+  async read(
+    route: Route,
+    headers: IncomingHttpHeaders,
+    body: Buffer,
+    owner: string | null,
+  ): Promise<Call | null> {
+    if (!route.adapter || headers["x-onbook-internal"] === "memory") return null;
+    const caller = readCaller(headers, owner);
+    try {
+      const bytes = await decodeBody(body, headers["content-encoding"], this.#core.settings.maxBodyMb);
+      return this.#parse(route, route.adapter, caller, headers, bytes);
+    } catch (error) {
+      if (error instanceof HttpError) throw error;
+      this.#core.metrics.unparsed.inc({ side: "request" });
+      return null;
+    }
+  }
+
+  #parse(route: Route, adapter: Adapter, caller: Caller, headers: IncomingHttpHeaders, bytes: Buffer): Call {
+    const { owner } = caller;
+    const [path = ""] = route.url.split("?", 1);
+    const seedOf = (body: Fields): string => {
+      const { previousReplyId, conversationId = "" } = adapter.describe(body, path);
+      return previousReplyId ? replyIdKey(owner, previousReplyId) : hashOf(owner ?? "", conversationId);
+    };
+    const parsed = parseRequest(
+      adapter,
+      bytes,
+      seedOf,
+      this.#prefixes.find(`${adapter.name} ${owner}`, bytes),
+    );
+    const last = parsed.steps.at(-1);
+    if (!last) throw new Error("The request has no history.");
+
+    const info = adapter.describe(parsed.body, path);
+    const declared = route.kind ?? caller.kind;
+    const call: Call = {
+      ...caller,
+      ...parsed,
+      ...info,
+      adapter,
+      headers,
+      bytes,
+      runId: caller.runId ?? usable(info.conversationId ?? ""),
+      kind: declared ?? "turn",
+      isDeclared: declared !== null,
+      last,
+      replies: parsed.steps.filter((step): step is Call["replies"][number] => step.key !== null),
+      continues: info.previousReplyId ? replyIdKey(owner, info.previousReplyId) : null,
+      isDelta: Boolean(info.previousReplyId || info.conversationId),
+    };
+    if (!declared) call.kind = guessKind(call);
+    return call;
+  }
+}
+
+export function policyOf({ adapter, instructions, messages, steps }: Call): string | null {
+  const { policy } = readConversation(adapter.dialect, messages.slice(0, steps[0]?.end));
+  return [instructions, policy].filter(Boolean).join("\n\n") || null;
+}
+
+function guessKind({ last, messages, isCompaction, isClaudeCode, hasTools }: Call): CallKind {
+  const asked = last.observation.findLast((part) => part.speaker === "user")?.text.slice(0, 2000) ?? "";
+  if (isCompaction || (ASKS_FOR_SUMMARY.test(asked) && messages.length > 1)) return "compaction";
+  // Claude Code's turns always offer tools. Its titles, classifiers and quota checks do not.
+  return (isClaudeCode && !hasTools) || ASKS_FOR_SUGGESTION.test(asked) ? "side" : "turn";
+}

@@ -1,0 +1,86 @@
+import { type Action, type Exchange, hashOf, isFields } from "@onbook/transcripts";
+
+/** A step of a request, with the hashes that place it. */
+export interface HashedStep extends Exchange {
+  /** The hash of the history up to its action. */
+  before: string;
+  /** The hash of the history including its action; null if it has none. */
+  key: string | null;
+}
+
+/** Hosted providers make random ids, which no other reply has. Some servers count from `call_0`. */
+const RANDOM_ID = /[A-Za-z\d]{16}/;
+const MIN_DISTINCTIVE_TEXT = 80;
+
+/**
+ * Hashes what a provider compares, and what a client sends back as it got it. That leaves out `cache_control`, key
+ * order, the form of content, the harness's own notices, and thinking, which many clients drop.
+ */
+export function hashSteps(seed: string, exchanges: readonly Exchange[]): HashedStep[] {
+  let previous = seed;
+  return exchanges.map(({ observation, action, end }, index) => {
+    const said = observation.filter((part) => part.speaker !== "system");
+    const before = hashOf(previous, ...said.flatMap((part) => [part.toolCallId ?? "", part.text.trim()]));
+    const key = action && hashOf(before, comparableText(action, exchanges[index + 1]));
+    previous = key ?? before;
+    return { observation, action, end, before, key };
+  });
+}
+
+/** The keys that later requests may give this reply. One that the provider stores may come back as a reference. */
+export function keysOf(before: string, reply: Action, isStored: boolean): string[] {
+  const key = hashOf(before, comparableText(reply));
+  return isStored && reply.itemId && reply.toolCalls.length === 0
+    ? [key, hashOf(before, reply.itemId)]
+    : [key];
+}
+
+/** Whether no other reply can be mistaken for this one. */
+export function isUnique({ toolCalls }: Action): boolean {
+  return toolCalls.length > 0 && toolCalls.every((call) => RANDOM_ID.test(call.id));
+}
+
+/** A lookup key from a reply's content alone, for clients that rewrite their history. Null if it is too common. */
+export function contentKey(owner: string | null, action: Action): string | null {
+  const isDistinctive =
+    action.toolCalls.length > 0 ? isUnique(action) : action.text.length >= MIN_DISTINCTIVE_TEXT;
+  return isDistinctive ? hashOf(owner ?? "", "mark", comparableText(action)) : null;
+}
+
+/** A lookup key from the provider's id for a reply, for requests that only refer to it. */
+export function replyIdKey(owner: string | null, replyId: string): string {
+  return hashOf(owner ?? "", "reply", replyId);
+}
+
+/** The hash of a reply's thinking signature, which tells apart two replies with the same words. */
+export function signatureHash({ signature }: Action): string {
+  return signature ? hashOf(signature) : "";
+}
+
+export function stepIdOf(runId: string, before: string): string {
+  return hashOf(runId, before);
+}
+
+function comparableText(action: Action, next?: Exchange): string {
+  const { toolCalls, text, itemId } = action;
+  if (isUnique(action)) return joined(toolCalls.map((call) => call.id));
+  if (toolCalls.length > 0)
+    return joined(toolCalls.map((call) => call.id + call.name + canonical(call.arguments)));
+  // Calls that came back as references show only in their results.
+  const answered = itemId ? (next?.observation.flatMap((part) => part.toolCallId ?? []) ?? []) : [];
+  return joined(answered) || text.replace(/\s+/g, "") || (itemId ?? "");
+}
+
+function joined(parts: string[]): string {
+  return parts.sort().join(" ");
+}
+
+function canonical(json: string): string {
+  const sorted = (_name: string, value: unknown): unknown =>
+    isFields(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  try {
+    return JSON.stringify(JSON.parse(json || "{}"), sorted);
+  } catch {
+    return json;
+  }
+}
