@@ -26,6 +26,21 @@ export interface Adapter {
 
   /** The format of a streamed reply with this content type. Null for a reply that is one JSON document. */
   streamFormat(contentType: string): StreamFormat | null;
+
+  /** The tools that a request offers, which a check shows to the memory agent. */
+  toolsOf(body: Fields): DeclaredTool[];
+  /** Whether a stream's event starts a tool call, or has text for a person, reasoning included. Null for neither. */
+  contentOf(event: Fields): "tool_call" | "text" | null;
+  /** The ids of the calls in a reply that the provider has run itself. Such a reply cannot be taken back. */
+  providerCalls?(reply: Fields): string[];
+}
+
+/** A tool's fields as the request has them. `annotations` are MCP's. */
+export interface DeclaredTool {
+  name?: unknown;
+  description?: unknown;
+  parameters?: unknown;
+  annotations?: unknown;
 }
 
 /** Only a turn is a step. The others get old reminders put back, and nothing more. */
@@ -85,6 +100,8 @@ export interface RequestChanges {
 export interface StreamFormat {
   /** Returns a function to feed the bytes to. `onEnd` is for a marker that ends the stream and is no event. */
   parser(onEvent: (event: Fields) => void, onEnd: () => void): (bytes: Uint8Array) => void;
+  /** Bytes that clients ignore before the first event, sent while a stream is held. Null if there are none. */
+  keepAlive: string | Uint8Array | null;
 }
 
 /** A company or server that calls go to. It may offer several APIs. */

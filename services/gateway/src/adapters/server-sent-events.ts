@@ -12,6 +12,7 @@ const FORMAT: StreamFormat = {
     });
     return (bytes) => parser.feed(text.decode(bytes, { stream: true }));
   },
+  keepAlive: ": keep-alive\n\n",
 };
 
 /** `Adapter.streamFormat` for an API that streams JSON in server-sent events. */

@@ -1,7 +1,7 @@
-import { anthropicMessages, contentText, listOf, stringOf } from "@onbook/transcripts";
+import { anthropicMessages, contentText, fieldsOf, listOf, stringOf } from "@onbook/transcripts";
 import type { Adapter, Provider } from "../adapter.ts";
 import { serverSentEvents } from "../server-sent-events.ts";
-import { acceptsReminder, clearsMessages, rewrite } from "./reminders.ts";
+import { acceptsReminder, clearsMessages, isServerToolUse, rewrite } from "./reminders.ts";
 
 export const anthropic: Provider = {
   name: "anthropic",
@@ -23,4 +23,13 @@ export const messages: Adapter = {
   rewrite,
   isSignatureError: (body) => /signature\W+in\W+thinking/i.test(body),
   streamFormat: serverSentEvents,
+  toolsOf: (body) => listOf(body.tools).map((tool) => ({ ...tool, parameters: tool.input_schema })),
+  contentOf(event) {
+    const { type, text, thinking } = fieldsOf(event.content_block ?? event.delta);
+    return type === "tool_use" ? "tool_call" : text || thinking ? "text" : null;
+  },
+  providerCalls: (reply) =>
+    listOf(reply.content)
+      .filter(isServerToolUse)
+      .map((block) => stringOf(block.id)),
 };

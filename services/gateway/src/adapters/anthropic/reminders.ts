@@ -1,4 +1,4 @@
-import { blocksOf, fieldsOf, stringOf } from "@onbook/transcripts";
+import { blocksOf, type Fields, fieldsOf } from "@onbook/transcripts";
 import type { Insert, ModelRequest, RequestChanges } from "../adapter.ts";
 import { appendAfter, type Edit, insertion, memberAt } from "../splice.ts";
 
@@ -12,15 +12,17 @@ export function clearsMessages({ model }: ModelRequest): boolean {
   return Number(`${major}.${minor}`) >= (family === "opus" ? 4.8 : 5.5);
 }
 
+export function isServerToolUse({ type }: Fields): boolean {
+  return type === "server_tool_use" || type === "mcp_tool_use";
+}
+
 /** Anthropic refuses text after a server tool that has no result yet. */
 export function acceptsReminder(request: ModelRequest): boolean {
   const { steps, messages } = request;
   const start = steps.at(-2)?.end ?? 0;
   const blocks = messages.slice(start).flatMap((message) => blocksOf(message.content));
   const answered = new Set(blocks.map((block) => block.tool_use_id));
-  const isUnresolved = blocks.some(
-    (block) => /^(?:server|mcp)_tool_use$/.test(stringOf(block.type)) && !answered.has(block.id),
-  );
+  const isUnresolved = blocks.some((block) => isServerToolUse(block) && !answered.has(block.id));
   return !isUnresolved && lastUserMessage(request, messages.length) >= start;
 }
 

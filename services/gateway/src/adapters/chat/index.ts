@@ -1,4 +1,4 @@
-import { chatCompletions, contentText, listOf, stringOf } from "@onbook/transcripts";
+import { chatCompletions, contentText, fieldsOf, listOf, stringOf } from "@onbook/transcripts";
 import type { Adapter, Insert, ModelRequest, Provider } from "../adapter.ts";
 import { serverSentEvents } from "../server-sent-events.ts";
 import { appendAfter, type Edit } from "../splice.ts";
@@ -22,6 +22,18 @@ export const chat: Adapter = {
   }),
   rewrite: (request, inserts) => ({ edits: inserts.flatMap((insert) => asUserMessage(request, insert)) }),
   streamFormat: serverSentEvents,
+  toolsOf: (body) =>
+    listOf(body.tools ?? body.functions).map((tool) => ({
+      ...tool,
+      ...fieldsOf(tool.function ?? tool.custom),
+    })),
+  contentOf(event) {
+    const delta = fieldsOf(listOf(event.choices)[0]?.delta);
+    // Some servers send a line break before a tool call.
+    const texts = [delta.content, delta.refusal, delta.reasoning_content, delta.reasoning];
+    if (texts.some((text) => stringOf(text).trim())) return "text";
+    return listOf(delta.tool_calls).length > 0 || delta.function_call ? "tool_call" : null;
+  },
 };
 
 export function asUserMessage(request: ModelRequest, { step, text }: Insert): Edit[] {

@@ -1,4 +1,4 @@
-import { responses as dialect, isFields, listOf, stringOf } from "@onbook/transcripts";
+import { responses as dialect, fieldsOf, isFields, listOf, stringOf } from "@onbook/transcripts";
 import type { Adapter, Insert, ModelRequest } from "../adapter.ts";
 import { asUserMessage, chat } from "../chat/index.ts";
 import { serverSentEvents } from "../server-sent-events.ts";
@@ -19,6 +19,18 @@ export const responses: Adapter = {
   }),
   rewrite: (request, inserts) => ({ edits: inserts.flatMap((insert) => asItem(request, insert)) }),
   streamFormat: serverSentEvents,
+  toolsOf: (body) =>
+    listOf(body.tools).flatMap((tool) => (tool.type === "namespace" ? listOf(tool.tools) : [tool])),
+  contentOf(event) {
+    const item = fieldsOf(event.item);
+    if (item.call_id) return "tool_call";
+    return event.delta || (item.type === "message" && listOf(item.content).length > 0) ? "text" : null;
+  },
+  // Only a call that the client must answer has a `call_id`.
+  providerCalls: (reply) =>
+    listOf(reply.output).flatMap((item) =>
+      stringOf(item.type).endsWith("_call") && !item.call_id ? stringOf(item.id) : [],
+    ),
 };
 
 function asItem(request: ModelRequest, insert: Insert): Edit[] {
