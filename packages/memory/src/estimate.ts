@@ -1,5 +1,6 @@
 import { HISTORY_STEPS, type MemoryContext, type View } from "./agent.ts";
 import { EMPTY_BANK } from "./bank.ts";
+import { checkRuleOf, proposalOf } from "./checks/proposal.ts";
 import { withDefaultModel } from "./fleet.ts";
 import { NOTHING, spending } from "./limits/budget.ts";
 import { priceOf } from "./limits/prices.ts";
@@ -22,7 +23,7 @@ export interface Estimate {
   usd: number | null;
 }
 
-/** What it would cost to review a run step by step. It counts on no cache, so it errs high. */
+/** What it would cost to review a run step by step, and to check its writes. It counts on no cache, so it errs high. */
 export function estimate(
   settings: MemorySettings,
   env: MemoryContext["env"],
@@ -32,8 +33,9 @@ export function estimate(
   const method = methodFor(withDefaultModel(settings, env), run);
   if (!isServed(method)) return { reviews: 0, tokens: 0, usd: 0 };
   const phases = phasesOf(method);
-  let [reviews, input, read] = [0, 0, 0];
-  for (const [index, { number }] of steps.entries()) {
+  const rule = checkRuleOf(method, true);
+  let [reviews, checks, input, read] = [0, 0, 0, 0];
+  for (const [index, { number, action }] of steps.entries()) {
     const view: View = {
       run,
       bank: EMPTY_BANK,
@@ -44,12 +46,17 @@ export function estimate(
       spent: NOTHING,
       backlog: true,
     };
+    const proposal = action && rule.check !== "never" && proposalOf(action, [], rule);
+    if (proposal) {
+      input += promptFor(method, view, "check", proposal).tokens + BANK_TOKENS;
+      checks += 1;
+    }
     if (!phases[0] || "skip" in plan(method, view)) continue;
     input += (promptFor(method, view, phases[0]).tokens + BANK_TOKENS) * phases.length;
     reviews += 1;
     read = number;
   }
   const price = priceOf(settings, method.model);
-  const { tokens, usd } = spending(price, input, reviews * REPLY_TOKENS);
+  const { tokens, usd } = spending(price, input, (reviews + checks) * REPLY_TOKENS);
   return { reviews, tokens, usd: price ? usd : null };
 }

@@ -1,7 +1,14 @@
-import type { OnbookEvent } from "@onbook/schemas";
+import type { OnbookEvent, ProposalResolved, ToolCall } from "@onbook/schemas";
 import { oneLine } from "@onbook/service";
 
 const GIST = 140;
+
+const spelled = (calls: ToolCall[]): string => calls.map((call) => `${call.name} ${call.arguments}`).join("; ");
+
+function resolved({ resolution, reason, changed, heldMs }: ProposalResolved): string {
+  const choice = changed === null ? "" : changed ? "; the agent chose otherwise" : "; the agent chose the same";
+  return `${resolution.padEnd(10)} after ${heldMs} ms (${oneLine(reason, GIST)})${choice}`;
+}
 
 /** What happened, in a line. Null for events that repeat what another has said. */
 function gistOf(event: OnbookEvent): string | null {
@@ -14,9 +21,18 @@ function gistOf(event: OnbookEvent): string | null {
       return `${part.failed ? "failure   " : "observed  "} ${oneLine(part.text, GIST)}`;
     }
     case "StepActed": {
-      const calls = event.toolCalls.map((call) => `${call.name} ${call.arguments}`).join("; ");
+      const calls = spelled(event.toolCalls);
       return `${event.error ? "call error" : "acted     "} ${oneLine(event.error ?? (calls || event.text), GIST)}`;
     }
+    case "ActionProposed":
+      return `${event.heldUntil === null ? "proposed  " : "held      "} ${oneLine(spelled(event.toolCalls) || event.text, GIST)}`;
+    case "CheckCompleted": {
+      const { outcome, step } = event;
+      const detail = outcome === "objected" ? event.objection : event.reason;
+      return `${outcome.padEnd(10)} check of step ${step}${detail ? `: ${oneLine(detail, 1000)}` : ""}`;
+    }
+    case "ProposalResolved":
+      return resolved(event);
     case "RunEnded":
       return `ended      ${oneLine(event.reason, GIST)}`;
     case "OutcomeReported":
@@ -33,7 +49,7 @@ function gistOf(event: OnbookEvent): string | null {
       return `${verdict.padEnd(10)} ${steps}${detail ? `: ${oneLine(detail, 1000)}` : ""}`;
     }
     case "ReminderDelivered":
-      return "delivered  the reminder went into the agent's call";
+      return `delivered  the ${event.objection ? "objection" : "reminder"} went into the agent's call`;
     case "ReminderExpired":
       return `expired    ${oneLine(event.reason, GIST)}`;
     case "ModeSwitched":
