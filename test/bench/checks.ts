@@ -11,7 +11,8 @@ import { printTargets, type Target } from "./speed/report.ts";
 import { Rig } from "./speed/rig.ts";
 
 const USAGE = `Usage: pnpm bench:checks FOLDER [--only offline|rules|slow|latency|model]... [--size 0.1]
-         [--memory-model MODEL [--memory-url URL] | --prompts FOLDER [--without-call]] [--half tuning|held-out] [--cases 80]
+         [--memory-model MODEL [--memory-url URL] | --prompts FOLDER [--without-call] [--readers N]]
+         [--half tuning|held-out] [--cases 80]
 FOLDER holds the labelled runs (see docs/checks.md). ONBOOK_TEST_LABELLED may name it instead.`;
 const THROUGH_GATEWAY = { rules: rulesThroughGateway, slow: slowModel, latency };
 const PARTS = ["offline", ...Object.keys(THROUGH_GATEWAY), "model"];
@@ -26,15 +27,16 @@ const { values, positionals } = parseArgs({
     "memory-url": { type: "string" },
     prompts: { type: "string" },
     "without-call": { type: "boolean", default: false },
+    readers: { type: "string", default: "1" },
     half: { type: "string" },
     cases: { type: "string", default: "80" },
   },
 });
 const folder = positionals[0] ?? process.env.ONBOOK_TEST_LABELLED;
-const [size, cases] = [Number(values.size), Number(values.cases)];
+const [size, cases, readers] = [values.size, values.cases, values.readers].map(Number);
 const halves = HALVES.filter((half) => half === (values.half ?? half));
 const knowsParts = values.only.every((part) => PARTS.includes(part));
-if (!folder || !knowsParts || !(size > 0 && size <= 1) || !(cases >= 2) || halves.length === 0) {
+if (!folder || !knowsParts || !(size > 0 && size <= 1) || !(cases >= 2 && readers >= 1) || halves.length === 0) {
   console.error(USAGE);
   process.exit(2);
 }
@@ -50,10 +52,13 @@ if (values.only.includes("offline")) {
 if (throughGateway.length > 0) {
   await build();
   const { addresses, stop } = await provision();
-  if (!addresses) throw new Error("These parts need Kafka, a registry and Postgres. --only offline does not.");
+  if (!addresses)
+    throw new Error("These parts need Kafka, a registry and Postgres. --only offline does not.");
   try {
     for (const [name, measure] of throughGateway) {
-      console.log(`\n## ${name}, through the gateway (size ${size}, load average before: ${loadavg()[0].toFixed(1)})`);
+      console.log(
+        `\n## ${name}, through the gateway (size ${size}, load average before: ${loadavg()[0].toFixed(1)})`,
+      );
       const rig = new Rig({ addresses, servers: {}, size });
       targets.push(...(await measure(rig, runs, folder).finally(() => rig.stop())));
     }
@@ -64,7 +69,12 @@ if (throughGateway.length > 0) {
 if (values.only.includes("model")) {
   console.log("\n## a memory model");
   const { prompts, "memory-model": memoryModel, "memory-url": memoryUrl } = values;
-  if (prompts) await measureModel(runs, { halves, cases, model: { folder: prompts, withoutCall: values["without-call"] } });
+  if (prompts)
+    await measureModel(runs, {
+      halves,
+      cases,
+      model: { folder: prompts, withoutCall: values["without-call"], readers },
+    });
   else if (memoryModel) await measureModel(runs, { halves, cases, model: { memoryModel, memoryUrl } });
   else console.log("Not measured. Give --memory-model, or --prompts to have the prompts answered elsewhere.");
 }

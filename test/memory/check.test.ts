@@ -70,13 +70,19 @@ test.each([
   ["is cut off", { ...SILENT, cutOff: true }, "failed"],
   ["is refused", { status: 401 }, "failed"],
 ])("a reply that %s is not silence", async (_, answer, outcome) => {
-  expect(await (await checking(inTurn(answer))).check()).toMatchObject({ outcome, reason: expect.any(String) });
+  expect(await (await checking(inTurn(answer))).check()).toMatchObject({
+    outcome,
+    reason: expect.any(String),
+  });
 });
 
 test("an agent that comes back to a call is not stopped a second time", async () => {
   const { check } = await checking(inTurn(remind("It was refunded."), remind("It is paid back already.")));
   const reminders = [{ step: 23, text: (await check()).objection }];
-  expect(await check({ reminders })).toMatchObject({ outcome: "suppressed", reason: expect.stringContaining("step 23") });
+  expect(await check({ reminders })).toMatchObject({
+    outcome: "suppressed",
+    reason: expect.stringContaining("step 23"),
+  });
 });
 
 test("a model that only calls tools is asked again without them", async () => {

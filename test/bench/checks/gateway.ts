@@ -24,14 +24,21 @@ function spread(runs: LabelledRun[], count: number): LabelledRun[] {
 }
 
 async function start(rig: Rig, coach: string[]): Promise<{ playback: Playback; gateway: Gateways }> {
-  const [playback] = await Promise.all([Playback.start(rig), rig.service("coach", ...coach), rig.service("projector")]);
+  const [playback] = await Promise.all([
+    Playback.start(rig),
+    rig.service("coach", ...coach),
+    rig.service("projector"),
+  ]);
   const gateway: Gateways = async (...flags) =>
     (await rig.service("gateway", "--openai-upstream", playback.url, ...flags)).url;
   return { playback, gateway };
 }
 type Gateways = (...flags: string[]) => Promise<string>;
 
-async function playAll(runs: LabelledRun[], play: (run: LabelledRun) => Promise<Played[]>): Promise<Played[]> {
+async function playAll(
+  runs: LabelledRun[],
+  play: (run: LabelledRun) => Promise<Played[]>,
+): Promise<Played[]> {
   return (await new PQueue({ concurrency: RUNS_AT_ONCE }).addAll(runs.map((run) => () => play(run)))).flat();
 }
 
@@ -58,7 +65,9 @@ export async function slowModel(rig: Rig, all: LabelledRun[], folder: string): P
     ...["--daily-tokens", NO_LIMIT, "--tokens-per-minute", NO_LIMIT],
   ]);
   const url = await gateway();
-  const played = await playAll(spread(all, rig.sized(all.length)), (run) => playback.play(url, run, "slow", AGENT_MS));
+  const played = await playAll(spread(all, rig.sized(all.length)), (run) =>
+    playback.play(url, run, "slow", AGENT_MS),
+  );
   // The gateway publishes a resolution after it has answered.
   await sleep(1000);
   await projected();
@@ -71,13 +80,21 @@ export async function slowModel(rig: Rig, all: LabelledRun[], folder: string): P
     held.get(`${runId} ${step.action.toolCalls[0].id}`);
   const readTools = readTable(folder, "tools.tsv").flatMap(({ tool, kind }) => (kind === "read" ? tool : []));
   const reads = played.filter(
-    ({ step: { action } }) => action.toolCalls.length > 0 && action.toolCalls.every(({ name }) => readTools.includes(name)),
+    ({ step: { action } }) =>
+      action.toolCalls.length > 0 && action.toolCalls.every(({ name }) => readTools.includes(name)),
   );
   const writes = played.filter(isWrite);
-  const checked = writes.filter((call) => heldAs(call) === "silent" && call.fromProvider >= MEMORY_MODEL_MS - 1);
+  const checked = writes.filter(
+    (call) => heldAs(call) === "silent" && call.fromProvider >= MEMORY_MODEL_MS - 1,
+  );
   return [
     atLeast(1, "replies with a write, checked before the agent had them", checked.length, writes.length),
-    atMost(0, "reads that were held", reads.filter((call) => heldAs(call) !== undefined).length, reads.length),
+    atMost(
+      0,
+      "reads that were held",
+      reads.filter((call) => heldAs(call) !== undefined).length,
+      reads.length,
+    ),
   ];
 }
 
@@ -88,8 +105,12 @@ export async function latency(rig: Rig, all: LabelledRun[]): Promise<Target[]> {
   const byLabel = JSON.stringify([{ labels: { as: "never" }, settings: { check: "never" } }]);
   const waiting = await gateway("--wait", "always");
   const passing = await gateway("--wait", "never", "--check", "auto", "--by-label", byLabel);
-  const runs = spread(all.filter((run) => run.steps.some((step) => step.labels.length > 0)), rig.sized(TIMED_RUNS));
-  for (const url of [waiting, passing]) await playAll(runs, (run) => playback.play(url, run, `warm${url.slice(-5)}`, 0));
+  const runs = spread(
+    all.filter((run) => run.steps.some((step) => step.labels.length > 0)),
+    rig.sized(TIMED_RUNS),
+  );
+  for (const url of [waiting, passing])
+    await playAll(runs, (run) => playback.play(url, run, `warm${url.slice(-5)}`, 0));
 
   const calls = { waiting: [] as Played[], auto: [] as Played[], never: [] as Played[] };
   for (const [index, run] of runs.entries()) {
@@ -101,12 +122,19 @@ export async function latency(rig: Rig, all: LabelledRun[]): Promise<Target[]> {
     played.filter((call) => !isWrite(call)).map((call) => call.toProvider + call.fromProvider);
   const times = {
     "step to verdict": calls.waiting.map((call) => call.toProvider),
-    "check by rules": calls.waiting.filter((call) => isWrite(call) && call.providerCalls === 1).map((call) => call.fromProvider),
+    "check by rules": calls.waiting
+      .filter((call) => isWrite(call) && call.providerCalls === 1)
+      .map((call) => call.fromProvider),
     "no write, --check never": unchecked(calls.never),
     "no write, --check auto": unchecked(calls.auto),
   };
   printTable(
-    Object.entries(times).map(([what, ms]) => ({ what, "median ms": median(ms), "p90 ms": quantile(ms, 0.9), calls: ms.length })),
+    Object.entries(times).map(([what, ms]) => ({
+      what,
+      "median ms": median(ms),
+      "p90 ms": quantile(ms, 0.9),
+      calls: ms.length,
+    })),
   );
   const [verdict, check, never, auto] = Object.values(times).map(median);
   return [

@@ -19,6 +19,7 @@ export interface LabelledRun {
   run: RunInfo;
   steps: LabelledStep[];
   passed: boolean;
+  taskKey: string;
   half: Half;
 }
 
@@ -131,7 +132,7 @@ export function readLabelled(folder: string): LabelledRun[] {
       const id = digest(`${file} ${index}`).slice(0, 16);
       return {
         run: { id, task: steps[0]?.observation[0].text ?? "", policy, labels: {} },
-        ...{ steps, passed: reward === 1 },
+        ...{ steps, passed: reward === 1, taskKey: task },
         half: Number.parseInt(digest(task)[0], 16) % 2 === 0 ? "tuning" : "held-out",
       };
     }),

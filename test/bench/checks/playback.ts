@@ -36,7 +36,13 @@ export async function serve(rig: Rig, listener: RequestListener): Promise<string
 export function completion(message: object): string {
   const usage = { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 };
   const choices = [{ index: 0, message, finish_reason: "stop" }];
-  return JSON.stringify({ id: crypto.randomUUID(), object: "chat.completion", model: "played", choices, usage });
+  return JSON.stringify({
+    id: crypto.randomUUID(),
+    object: "chat.completion",
+    model: "played",
+    choices,
+    usage,
+  });
 }
 
 function replyOf({ action: { text, toolCalls } }: LabelledStep): object {
@@ -84,7 +90,8 @@ export class Playback {
       const response = await request(`${gateway}/v1/chat/completions`, { method: "POST", headers, body });
       const text = await response.body.text();
       const fromProvider = performance.now() - call.answered[0];
-      if (response.statusCode !== 200) throw new Error(`${runId} was answered ${response.statusCode}: ${text}`);
+      if (response.statusCode !== 200)
+        throw new Error(`${runId} was answered ${response.statusCode}: ${text}`);
       messages.push(JSON.parse(text).choices[0].message);
       const toProvider = call.arrived[0] - sent;
       played.push({ runId, step, providerCalls: call.arrived.length, toProvider, fromProvider });

@@ -36,14 +36,19 @@ function countsOf(runs: LabelledRun[], objected: Set<LabelledStep>) {
     steps.flatMap((step) => step.labels).filter((own) => own === label).length;
   const steps = runs.flatMap((run) => run.steps);
   const share = (label: string): [number, number] => [
-    writes(steps.filter((step) => objected.has(step)), label),
+    writes(
+      steps.filter((step) => objected.has(step)),
+      label,
+    ),
     writes(steps, label),
   ];
   const passing = runs.filter((run) => run.passed);
   // A write that has no label, such as a transfer to a person, was accepted too.
   const wasAccepted = ({ labels }: LabelledStep): boolean =>
     labels.length === 0 || labels.some((label) => label !== "refused");
-  const disturbed = passing.filter((run) => run.steps.some((step) => objected.has(step) && wasAccepted(step)));
+  const disturbed = passing.filter((run) =>
+    run.steps.some((step) => objected.has(step) && wasAccepted(step)),
+  );
   return {
     ...{ refused: share("refused"), wrong: share("wrong"), right: share("right") },
     "passing runs, at an accepted write": [disturbed.length, passing.length] as [number, number],
@@ -54,7 +59,10 @@ function countsOf(runs: LabelledRun[], objected: Set<LabelledStep>) {
 export function reportRules(runs: LabelledRun[], objected: Set<LabelledStep>): Target[] {
   printTable(
     ["tuning", "held-out", "all"].map((half) => {
-      const counts = countsOf(runs.filter((run) => half === "all" || run.half === half), objected);
+      const counts = countsOf(
+        runs.filter((run) => half === "all" || run.half === half),
+        objected,
+      );
       const cells = Object.entries(counts).map(([name, pair]) => [name, pair.join(" of ")]);
       return { "objections in": half, ...Object.fromEntries(cells) };
     }),
@@ -62,6 +70,10 @@ export function reportRules(runs: LabelledRun[], objected: Set<LabelledStep>): T
   const all = countsOf(runs, objected);
   return [
     atLeast(0.35, "refused writes that rules object to", ...all.refused),
-    atMost(0.005, "passing runs with an objection to an accepted write", ...all["passing runs, at an accepted write"]),
+    atMost(
+      0.005,
+      "passing runs with an objection to an accepted write",
+      ...all["passing runs, at an accepted write"],
+    ),
   ];
 }
