@@ -3,10 +3,12 @@ import { oneLine } from "@onbook/service";
 
 const GIST = 140;
 
-const spelled = (calls: ToolCall[]): string => calls.map((call) => `${call.name} ${call.arguments}`).join("; ");
+const spelled = (calls: ToolCall[]): string =>
+  calls.map((call) => `${call.name} ${call.arguments}`).join("; ");
 
 function resolved({ resolution, reason, changed, heldMs }: ProposalResolved): string {
-  const choice = changed === null ? "" : changed ? "; the agent chose otherwise" : "; the agent chose the same";
+  const choice =
+    changed === null ? "" : changed ? "; the agent chose otherwise" : "; the agent chose the same";
   return `${resolution.padEnd(10)} after ${heldMs} ms (${oneLine(reason, GIST)})${choice}`;
 }
 

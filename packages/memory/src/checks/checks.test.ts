@@ -84,7 +84,9 @@ describe("rules, on a call that was refused", () => {
     ["a success since", [refused, again, again]],
     ["an error that passes", [refund({ order: "A-17", amount: 9 }, "Error: timed out", true), again]],
     ["a command in between", [fails("git push", "error: rejected"), runs("git pull"), runs("git push")]],
-  ])("are silent after %s", async (_, moves) => expect(await outcome("Refund A-17.", ...moves)).toBe("silent"));
+  ])("are silent after %s", async (_, moves) =>
+    expect(await outcome("Refund A-17.", ...moves)).toBe("silent"),
+  );
 
   test("let it through once a hook has denied it with the objection", async () => {
     const { objection } = await checkOf("Refund A-17.", refused, again);
@@ -116,7 +118,11 @@ describe("rules, on an identifier", () => {
   test("are silent if the run's start is out of sight", async () => {
     const view = viewOf(given("Refund it.", ...looks(3)));
     const proposal = proposalOf(write.action, [], RULE);
-    const check = await agent.check({ ...view, steps: view.steps.slice(1) }, proposal, new AbortController().signal);
+    const check = await agent.check(
+      { ...view, steps: view.steps.slice(1) },
+      proposal,
+      new AbortController().signal,
+    );
     expect(check.outcome).toBe("silent");
   });
 });
