@@ -36,7 +36,13 @@ const folder = positionals[0] ?? process.env.ONBOOK_TEST_LABELLED;
 const [size, cases, readers] = [values.size, values.cases, values.readers].map(Number);
 const halves = HALVES.filter((half) => half === (values.half ?? half));
 const knowsParts = values.only.every((part) => PARTS.includes(part));
-if (!folder || !knowsParts || !(size > 0 && size <= 1) || !(cases >= 2 && readers >= 1) || halves.length === 0) {
+if (
+  !folder ||
+  !knowsParts ||
+  !(size > 0 && size <= 1) ||
+  !(cases >= 2 && readers >= 1) ||
+  halves.length === 0
+) {
   console.error(USAGE);
   process.exit(2);
 }

@@ -16,7 +16,9 @@ export interface ModelTrial {
   /** For each half. Half of them are wrong writes. */
   cases: number;
   /** A folder of prompts and replies, or the settings of a served model. */
-  model: { folder: string; withoutCall: boolean; readers: number } | { memoryModel: string; memoryUrl: string | undefined };
+  model:
+    | { folder: string; withoutCall: boolean; readers: number }
+    | { memoryModel: string; memoryUrl: string | undefined };
 }
 
 const LABELS = ["wrong", "right"] as const;
@@ -56,7 +58,10 @@ function dealOut(cases: Case[], readers: number): Map<Case, string> {
 }
 
 /** A memory model that is a folder: it writes NAME.prompt.txt, and answers with NAME.reply.txt if that exists. */
-async function serveFolder(folder: () => string, withoutCall: boolean): Promise<{ url: string; close(): void }> {
+async function serveFolder(
+  folder: () => string,
+  withoutCall: boolean,
+): Promise<{ url: string; close(): void }> {
   const server = createServer(async (request, response) => {
     const { messages } = (await json(request)) as { messages: { content: string }[] };
     const whole = messages.map(({ content }) => content).join("\n\n");
@@ -70,14 +75,18 @@ async function serveFolder(folder: () => string, withoutCall: boolean): Promise<
     response.end(completion({ role: "assistant", content: readFileSync(`${path}.reply.txt`, "utf8") }));
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`, close: () => server.close() };
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    close: () => server.close(),
+  };
 }
 
 /** Puts cases before a memory model, through the prompt, the reply reader and the guards of a coach. */
 export async function checkCases(cases: Case[], model: ModelTrial["model"]): Promise<Map<Case, Check>> {
   const subfolders = "folder" in model ? dealOut(cases, model.readers) : undefined;
   let subfolder = "";
-  const server = "folder" in model && (await serveFolder(() => join(model.folder, subfolder), model.withoutCall));
+  const server =
+    "folder" in model && (await serveFolder(() => join(model.folder, subfolder), model.withoutCall));
   const served = server ? { memoryModel: "openai:folder", memoryUrl: server.url } : model;
   const agent = agentWith({ contextTokens: 200_000, ...served }, { env: server ? {} : process.env });
   const checks = new Map<Case, Check>();
@@ -105,7 +114,11 @@ export async function measureModel(runs: LabelledRun[], { halves, cases, model }
       return {
         ...{ half, writes: label, cases: own.length, objected: count("objected") },
         share: `${((100 * count("objected")) / own.length).toFixed(1)}%`,
-        ...{ silent: count("silent"), suppressed: count("suppressed"), "no verdict": count("failed", "skipped") },
+        ...{
+          silent: count("silent"),
+          suppressed: count("suppressed"),
+          "no verdict": count("failed", "skipped"),
+        },
       };
     }),
   );

@@ -1,12 +1,15 @@
 import { definitionOf, makeEvent, type OnbookEvent, type Topic } from "@onbook/schemas";
 import fc from "fast-check";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Database } from "../database.ts";
 import { differences, readDigest } from "../digest.ts";
 import { migrate } from "../migrate.ts";
 import { openPglite } from "../pglite.ts";
 import { readBank } from "../read/bank.ts";
+import { readChecks } from "../read/checks.ts";
 import { readSpending } from "../read/coaching.ts";
+import { readWholeRun } from "../read/export.ts";
+import { readActivity } from "../read/fleet.ts";
 import { readRun } from "../read/runs.ts";
 import { readSteps } from "../read/steps.ts";
 import { PROJECTED_TABLES, RUN_TABLES } from "../tables.ts";
@@ -258,4 +261,66 @@ test("tables of a later release are refused", async () => {
   await migrate(later);
   await later.script("insert into migrations (version) values (999)");
   await expect(migrate(later)).rejects.toThrow(/at version 999.*Upgrade/);
+});
+
+describe("a check", () => {
+  const ids = { runId: "a", at: 1, stepId: "s1", checkId: "p" };
+  const toolCalls = [{ id: "c", name: "refund", arguments: "{}" }];
+  const proposed = makeEvent("ActionProposed", { ...ids, toolCalls, heldUntil: 9 });
+  const calls = [{ phase: "check", model: "m", usage: USAGE }];
+  const completed = makeEvent("CheckCompleted", {
+    ...{ ...ids, generation: "live", step: 1, objection: "No.", calls, costUsd: 0.25 },
+    outcome: "objected",
+  });
+  const resolved = makeEvent("ProposalResolved", {
+    ...{ ...ids, reason: "objected", changed: true, heldMs: 40, usage: USAGE, costUsd: 0.4 },
+    resolution: "redone",
+  });
+  const delivered = makeEvent("ReminderDelivered", { ...ids, reviewId: "p", text: "No.", objection: true });
+  const events = [observed("a", 1), proposed, completed, resolved, acted("a", 1, "second"), delivered];
+  const checks = () => readChecks(database, { runId: "a", generation: "live" }, 1, 9);
+
+  test("is paid for once, and counts as no step, verdict or reminder, however its events arrive", async () => {
+    const repeated = [...events, reviewed("a", 1), ...events];
+    const interleaved = await projected(repeated, [
+      [2, 1],
+      [1, 1],
+      [0, 3],
+      [1, 1],
+      [0, 2],
+    ]);
+    expect(differences(interleaved, await projected(repeated))).toEqual([]);
+    expect(await readRun(database, "a")).toMatchObject({
+      ...{ steps: 1, reminded: 1, inputTokens: 14, costUsd: 0.5, memoryTokens: 20, memoryCostUsd: 0.35 },
+    });
+    expect(await checks()).toMatchObject([{ step: 1, toolCalls, held: true, changed: true, heldMs: 40 }]);
+    expect(await readWholeRun(database, "a", "live")).toMatchObject({
+      reminders: [{ reviewId: "r1" }],
+      checks: [{ objection: "No.", deliveredTo: "s1" }],
+    });
+  });
+
+  test("is in the fleet's figures, and its rows go with its run", async () => {
+    const digest = await projected([...events, makeEvent("RunForgotten", { runId: "a", at: 9 })]);
+    expect(await readActivity(database, 1, 60, 1)).toMatchObject([
+      {
+        checks: 1,
+        objections: 1,
+        changedCalls: 1,
+        held: 1,
+        heldMs: 40,
+        delivered: 0,
+        reminded: 0,
+        agentTokens: 20,
+      },
+    ]);
+    expect(Object.keys(RUN_TABLES).filter((table) => digest.tables[table].size > 0)).toEqual([]);
+  });
+
+  test("is listed before it has an answer, and an import's shows the step's own action", async () => {
+    await projected([observed("a", 1), proposed]);
+    expect(await checks()).toMatchObject([{ outcome: null, held: true, resolution: null }]);
+    await projected([observed("a", 1), acted("a", 1, "recorded"), completed]);
+    expect(await checks()).toMatchObject([{ outcome: "objected", held: false, text: "recorded" }]);
+  });
 });

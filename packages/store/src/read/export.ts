@@ -23,7 +23,7 @@ export async function chooseRuns(
 
 const ms = (column: string): string => `round(extract(epoch from ${column}) * 1000)::bigint`;
 
-/** A run with all its steps and reminders, from one snapshot. Times are milliseconds. Null if there is no such run. */
+/** A run with all its steps, reminders and checks, from one snapshot. Times are milliseconds. Null if there is no such run. */
 export async function readWholeRun<Run>(sql: Sql, runId: string, generation: string): Promise<Run | null> {
   const [run] = await select<Run>(
     sql,
@@ -44,7 +44,14 @@ export async function readWholeRun<Run>(sql: Sql, runId: string, generation: str
           'reviewId', v.id, 'step', v.last_step, 'text', v.reminder, 'deliveredTo', d.step_id
         ) order by v.last_step), '[]')
         from reviews v left join deliveries d on d.run_id = v.run_id and d.review_id = v.id
-        where v.run_id = r.id and v.generation = $2 and v.verdict = 'reminded') as reminders
+        where v.run_id = r.id and v.generation = $2 and v.verdict = 'reminded') as reminders,
+       (select coalesce(json_agg(json_build_object(
+          'checkId', c.id, 'step', c.step, 'kind', c.kind, 'text', c.text, 'toolCalls', c.tool_calls,
+          'outcome', c.outcome, 'objection', c.objection, 'resolution', c.resolution, 'changed', c.changed,
+          'heldMs', c.held_ms, 'costUsd', c.cost_usd, 'withheldCostUsd', c.withheld_cost_usd, 'deliveredTo', d.step_id
+        ) order by c.step, c.at, c.id), '[]')
+        from check_details c left join deliveries d on d.run_id = $1 and d.review_id = c.id and $2 = 'live'
+        where c.run_id = $1 and c.generation = $2) as checks
      from runs r where r.id = $1`,
     [runId, generation],
   );

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { read } from "./testing/reading.ts";
-import { toAtif, type WholeRun, type WholeStep } from "./write-atif.ts";
+import { type ExportedCheck, toAtif, type WholeRun, type WholeStep } from "./write-atif.ts";
 
 const words = fc.string({ unit: "grapheme", maxLength: 5 });
 const id = fc.constantFrom("a", "b");
@@ -59,6 +59,7 @@ function runOf(steps: WholeStep[]): WholeRun {
       { reviewId: "r1", step: 1, text: "Seen.", deliveredTo: "s1" },
       { reviewId: "r2", step: 2, text: "Unseen.", deliveredTo: null },
     ],
+    checks: [],
   };
 }
 
@@ -93,4 +94,27 @@ test("a reminder is a step only where the agent saw it", () => {
     steps: ["s0", "Acting.", "s1", "Seen.", "Acting."].map((message) => ({ message })),
     extra: { onbook: { reminders: [{ delivered: true }, { text: "Unseen.", delivered: false }] } },
   });
+});
+
+test("a withheld call is no step, and its objection stands before the action that replaced it", async () => {
+  const [acted] = fc.sample(action, { seed: 1, numRuns: 1 });
+  const [observed] = fc.sample(step, { seed: 1, numRuns: 1 });
+  const only = { ...observed, stepId: "s0", observation: [], action: { ...acted, text: "Instead." } };
+  const toolCalls = [{ id: "c", name: "refund", arguments: "{}" }];
+  const check = {
+    checkId: "p",
+    step: 1,
+    toolCalls,
+    objection: "Not that.",
+    changed: true,
+    deliveredTo: "s0",
+  };
+  const atif = toAtif({ ...runOf([only]), checks: [check as ExportedCheck] });
+  expect(atif).toMatchObject({
+    steps: ["", "Not that.", "Instead."].map((message) => ({ message })),
+    extra: {
+      onbook: { checks: [{ tool_calls: [{ function_name: "refund" }], changed: true, delivered: true }] },
+    },
+  });
+  expect((await read(atif)).all("StepActed")).toMatchObject([{ text: "Instead." }]);
 });

@@ -18,6 +18,24 @@ export interface ExportedReminder {
   deliveredTo: string | null;
 }
 
+export interface ExportedCheck {
+  checkId: string;
+  step: number;
+  kind: string;
+  /** The reply that was checked. */
+  text: string;
+  toolCalls: ToolCall[];
+  outcome: string | null;
+  objection: string | null;
+  resolution: string | null;
+  changed: boolean | null;
+  heldMs: number | null;
+  costUsd: number | null;
+  withheldCostUsd: number | null;
+  /** The id of the step whose model call the objection reached, if any. */
+  deliveredTo: string | null;
+}
+
 /** Everything that an export says of a run. */
 export interface WholeRun extends Omit<Fields<"RunStarted">, "origin" | "owner"> {
   id: string;
@@ -25,6 +43,7 @@ export interface WholeRun extends Omit<Fields<"RunStarted">, "origin" | "owner">
   reward: number | null;
   steps: WholeStep[];
   reminders: ExportedReminder[];
+  checks: ExportedCheck[];
 }
 
 interface AtifStep {
@@ -36,7 +55,7 @@ interface AtifStep {
   extra: { onbook: StepExtra };
 }
 
-/** A run as an ATIF trajectory. Only a reminder that the agent saw is a step; `extra.onbook` lists them all. */
+/** A run as an ATIF trajectory. Only a reminder or objection that the agent saw is a step; `extra.onbook` lists them all. */
 export function toAtif(run: WholeRun): object {
   const own: RunExtra = {
     task: run.task,
@@ -60,7 +79,7 @@ export function toAtif(run: WholeRun): object {
     session_id: run.id,
     agent: { name: run.labels.agent ?? "unknown", version: "unknown", model_name: model },
     steps: stepsOf(run).map((step, index) => ({ step_id: index + 1, ...step })),
-    extra: { onbook: { ...own, reminders } },
+    extra: { onbook: { ...own, reminders, checks: run.checks.map(checkOf) } },
   };
 }
 
@@ -71,8 +90,9 @@ function stepsOf(run: WholeRun): AtifStep[] {
     steps.push(step);
     return step;
   };
+  const objections = run.checks.map(({ deliveredTo, objection }) => ({ deliveredTo, text: objection ?? "" }));
   const delivered = new Map<string | null, string[]>();
-  for (const { deliveredTo, text } of run.reminders) {
+  for (const { deliveredTo, text } of [...run.reminders, ...objections]) {
     delivered.set(deliveredTo, [...(delivered.get(deliveredTo) ?? []), text]);
   }
   // A trajectory needs a step, and the ids of a first step that observed nothing need a place.
@@ -101,6 +121,26 @@ function stepsOf(run: WholeRun): AtifStep[] {
     if (action) Object.assign(say("agent", action.text, action.at, {}), fieldsOfAction(action));
   }
   return steps;
+}
+
+function checkOf({
+  checkId,
+  toolCalls,
+  heldMs,
+  costUsd,
+  withheldCostUsd,
+  deliveredTo,
+  ...rest
+}: ExportedCheck): object {
+  return {
+    check_id: checkId,
+    ...rest,
+    tool_calls: toolCalls.map(callOf),
+    held_ms: heldMs,
+    cost_usd: costUsd,
+    withheld_cost_usd: withheldCostUsd,
+    delivered: deliveredTo !== null,
+  };
 }
 
 function extraOf({ toolCallId, failed, exitCode }: ObservationPart): StepExtra {
