@@ -10,6 +10,7 @@ import { stranger } from "../log/stranger.ts";
 import { ended } from "../log/support.ts";
 import { services } from "../support/services.ts";
 import { eventually } from "../support/stack.ts";
+import { followGuide } from "./guide.ts";
 import { pathWith, projectWith, root, run, SOURCES } from "./install.ts";
 
 /** Folders that each hold a `node` and its `npm`. With them, every source is tried on every one. */
@@ -72,6 +73,8 @@ describe.each(installs)("installed from a %s by the npm in %s", { timeout: 180_0
     up.child.kill();
     expect(await up.exited).toEqual([0, null]);
   });
+
+  test("the guide leads to a first reminder", () => followGuide(project, pathWith(node)));
 
   test.each(["nodenext", "preserve"])("its types hold under --module %s", async (module) => {
     await cp(join(import.meta.dirname, "typed-consumer.ts"), join(project, "main.ts"));

@@ -12,7 +12,7 @@ export const MODES: Mode[] = services ? ["embedded", "kafka"] : ["embedded"];
 
 /** Nothing listens here, so a call that a test did not expect goes nowhere. */
 const NOWHERE = "http://127.0.0.1:1";
-const ENV = {
+export const ENV = {
   PATH: process.env.PATH ?? "",
   ONBOOK_ANTHROPIC_UPSTREAM: NOWHERE,
   ONBOOK_OPENAI_UPSTREAM: NOWHERE,
