@@ -19,7 +19,8 @@ x-onbook: &onbook
     context: .
     dockerfile: infra/Dockerfile
   init: true
-  restart: on-failure:5
+  # After a reboot Docker ignores depends_on, so a service that starts before Kafka exits and is started again.
+  restart: unless-stopped
   stop_grace_period: 60s
   environment: *onbook-environment
   depends_on:

@@ -18,13 +18,20 @@ rootLogger.level=WARN
 rootLogger.appenderRef.out.ref=out
 `;
 
+export interface NodeOptions {
+  /** It starts on less CPU and never reaches its top speed, which suits a broker that keeps being restarted. */
+  quickStart?: boolean | undefined;
+  /** Broker settings that replace or add to the launcher's. */
+  settings?: Record<string, string | number>;
+}
+
 /** Sets up node `id` of the cluster, counting from 1. */
 export async function kafkaNode(
   folder: string,
   id: number,
   cluster: NodePorts[],
   classPath: string,
-  quickStart = false,
+  { quickStart, settings }: NodeOptions,
 ): Promise<Server> {
   const ports = cluster[id - 1] as NodePorts;
   const java: [string, ...string[]] = [
@@ -36,7 +43,7 @@ export async function kafkaNode(
   ];
   await mkdir(folder, { recursive: true, mode: 0o700 });
   await writeFile(join(folder, "log4j2.properties"), LOGGING);
-  await writeFile(join(folder, "server.properties"), properties(id, cluster));
+  await writeFile(join(folder, "server.properties"), properties(id, cluster, settings));
   if (!existsSync(join(folder, "data/meta.properties"))) {
     const format = ["kafka.tools.StorageTool", "format", "-t", CLUSTER_ID, "-c", "server.properties"];
     await prepare("format Kafka's storage", [...java, ...format], { cwd: folder });
@@ -53,7 +60,7 @@ export async function kafkaNode(
   });
 }
 
-function properties(id: number, cluster: NodePorts[]): string {
+function properties(id: number, cluster: NodePorts[], settings: NodeOptions["settings"]): string {
   const [broker, controller] = cluster[id - 1] as NodePorts;
   const copies = cluster.length;
   const majority = Math.floor(copies / 2) + 1;
@@ -76,6 +83,7 @@ function properties(id: number, cluster: NodePorts[]): string {
     "share.coordinator.state.topic.replication.factor": copies,
     // Each partition reserves two indexes of this size, 10 MB by default, and tests create thousands of partitions.
     "log.index.size.max.bytes": 262_144,
+    ...settings,
   })
     .map(([key, value]) => `${key}=${value}\n`)
     .join("");

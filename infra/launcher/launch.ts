@@ -72,9 +72,7 @@ export async function launch(options: LaunchOptions = {}): Promise<Stack> {
     start(postgresServer(join(data, "postgres"), postgresPort)),
     start(registryServer(join(data, "registry"), registryPort, registryJar)),
     ...cluster.map((_, index) =>
-      start(
-        kafkaNode(join(data, `kafka-${index + 1}`), index + 1, cluster, kafkaClassPath, options.quickStart),
-      ),
+      start(kafkaNode(join(data, `kafka-${index + 1}`), index + 1, cluster, kafkaClassPath, options)),
     ),
   ];
   try {

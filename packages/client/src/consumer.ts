@@ -21,9 +21,13 @@ interface KafkaAddress {
   kafkaCa?: string | undefined;
   kafkaCert?: string | undefined;
   kafkaKey?: string | undefined;
-  kafkaSasl?: "plain" | "scram-sha-256" | "scram-sha-512" | undefined;
+  kafkaSasl?: "plain" | "scram-sha-256" | "scram-sha-512" | "oauthbearer" | undefined;
   kafkaUsername?: string | undefined;
   kafkaPassword?: string | undefined;
+  kafkaTokenUrl?: string | undefined;
+  kafkaTokenScope?: string | undefined;
+  kafkaTokenCommand?: string | undefined;
+  kafkaSaslExtension?: string[] | undefined;
   registryUsername?: string | undefined;
   registryPassword?: string | undefined;
 }

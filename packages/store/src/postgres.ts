@@ -3,6 +3,7 @@ import pg from "pg";
 import { z } from "zod";
 import { type Database, NUMERIC_TYPES, quoted, type Sql, transact } from "./database.ts";
 import { migrate } from "./migrate.ts";
+import { withLibpqTls } from "./postgres-tls.ts";
 import { preparedName } from "./prepared.ts";
 import { storable } from "./values.ts";
 
@@ -13,25 +14,26 @@ export const databaseSettings = z.object({
   }),
 });
 
+const CONNECT_MS = 10_000;
+
 const types = new pg.TypeOverrides();
 for (const id of Object.values(NUMERIC_TYPES)) types.setTypeParser(id, Number);
 
 /** Connects to Postgres and brings the schema up to date. */
 export async function openPostgres(url: string, schema: string, context: Context): Promise<Database> {
-  const database = connect(url, schema, context);
+  const database = await open(url, schema, context);
   try {
     await migrate(database);
     return database;
   } catch (error) {
     await database.close();
-    if (error instanceof OnbookError) throw error;
     throw unusable(url, error);
   }
 }
 
 /** Says which Postgres answers, or throws why Onbook could not keep its tables there. It changes nothing. */
 export async function checkPostgres(url: string, schema: string, context: Context): Promise<string> {
-  const database = connect(url, schema, context);
+  const database = await open(url, schema, context);
   const [found] = await database
     .query<{ version: string; role: string; standby: boolean; exists: boolean; allowed: boolean }>(
       `select split_part(current_setting('server_version'), ' ', 1) as version, quote_ident(current_user) as role,
@@ -53,7 +55,16 @@ export async function checkPostgres(url: string, schema: string, context: Contex
   return `Postgres ${version} answers. Schema ${schema} ${exists ? "exists" : "is created on start"}.`;
 }
 
+async function open(url: string, schema: string, context: Context): Promise<Database> {
+  try {
+    return connect(await withLibpqTls(url, process.env, CONNECT_MS), schema, context);
+  } catch (error) {
+    throw unusable(url, error);
+  }
+}
+
 function unusable(url: string, error: unknown): OnbookError {
+  if (error instanceof OnbookError) return error;
   const { host, pathname } = new URL(url);
   return new OnbookError(
     `Cannot use Postgres at ${host}${pathname} (${messageOf(error)}). Check --database.`,
@@ -71,7 +82,7 @@ function connect(url: string, schema: string, context: Context): Database {
     new pg.Pool({
       connectionString: url,
       application_name: "onbook",
-      connectionTimeoutMillis: 10_000,
+      connectionTimeoutMillis: CONNECT_MS,
       keepAlive: true,
       pipeline: true,
       max,

@@ -4,6 +4,7 @@ import tls from "node:tls";
 import { messageOf, OnbookError } from "@onbook/service";
 import kafkajs, { type Kafka, type KafkaConfig, type Producer } from "kafkajs";
 import pRetry from "p-retry";
+import { saslOf } from "./sasl.ts";
 import { brokersOf, type KafkaLogOptions } from "./settings.ts";
 
 /** Every field is given, because kafkajs changes its defaults when NODE_ENV is "test". About 0.5 s in all. */
@@ -96,12 +97,4 @@ function tlsOf({ kafkaTls, kafkaCa, kafkaCert, kafkaKey }: KafkaLogOptions): Pic
   } catch (error) {
     throw new OnbookError(`Cannot use --kafka-ca, --kafka-cert or --kafka-key: ${messageOf(error)}.`);
   }
-}
-
-function saslOf(options: KafkaLogOptions): Pick<KafkaConfig, "sasl"> {
-  const { kafkaSasl: mechanism, kafkaUsername: username, kafkaPassword: password } = options;
-  if (!mechanism && !username && !password) return {};
-  if (mechanism && username && password)
-    return { sasl: { mechanism: mechanism as "plain", username, password } };
-  throw new OnbookError("SASL needs all of --kafka-sasl, --kafka-username and --kafka-password.");
 }

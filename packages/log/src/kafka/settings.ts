@@ -1,4 +1,4 @@
-import { duration, httpUrl, setting, toggle, wholeNumber } from "@onbook/service";
+import { duration, httpUrl, label, setting, toggle, wholeNumber } from "@onbook/service";
 import { z } from "zod";
 
 const isBroker = (address: string): boolean =>
@@ -15,12 +15,29 @@ export const kafkaSettings = z.object({
   kafkaCa: setting(text, { help: "PEM certificates to trust for Kafka; turns TLS on", value: "FILE" }),
   kafkaCert: setting(text, { help: "PEM client certificate for Kafka; turns TLS on", value: "FILE" }),
   kafkaKey: setting(text, { help: "PEM key of the client certificate", value: "FILE" }),
-  kafkaSasl: setting(z.enum(["plain", "scram-sha-256", "scram-sha-512"]).optional(), {
-    help: "SASL mechanism: plain, scram-sha-256 or scram-sha-512",
+  kafkaSasl: setting(z.enum(["plain", "scram-sha-256", "scram-sha-512", "oauthbearer"]).optional(), {
+    help: "SASL mechanism: plain, scram-sha-256, scram-sha-512 or oauthbearer",
     value: "MECHANISM",
   }),
-  kafkaUsername: setting(text, { help: "SASL user name", value: "NAME" }),
-  kafkaPassword: setting(text, { help: "SASL password; prefer the variable to the flag", value: "SECRET" }),
+  kafkaUsername: setting(text, { help: "SASL user name, or the OAuth client id", value: "NAME" }),
+  kafkaPassword: setting(text, {
+    help: "SASL password, or the OAuth client secret; prefer the variable to the flag",
+    value: "SECRET",
+  }),
+  kafkaTokenUrl: setting(httpUrl.optional(), {
+    help: "for oauthbearer: an OAuth token endpoint",
+    value: "URL",
+  }),
+  kafkaTokenScope: setting(text, { help: "the scope to ask that endpoint for", value: "SCOPE" }),
+  kafkaTokenCommand: setting(text, {
+    help: "for oauthbearer: a shell command that prints a token",
+    value: "COMMAND",
+  }),
+  kafkaSaslExtension: setting(z.array(label).optional(), {
+    help: "for oauthbearer: a SASL extension to send",
+    value: "KEY=VALUE",
+    repeat: true,
+  }),
   registry: setting(httpUrl.optional(), { help: "Confluent-compatible schema registry", value: "URL" }),
   registryUsername: setting(text, { help: "user name for the registry's basic auth", value: "NAME" }),
   registryPassword: setting(text, { help: "its password; prefer the variable to the flag", value: "SECRET" }),
