@@ -41,7 +41,7 @@ function sample(cases: Case[], label: string, count: number): Case[] {
 
 /**
  * A subfolder for each case, so that a reader who answers a whole subfolder never sees a later step of a run, and sees
- * as few runs of one task as can be.
+ * as few runs of one task as can be. A run with more cases than there are readers adds subfolders.
  */
 function dealOut(cases: Case[], readers: number): Map<Case, string> {
   if (readers === 1) return new Map(cases.map((one) => [one, ""]));
@@ -51,8 +51,8 @@ function dealOut(cases: Case[], readers: number): Map<Case, string> {
     const [hand] = hands
       .filter((other) => other.every(({ of }) => of !== one.of))
       .sort((a, b) => sameTask(a) - sameTask(b) || a.length - b.length);
-    if (!hand) throw new Error("One run has more cases than there are readers. Raise --readers.");
-    hand.push(one);
+    if (hand) hand.push(one);
+    else hands.push([one]);
   }
   return new Map(hands.flatMap((hand, index) => hand.map((one) => [one, `reader-${index + 1}`])));
 }

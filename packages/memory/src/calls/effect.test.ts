@@ -114,6 +114,7 @@ echo git push
 sudo grep -rn "DROP TABLE" migrations
 ls # git push
 rm notes.txt
+rm -rf __pycache__ app/.pytest_cache/
 rm -rf /tmp/build /var/tmp/x 2>/dev/null
 cd /tmp && rm -rf build
 rm -rf "$TMPDIR/x" $tmp_dir

@@ -25,6 +25,9 @@ const DESTRUCTIVE_STATEMENT =
 const TEMPORARY =
   /^(?:(?:\/private)?\/(?:tmp|var\/tmp|var\/folders|dev\/shm)\/.|\$\{?(?:\w{0,40}_)?(?:tmp|temp)(?:_?dir|_\w{1,40})?(?![a-z]))/i;
 
+/** Tools write these again by themselves. */
+const CACHE = /(?:^|\/)(?:__pycache__|\.(?:pytest|mypy|ruff)_cache)(?:\/|$)/;
+
 /** What earlier commands of a line have established. */
 interface Shell {
   /** Empty until a `cd` says where it is. */
@@ -37,7 +40,10 @@ function resolve(shell: Shell, path: string): string {
   return whole.length > LONGEST_PATH ? "" : posix.normalize(whole);
 }
 
-const isTemporary = (shell: Shell, path: string): boolean => TEMPORARY.test(resolve(shell, path));
+function isTemporary(shell: Shell, path: string): boolean {
+  const whole = resolve(shell, path);
+  return TEMPORARY.test(whole) || CACHE.test(whole);
+}
 
 function removesTree(shell: Shell, args: string[]): boolean {
   const paths = args.filter((arg) => !arg.startsWith("-"));
