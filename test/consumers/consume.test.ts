@@ -5,9 +5,10 @@ import { existsOnKafka } from "@onbook/log";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { stranger } from "../log/stranger.ts";
 import { ended, kafkaOptions, scratch, status, until } from "../log/support.ts";
+import { objectedTo } from "../support/events.ts";
 import { services } from "../support/services.ts";
 import { MODES } from "../support/stack.ts";
-import { newLog } from "./support.ts";
+import { newLog, reminded } from "./support.ts";
 
 async function reading(log, more = {}) {
   const seen: string[] = [];
@@ -19,6 +20,26 @@ async function reading(log, more = {}) {
   return { seen, warnings, ...consumer };
 }
 const ends = (...reasons: string[]) => reasons.map((reason) => ended("run", reason));
+
+test("a consumer that counts verdicts gets the events of checks only if it asks", async () => {
+  const { log, address } = await newLog("embedded");
+  await log.publish([...objectedTo("run", 1), reminded("run", 1, "Mind the port."), ...ends("finished")]);
+  const typesWith = async (checks?: boolean) => {
+    const types: string[] = [];
+    const topics = ["agent.steps", "memory.reviews", "agent.deliveries"];
+    const onBatch = ({ topic, records }) => types.push(topic, ...records.map(({ event }) => event.type));
+    await reading(address, { topics, checks, onEvent: undefined, onBatch });
+    await until(() =>
+      expect(types).toEqual(expect.arrayContaining([...topics, "RunEnded", "ReviewCompleted"])),
+    );
+    return types.filter((type) => !topics.includes(type)).sort();
+  };
+  expect(await typesWith()).toEqual(["ReviewCompleted", "RunEnded"]);
+  expect(await typesWith(true)).toEqual([
+    ...["ActionProposed", "CheckCompleted", "ProposalResolved"],
+    ...["ReminderDelivered", "ReviewCompleted", "RunEnded"],
+  ]);
+});
 
 describe.each(MODES)("on the %s log", (mode) => {
   test("reads from the start or from now, and says where each event is", async () => {

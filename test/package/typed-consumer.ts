@@ -20,6 +20,13 @@ await consume({
 });
 
 await consume({ log, topics: ["agent.steps"], onBatch: (batch: Batch<"agent.steps">) => batch.next });
+await consume({ log, topics: ["memory.reviews"], onEvent: (review) => review.verdict });
+await consume({
+  log,
+  topics: ["memory.reviews"],
+  checks: true,
+  onEvent: (event) => (event.type === "CheckCompleted" ? event.outcome : event.verdict),
+});
 // @ts-expect-error There is no such topic.
 await consume({ log, topics: ["steps"], onEvent() {} });
 // @ts-expect-error Kafka needs a registry.

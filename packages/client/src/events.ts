@@ -1,12 +1,7 @@
 import type { TopicEvents as AllEvents, Topic } from "@onbook/schemas";
 
 /** The events of checks. They share their topics with reviews and verdicts, and are neither. */
-export const CHECK_EVENTS = [
-  "ActionProposed",
-  "ProposalResolved",
-  "CheckCompleted",
-  "CheckAnswered",
-] as const;
+const CHECK_EVENTS = ["ActionProposed", "ProposalResolved", "CheckCompleted", "CheckAnswered"] as const;
 
 /** The events that `consume` hands over from each topic. `Checks` is its `checks` option. */
 export type TopicEvents<Checks extends boolean = false> = {
@@ -16,3 +11,9 @@ export type TopicEvents<Checks extends boolean = false> = {
 };
 
 export type OnbookEvent<Checks extends boolean = false> = TopicEvents<Checks>[Topic];
+
+/** Whether only a consumer that asks for checks gets the event. An objection's delivery has no review to match it. */
+export function isOfCheck(event: OnbookEvent<true>): boolean {
+  if (event.type === "ReminderDelivered" || event.type === "ReminderExpired") return event.objection;
+  return CHECK_EVENTS.some((type) => type === event.type);
+}

@@ -123,3 +123,11 @@ test("the order of the runs changes nothing", () => {
   const all = [...repeated("off", baseline, trials), ...repeated("on", passes, trials)];
   expect(compared(all.toReversed())).toEqual(compared(all));
 });
+
+test("checks are summed over the paired runs", () => {
+  const counts = { checks: 3, objections: 2, changedCalls: 1, checkSeconds: 0.5 };
+  const trials = ["a", "b", "alone"].map((task) => trial("on", task, 1, counts));
+  const { baseline, compared: side } = compared([...trials, trial("off", "a", 0), trial("off", "b", 0)]);
+  expect(side).toMatchObject({ checks: 6, objections: 4, changedCalls: 2, checkSeconds: 1 });
+  expect(baseline.checks).toBe(0);
+});

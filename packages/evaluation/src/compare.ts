@@ -1,9 +1,10 @@
+import { type CheckCounts, totalChecks } from "./checks.ts";
 import type { Exclusion } from "./exposure.ts";
 import { grouped } from "./groups.ts";
 import { bootstrap, type Interval, mcnemar, mean, meanOfKnown, signFlip, sum, tango } from "./statistics.ts";
 
 /** One attempt at a task: a run, with the costs and steps of its sub-agents. Null is unknown. */
-export interface Trial {
+export interface Trial extends Partial<CheckCounts> {
   runId: string;
   /** Of the label that is compared. */
   value: string;
@@ -22,8 +23,8 @@ export interface Trial {
   exclusion?: Exclusion | null;
 }
 
-/** One value's runs on the paired tasks. Every task weighs the same, however many trials it has. */
-export interface Side {
+/** One value's runs on the paired tasks. Every task weighs the same, however many trials it has. Checks are totals. */
+export interface Side extends CheckCounts {
   runs: number;
   passAt1: number | null;
   /** The mean of the domains' pass@1. */
@@ -95,6 +96,7 @@ function sideOf(tasks: Trial[][], domainRates: number[], passRate: PassRate): Si
     heldSeconds: average((trial) => trial.heldSeconds),
     memoryUsd: average((trial) => trial.memoryUsd),
     usdPerSolved: over(usd, passAt1),
+    ...totalChecks(tasks.flat()),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Trial } from "@onbook/evaluation";
+import { type Trial, totalChecks } from "@onbook/evaluation";
 import { dollarsFor, type MemorySettings, priceOf } from "@onbook/memory";
 import type { Spend, StoredTrial } from "@onbook/store";
 
@@ -25,6 +25,7 @@ export function trialOf(run: StoredTrial, domainLabel: string, prices: Prices): 
   const spends = family.flatMap((member) => member.spends);
   return {
     ...{ runId, value, taskKey, reward, seconds },
+    ...totalChecks(imported ? [] : family),
     domain: Object.hasOwn(run.ownLabels, domainLabel) ? (run.ownLabels[domainLabel] as string) : null,
     steps: family.reduce((total, member) => total + member.steps, 0),
     reminders: imported ? null : family.reduce((total, member) => total + member.delivered, 0),

@@ -3,7 +3,7 @@ import type { Batch, ConsumeOptions as LogReading, Progress } from "@onbook/log"
 import type { Topic } from "@onbook/schemas";
 import { printable } from "@onbook/service";
 import type { ConsumeOptions, Consumer, Batch as Handed } from "../consumer.ts";
-import { CHECK_EVENTS } from "../events.ts";
+import { isOfCheck } from "../events.ts";
 import { openExisting } from "./open.ts";
 import { addressIn } from "./options.ts";
 
@@ -52,9 +52,10 @@ async function handle<T extends Topic, Checks extends boolean>(
   { topic, partition, records: all, next }: Batch<T>,
   { signal, reach }: Progress,
 ): Promise<void> {
-  const isWanted = ({ event }: (typeof all)[number]): boolean =>
-    options.checks === true || !CHECK_EVENTS.some((type) => type === event.type);
-  const records = all.filter(isWanted) as Handed<T, Checks>["records"];
+  const records = all.filter(({ event }) => options.checks || !isOfCheck(event)) as Handed<
+    T,
+    Checks
+  >["records"];
   if (options.onBatch) return void (await options.onBatch({ topic, partition, records, next }));
   for (const { offset, event } of records) {
     try {

@@ -53,6 +53,13 @@ test("--check-tool and --safe-tool override the rule, and the first wins", () =>
   expect(effect("refund", {}, { safeTool: [".*"], checkTool: ["refund"] })).toBe("write");
 });
 
+test("only a shell's `command` is read as a command line", () => {
+  expect(effect("send_device_command", { command: "unlock" })).toBe("write");
+  expect(effect("run_terminal_cmd", { command: "ls" })).toBe("read");
+  expect(effect("write_stdin", { session_id: 1, chars: "" })).toBe("read");
+  expect(effect("write_stdin", { session_id: 1, chars: "git push\n" })).toBe("write");
+});
+
 test("a shell's command may be a list of words", () => {
   expect(effect("shell", { command: ["bash", "-lc", "cd app && git push"] })).toBe("write");
   expect(effect("shell", { command: ["bash", "-lc", "git push"] })).toBe("write");

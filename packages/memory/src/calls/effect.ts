@@ -4,7 +4,14 @@ import { LRUCache } from "lru-cache";
 import type { Command } from "../steps/commands.ts";
 import { parseJson } from "../steps/noise.ts";
 import { isHardToUndo } from "./shell.ts";
-import { type Effect, isFileEditor, isHarnessTool, nameSaysRead, toolWords } from "./tool-names.ts";
+import {
+  type Effect,
+  isFileEditor,
+  isHarnessTool,
+  isShellTool,
+  nameSaysRead,
+  toolWords,
+} from "./tool-names.ts";
 
 /** `--check-tool` and `--safe-tool`: patterns for tools' names. */
 export interface ToolOverrides {
@@ -48,7 +55,10 @@ function effectOfArguments(name: string, fields: Record<string, unknown>): Effec
 function effectOfTool({ tool, text }: Command, definition: ToolDefinition | undefined): Effect {
   const name = tool.slice(-LONGEST_NAME);
   if (definition?.readOnly || isHarnessTool(name)) return "read";
-  const fields: Record<string, unknown> = { ...(parseJson(text) as object) };
+  const given = parseJson(text);
+  const fields: Record<string, unknown> = typeof given === "object" ? { ...given } : {};
+  // Codex types into a running shell with this, and polls it by typing nothing.
+  if (name === "write_stdin") return effectOfLine(String(fields.chars ?? ""));
   if (
     isFileEditor(
       name,
@@ -72,7 +82,8 @@ export function effectOf(
   definition?: ToolDefinition,
 ): Effect {
   if (matches(overrides.checkTool, command.tool)) return "write";
-  const effect = command.shell ? effectOfLine(command.text) : effectOfTool(command, definition);
+  const isShell = command.shell && isShellTool(command.tool.slice(-LONGEST_NAME));
+  const effect = isShell ? effectOfLine(command.text) : effectOfTool(command, definition);
   // A tool that is safe to call may still change what a later call finds.
   return effect === "write" && matches(overrides.safeTool, command.tool) ? "edit" : effect;
 }

@@ -29,6 +29,9 @@ const EDIT_VERBS = setOf("edit editor multiedit write replace patch apply insert
 const FILE_WORDS = setOf("file files notebook directory str diff");
 const EDIT_FILLERS = setOf("multi search find and in into to text based tool content string lines new code");
 
+const SHELLS = setOf("bash sh zsh shell powershell terminal");
+const RUNNING = setOf("run exec execute command commands cmd local container sandbox unified ssh");
+
 /** Tools with which coding agents plan, ask, delegate and finish. They act on nothing outside the agent. */
 const HARNESS_TOOLS =
   setOf(`task agent skill todowrite todoread writetodos updatetodolist updateplan taskcreate
@@ -47,6 +50,12 @@ function wordsOf(name: string): string[] {
 /** MCP clients put the server's name first, as in `mcp__search__delete_index`. It says nothing about the tool. */
 export function toolWords(name: string): string[] {
   return wordsOf(name.split("__").findLast(Boolean) ?? "");
+}
+
+/** `run_terminal_cmd` and `exec_command` run a shell's line. `send_device_command` and `execute_trade` do not. */
+export function isShellTool(name: string): boolean {
+  const words = toolWords(name);
+  return words.some((word) => SHELLS.has(word)) || words.every((word) => RUNNING.has(word));
 }
 
 export function isHarnessTool(name: string): boolean {

@@ -45,19 +45,11 @@ export function readChecks(
   );
 }
 
-export interface CheckCounts {
-  checks: number;
-  objections: number;
-  /** Objections after which the agent gave up or altered its call. */
-  changedCalls: number;
-  heldForChecksMs: number;
-}
-
 /** The columns of `CheckCounts` for the live generation of a run. `runId` is an SQL expression. */
 export function checkCountColumns(runId: string): string {
   const checks = `from checks where run_id = ${runId} and generation = 'live'`;
   const resolutions = `from resolutions where run_id = ${runId}`;
   return `(select count(*) ${checks}) as checks, (select count(*) ${checks} and outcome = 'objected') as objections,
     (select count(*) ${resolutions} and changed) as changed_calls,
-    (select coalesce(sum(held_ms), 0)::float8 ${resolutions}) as held_for_checks_ms`;
+    (select coalesce(sum(held_ms), 0)::float8 / 1000 ${resolutions}) as check_seconds`;
 }

@@ -1,7 +1,8 @@
-import type { Exposure } from "@onbook/evaluation";
+import type { CheckCounts, Exposure } from "@onbook/evaluation";
 import type { Usage } from "@onbook/schemas";
 import type { Sql } from "../database.ts";
 import { select } from "../values.ts";
+import { checkCountColumns } from "./checks.ts";
 import { EXPOSURE_COLUMNS } from "./exposure.ts";
 import { type LabelFilter, matching, type RunFilter } from "./filter.ts";
 
@@ -13,7 +14,7 @@ export interface Spend {
 }
 
 /** What one run did, without its sub-agents. */
-export interface Work {
+export interface Work extends CheckCounts {
   steps: number;
   /** Null if any review's price is unknown. */
   memoryUsd: number | null;
@@ -78,7 +79,7 @@ function readTopRuns(
     sql,
     `select s.id as run_id, s.labels ->> $1::text as value, s.task_key, s.reward, s.steps,
        s.memory_cost_usd as memory_usd, t.seconds, t.held_seconds, coalesce(t.delivered, 0) as delivered,
-       coalesce(t.spends, '[]') as spends, ${EXPOSURE_COLUMNS}
+       coalesce(t.spends, '[]') as spends, ${checkCountColumns("s.id")}, ${EXPOSURE_COLUMNS}
      from (select * from run_summaries
        where ${condition} and parent_id is null and labels ->> $1::text is not null and ${matching(filter, parameters)}
        order by last_at desc limit $2) s
@@ -97,7 +98,8 @@ function readSubAgents(sql: Sql, trialIds: string[]): Promise<(Work & { trialId:
     `with recursive member as (
        select parent_id as trial_id, id from runs where parent_id in (select unnest($1::text[]))
        union select trial_id, r.id from member m join runs r on r.parent_id = m.id)
-     select trial_id, s.steps, s.memory_cost_usd as memory_usd, ${total("delivered")}, ${total("spends")}
+     select trial_id, s.steps, s.memory_cost_usd as memory_usd, ${total("delivered")}, ${total("spends")},
+       ${checkCountColumns("m.id")}
      from member m left join run_totals t on t.run_id = m.id,
        lateral (select steps, memory_cost_usd from run_summaries where id = m.id offset 0) s
      order by m.id`,

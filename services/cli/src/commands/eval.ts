@@ -89,6 +89,12 @@ function printComparison(comparison: Comparison, by: string, baseline: string): 
     ]),
     row("pass@1, macro", (side) => percent(side.macro), points(comparison.macroDifference)),
   ];
+  const checks = [
+    row("checks", (side) => side.checks),
+    row("objections", (side) => side.objections),
+    row("calls changed", (side) => side.changedCalls),
+    row("held for checks, in all", (side) => seconds(side.checkSeconds)),
+  ];
   if (pairs > 0) {
     printTable(
       ["", baseline, value, "DIFFERENCE"],
@@ -103,6 +109,7 @@ function printComparison(comparison: Comparison, by: string, baseline: string): 
           addedSeconds === null ? "-" : `${signed(addedSeconds)} s`,
         ),
         row("held by the gateway", (side) => seconds(side.heldSeconds)),
+        ...(comparison.baseline.checks + comparison.compared.checks > 0 ? checks : []),
         row("memory cost a run", (side) => dollars(side.memoryUsd)),
         row("cost per solved task", (side) =>
           side.passAt1 === 0 ? "none solved" : dollars(side.usdPerSolved),

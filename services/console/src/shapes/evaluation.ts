@@ -14,6 +14,10 @@ const side = z.object({
   heldSeconds: seconds,
   memoryUsd: usd,
   usdPerSolved: usd,
+  checks: count.describe("This and the next three are totals over the runs"),
+  objections: count,
+  changedCalls: count.describe("Objections after which the agent gave up or altered its call"),
+  checkSeconds: z.number().describe("How long replies were held for their checks"),
 });
 
 export const pairedComparison = z.object({
