@@ -52,6 +52,11 @@ select id, 'live', k, k, id || '-' || k, at, k, k, k / 5, case k % 2 when 0 then
   case when k % 20 = 0 then array['e' || k] else '{}' end, '{}', '{"arm":"selective"}', '[]', 1500, 0.002, 900
 from planned_steps;
 
+-- A replay reminded at the same steps but one.
+insert into reviews select run_id, 'again', last_step, first_step, id || '-again', at, read_through, input_offset, sequence,
+  trigger, verdict, reason, reminder, cites, rejected_edits, settings, calls, tokens, cost_usd, latency_ms
+from reviews where verdict = 'reminded' and last_step <> 40 and run_id in (select run_id from banks where generation = 'again');
+
 insert into mutations (run_id, generation, sequence, at, step, actor, cause_id, kind, entry_id, content, cites, basis, replaced_step)
 select id, 'live', k / 5, at, k, 'agent', id || '-' || k, 'procedural', 'e' || k, repeat('What was tried. ', 8), array[k], 'observed',
   case when k + 200 <= length then k + 200 end
@@ -60,11 +65,18 @@ from planned_steps where k % 5 = 0;
 insert into deliveries (run_id, review_id, delivered_at, step_id, placement)
 select id, id || '-' || k, at, 's' || k, 'stay' from planned_steps where k % 20 = 0;
 
+insert into run_words select id, array_to_tsvector(words_of(id || ' ' || task)) from runs;
+analyze runs, steps, actions, deliveries;
+insert into run_totals select run_id, seconds, held_seconds, spends, delivered from computed_run_totals where finished;
+insert into mode_switches values ('team=team-6', now() - interval '3 days', 'shadow');
+
 -- Every bucket of every partition is filled, which is the most that a chart can have to read.
 insert into activity
 select seconds, date_bin(seconds * interval '1 second', now(), '2000-01-01Z') - ago * seconds * interval '1 second', measure, partition, 1 + ago % 9
 from (values (60, 2880), (3600, 720)) grain (seconds, buckets), generate_series(0, buckets - 1) ago, generate_series(0, 3) partition,
   unnest(array['steps', 'agentTokens', 'reminded', 'silent', 'skipped', 'delivered', 'calls', 'latencyMs', 'memoryTokens', 'memoryMicroUsd']) measure;
+
+insert into coaches values ('coach', now() + interval '1 day', '{"description": [], "partitions": []}', now() - interval '1 day');
 
 insert into analytics_offsets select 'agent.steps', partition, 0, 0 from generate_series(0, 3) partition;
 insert into analytics_run_failures

@@ -27,6 +27,8 @@ const CALLS: [page: string, path: (run: string) => string][] = [
     "/runs?state=all&limit=20&label=ticket=t77",
     "/runs?state=all&limit=20&search=build",
     "/runs?state=all&limit=20&search=nowhere",
+    "/runs?state=all&limit=20&search=service+77+fix",
+    "/runs?state=all&limit=20&outcome=failed&label=team=team-3&label=team=team-4",
     "/activity?range=1h",
     "/activity?range=30d",
     "/labels",
@@ -45,7 +47,10 @@ const CALLS: [page: string, path: (run: string) => string][] = [
     on("failures", path),
   ),
   on("generations", "/generations"),
-  on("generations", "/diff?b=again"),
+  on("generations", "/diff?b=again&limit=20"),
+  on("eval", "/eval?newest=5000"),
+  on("eval", "/eval/labels"),
+  on("modes", "/modes/matches?label=team=team-3"),
   on("health", "/dead-letters?limit=20"),
 ];
 
@@ -122,9 +127,7 @@ try {
   console.log(`\nThe slowest p95 is ${slowest.toFixed(1)} ms, against a target of ${TARGET_MS} ms.`);
   for (const [side, runs] of SIZES.entries()) {
     const took = await time(`${consoles[side]}/api/eval`);
-    console.log(
-      `The Eval page reads every step of the runs that it pairs: ${took.toFixed(0)} ms for ${runs} runs.`,
-    );
+    console.log(`onbook eval, which counts every run: ${took.toFixed(0)} ms for ${runs} runs.`);
   }
   process.exitCode = slowest < TARGET_MS ? 0 : 1;
 } finally {

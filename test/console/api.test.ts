@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { deadLetter } from "@onbook/log";
-import { makeEvent } from "@onbook/schemas";
+import { FLEET, makeEvent } from "@onbook/schemas";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { framed, schemaOf, stranger } from "../log/stranger.ts";
@@ -207,6 +207,50 @@ describe.each(MODES)("%s", (mode) => {
     ["POST", "/dead-letters/agent.steps/0/999/resend", {}, 404],
   ])("%s %s with %j is refused", async (method, address, body, status) => {
     expect(await call(method, address, body)).toEqual({ status, error: expect.any(String) });
+  });
+
+  test.each([
+    [
+      "/runs/calm/entries",
+      { kind: "fact", content: " " },
+      '"kind" must be one of knowledge, procedural. "content" must not be empty.',
+    ],
+    ["/runs/calm/mute", {}, '"muted" is missing.'],
+    ["/modes", { mode: "off", labels: "a=b" }, 'The body has no field "labels".'],
+    [
+      "/modes",
+      { mode: "off", label: "arm=" },
+      '"arm=" is not a label. Write KEY=VALUE, such as team=payments.',
+    ],
+    ["/runs?limit=501", undefined, '"limit" must be at most 500.'],
+    ["/runs?limit=many", undefined, '"limit" must be a number.'],
+    ["/runs?label=team", undefined, '"label" must be KEY=VALUE.'],
+  ])("%s with %j is refused in plain words", async (address, body, error) => {
+    expect(await call(body ? "POST" : "GET", address, body)).toEqual({ status: 400, error });
+  });
+
+  test("an entry that is sent twice is added once, and again only after it was deleted", async () => {
+    const add = () => call("POST", "/runs/calm/entries", { kind: "knowledge", content: "Twice." });
+    const edits = async () => (await get("/runs/calm/outline")).operatorEdits;
+    await Promise.all([add(), add()]);
+    await eventually(async () => expect(await edits()).toHaveLength(1));
+    await add();
+    await call("DELETE", `/runs/calm/entries/${(await edits())[0].entryId}`);
+    await add();
+    await eventually(async () =>
+      expect((await edits()).map(({ kind }) => kind)).toEqual(["knowledge", "deletion", "knowledge"]),
+    );
+    expect(await get(`/runs/calm/entries/${(await edits())[0].entryId}`)).toMatchObject({
+      content: "Twice.",
+    });
+  });
+
+  test("a label with stray spaces that 0.1.0 stored can be removed, and the command counts matches", async () => {
+    await stack.publish([
+      makeEvent("ModeSwitched", { runId: FLEET, at: Date.now(), label: "team = z", mode: "off" }),
+    ]);
+    expect(await stack.cli("mode", "clear", "--label", "team = z")).not.toMatch(/team = z +off/);
+    expect(await stack.cli("mode", "on", "--label", "team = z")).toContain("team=z matches no run so far.");
   });
 
   test("a dead letter is listed with its reason, and resent as it is or corrected", async () => {

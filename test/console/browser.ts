@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { AxeBuilder } from "@axe-core/playwright";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { afterAll, expect, onTestFinished } from "vitest";
 import { isCi } from "../support/provision.ts";
@@ -22,7 +23,8 @@ export async function open(url: string, options: BrowserContextOptions = {}): Pr
     args: ["--disable-gpu", "--disable-quic"],
     env: { PATH: process.env.PATH ?? "" },
   });
-  const page = await (await browser).newPage({ viewport: { width: 1366, height: 768 }, ...options });
+  const context = await (await browser).newContext({ viewport: { width: 1366, height: 768 }, ...options });
+  const page = await context.newPage();
   page.setDefaultTimeout(45_000);
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.message));
@@ -35,7 +37,7 @@ export async function open(url: string, options: BrowserContextOptions = {}): Pr
     (request) => new URL(request.url()).origin !== new URL(url).origin && faults.push(request.url()),
   );
   onTestFinished(async () => {
-    await page.close();
+    await context.close();
     expect(faults).toEqual([]);
   });
   await page.goto(url);
@@ -52,4 +54,21 @@ export async function tabTo(page: Page, name: RegExp): Promise<void> {
     if (name.test(focused ?? "")) return;
   }
   throw new Error(`Tab never reaches ${name}.`);
+}
+
+/** What axe finds wrong with the page as it stands, by its default rules or by `rules`: one line for each element. */
+export async function accessibilityFaults(page: Page, rules?: string[]): Promise<string[]> {
+  // Contrast is judged on the final colours, not on those of a transition.
+  await page.evaluate(() => {
+    for (const animation of document.getAnimations())
+      if (animation instanceof CSSTransition) animation.finish();
+  });
+  // The legacy mode runs in the page itself, where the other opens a second one for each check.
+  const axe = new AxeBuilder({ page })
+    .setLegacyMode()
+    .options({ resultTypes: ["violations"], runOnly: rules });
+  const { violations } = await axe.analyze();
+  return violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.html.slice(0, 160)} ${node.failureSummary}`),
+  );
 }

@@ -3,7 +3,7 @@ import { observed, started } from "../support/events.ts";
 import { startMemoryModel } from "../support/memory-model.ts";
 import { services } from "../support/services.ts";
 import { eventually, MODES, type Mode, onbook, Stack } from "../support/stack.ts";
-import { chromiumPath, open } from "./browser.ts";
+import { accessibilityFaults, chromiumPath, open } from "./browser.ts";
 
 const OPERATOR = "operator-token-0123456789";
 const READER = "reader-token-0123456789";
@@ -33,9 +33,25 @@ describe.skipIf(!services)("with services of their own", () => {
       stdout: expect.stringContaining("no coach is running. Start one with onbook coach."),
     });
 
+    // With no coach to apply it, an operator's entry stays pending.
+    const page = chromiumPath ? await open(`${stack.url}/runs/r?step=1`) : null;
+    const entries = page?.locator("li.entry", { hasText: "Use ninja." });
+    for (let press = 0; page && press < 2; press++) {
+      await page.getByRole("button", { name: "Add entry" }).click();
+      await page.getByRole("textbox", { name: "Text" }).fill("Use ninja.");
+      await page.getByRole("button", { name: "Add", exact: true }).dblclick();
+      await page.getByRole("dialog").waitFor({ state: "detached" });
+      expect(await entries.allInnerTexts()).toEqual([expect.stringContaining("pending")]);
+    }
+
     await stack.start("coach", ["--memory-model", "rules"]);
     await stack.settled(["r"], offsets);
     expect((await stack.api("/health")).problems).toEqual([]);
+    if (entries) {
+      await eventually(async () =>
+        expect(await entries.allInnerTexts()).toEqual([expect.stringContaining("added by an operator")]),
+      );
+    }
   }, 120_000);
 });
 
@@ -86,6 +102,13 @@ test.skipIf(!chromiumPath)(
     await page.locator("tbody tr", { hasText: "memory failing" }).getByRole("link").click();
     await page.locator("#step-1").getByText("failed", { exact: true }).waitFor();
     expect(await page.getByRole("button", { name: /Mute|Add entry/ }).count()).toBe(0);
+    expect(await accessibilityFaults(page)).toEqual([]);
+
+    const tab = await page.context().newPage();
+    await tab.goto(stack.url);
+    await tab.getByRole("button", { name: "Sign out" }).click();
+    await page.getByText("This console needs a token").waitFor();
+    expect(await accessibilityFaults(page)).toEqual([]);
   },
   120_000,
 );

@@ -1,20 +1,21 @@
+import { makeEvent } from "@onbook/schemas";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { acted, failingRun, observed, started } from "../support/events.ts";
 import { eventually, MODES, type Mode, Stack } from "../support/stack.ts";
-import { chromiumPath, open, tabTo } from "./browser.ts";
+import { accessibilityFaults, chromiumPath, open, tabTo } from "./browser.ts";
 import { play, stuckRun } from "./runs.ts";
 
 const MARKUP = `<img src=x onerror="window.ran=1"><script>window.ran=1</script><b id="bold">x</b>`;
-const PAGES = [
-  "/",
-  "/reminders",
-  "/failures",
-  "/generations",
-  "/modes",
-  "/health",
-  "/runs/stuck",
-  "/runs/stuck?compare=again",
-];
+const OTHER_PAGES = ["/runs/stuck?step=3", "/runs/stuck?compare=again&pane=bank", "/nowhere"];
+const PHONE = { width: 375, height: 700 };
+const outcome = (runId, reward) => makeEvent("OutcomeReported", { runId, at: Date.now(), reward });
+const steps = (runId, from, to) =>
+  Array.from({ length: to - from + 1 }, (_, n) => [observed(runId, from + n), acted(runId, from + n)]).flat();
+const isInView = (locator) =>
+  locator.evaluate((element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    return bottom > 0 && top < innerHeight;
+  });
 
 describe.skipIf(!chromiumPath)("in Chromium", () => {
   const stack = new Stack(MODES.at(-1) as Mode);
@@ -145,6 +146,90 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     await page.getByText("fleet: shadow").waitFor();
   });
 
+  test("a reminder written in shadow says so, though its agent never calls again", async () => {
+    await play(stack, stuckRun("shadowed", 3));
+    await stack.api("/modes", { mode: "on" });
+    const page = await open(`${stack.url}/runs/shadowed`);
+    await page.locator("#step-3").getByText("withheld: shadow mode").waitFor();
+    await page.getByRole("link", { name: "Reminders" }).click();
+    await page.locator(".rows > li").first().getByText("withheld: shadow mode").waitFor();
+  });
+
+  test("a label's mode is trimmed and its runs are counted, and a bad label is refused", async () => {
+    const page = await open(`${stack.url}/modes`);
+    const dialog = page.getByRole("dialog");
+    const ask = async (label) => {
+      await page.getByPlaceholder("key=value").fill(label);
+      await page.getByRole("button", { name: "Switch this label" }).click();
+    };
+    await ask("arm=");
+    await dialog.getByText('"arm=" is not a label. Write KEY=VALUE').waitFor();
+    expect(await dialog.getByRole("button", { name: "Switch" }).isDisabled()).toBe(true);
+    await dialog.getByRole("button", { name: "Cancel" }).click();
+
+    await ask(" team = build ");
+    await dialog.getByText("Matches 1 run, 1 live.").waitFor();
+    await dialog.getByRole("button", { name: "Switch" }).click();
+    await page.getByRole("region", { name: "Labels" }).getByText("Matches 1 run, 1 live.").waitFor();
+    expect((await stack.api("/modes")).labels).toEqual([{ label: "team=build", mode: "shadow" }]);
+  });
+
+  test("a reminder still leads to an entry that has been deleted", async () => {
+    const [{ id, content }] = (await stack.api("/runs/shadowed/reviews?from=3")).reviews[0].entries;
+    await fetch(`${stack.url}/api/runs/shadowed/entries/${id}`, { method: "DELETE" });
+    await eventually(async () =>
+      expect((await stack.api("/runs/shadowed/outline")).operatorEdits).toHaveLength(1),
+    );
+    const page = await open(`${stack.url}/runs/shadowed`);
+    await page
+      .getByRole("region", { name: "Reminder at step 3" })
+      .getByRole("link", { name: `Entry ${id}` })
+      .click();
+    const entry = page.getByRole("list", { name: "No longer in the bank" }).locator(".entry:focus");
+    expect(await entry.innerText()).toContain(content);
+  });
+
+  test("a live page keeps what is being read, follows when asked, and stops when the reader scrolls up", async () => {
+    await stack.publish([started("growing"), ...steps("growing", 1, 40)]);
+    const page = await open(`${stack.url}/runs/growing`);
+    await page.locator("#step-20").scrollIntoViewIfNeeded();
+    await stack.publish(steps("growing", 41, 42));
+    await page.locator("#step-42").waitFor();
+    expect(await isInView(page.locator("#step-20"))).toBe(true);
+
+    await page.getByRole("button", { name: "Follow", pressed: false }).click();
+    await page.getByRole("button", { name: "Following", pressed: true }).waitFor();
+    await stack.publish(steps("growing", 43, 60));
+    await page.locator("#step-60[aria-current=step]").waitFor();
+    await eventually(async () => expect(await isInView(page.locator("#step-60"))).toBe(true));
+
+    await page.locator("#step-45").scrollIntoViewIfNeeded();
+    await page.getByRole("button", { name: "Follow", pressed: false }).waitFor();
+    await stack.publish(steps("growing", 61, 81));
+    await page.locator("#step-81").waitFor();
+    expect(await isInView(page.locator("#step-45"))).toBe(true);
+  });
+
+  test("a link to the step already chosen leads to it again", async () => {
+    const page = await open(`${stack.url}/runs/growing?step=1`);
+    await page.locator("#step-1:focus").waitFor();
+    await page.locator("#step-30").scrollIntoViewIfNeeded();
+    await page.locator("#step-1 h3 a").dispatchEvent("click");
+    await eventually(async () => expect(await isInView(page.locator("#step-1"))).toBe(true));
+  });
+
+  test("a run with the id .. opens, and has as many steps on its page as in the fleet", async () => {
+    await stack.publish([started(".."), ...steps("..", 1, 2), observed("..", 3)]);
+    const page = await open(stack.url);
+    const row = page.locator("tbody tr", { hasText: "The task of ..." });
+    expect(await row.locator("td").nth(2).innerText()).toBe("3");
+    await row.getByRole("link").click();
+    await page.reload();
+    await page.locator("#step-3").waitFor();
+    expect(await page.locator(".about dl").innerText()).toMatch(/^Steps\s+3\s+Model replies\s+2/);
+    expect(JSON.parse(await stack.cli("bank", "..", "--json"))).toHaveProperty("knowledge");
+  });
+
   test("sub-agents nest under the step that started them", async () => {
     const at = Date.now();
     await stack.publish([
@@ -171,6 +256,44 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     await page.locator("#step-121:focus").waitFor();
   });
 
+  test("Eval offers a baseline that 500 newer runs lack, and shows the filters in force", async () => {
+    const trial = (runId, prompt, reward) => [
+      started(runId, { taskKey: "t", labels: { prompt, suite: "nightly" } }),
+      outcome(runId, reward),
+    ];
+    await stack.publish([
+      ...trial("old", "v1", 0),
+      ...trial("new", "v2", 1),
+      ...trial("unjudged", "v2", 1).slice(0, 1),
+    ]);
+    await stack.publish(
+      Array.from({ length: 510 }, (_, n) => started(`newer-${n}`, { labels: { prompt: "v2" } })),
+    );
+    const page = await open(`${stack.url}/eval?by=prompt&label=suite=nightly&passAt=0.5`);
+    await page.getByLabel("Baseline").selectOption("v1");
+    await page
+      .getByRole("region", { name: "v2 against v1" })
+      .getByText("+100.0 points on 1 paired task")
+      .waitFor();
+    await page.getByRole("region", { name: "Left out" }).getByText("1 run without a reward").waitFor();
+    await page.locator(".mantine-Pill-root", { hasText: "suite=nightly" }).waitFor();
+    expect(await page.getByLabel("Pass at reward").inputValue()).toBe("0.5");
+  });
+
+  test("the next page is shown from its start, and runs are filtered by outcome", async () => {
+    const page = await open(stack.url);
+    const rows = page.getByRole("region", { name: "Runs" }).locator("tbody tr");
+    const first = await rows.first().innerText();
+    await page.getByRole("link", { name: "Next page" }).click();
+    await eventually(async () => expect(await rows.first().innerText()).not.toBe(first));
+    expect(await isInView(rows.first())).toBe(true);
+
+    await page.getByLabel("Outcome", { exact: true }).selectOption("failed");
+    await eventually(async () =>
+      expect(await rows.allInnerTexts()).toEqual([expect.stringContaining("task of old")]),
+    );
+  });
+
   test("two generations stand side by side", async () => {
     const { offsets } = await stack.api("/replays", {
       generation: "again",
@@ -184,7 +307,7 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
       }),
     );
     const page = await open(`${stack.url}/generations`);
-    await page.getByRole("link", { name: "stuck" }).click();
+    await page.getByRole("link", { name: "stuck", exact: true }).click();
     await eventually(async () =>
       expect(await page.locator("#step-3 .review").allInnerTexts()).toEqual([
         expect.stringMatching(/^live\s+reminded/),
@@ -193,17 +316,54 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     );
   });
 
-  test("every page fits a phone, in the dark", async () => {
-    const page = await open(stack.url, { viewport: { width: 375, height: 700 }, colorScheme: "dark" });
-    for (const path of PAGES) {
+  test("every run that differs is listed by step, in pages, and n stops at either side's reminders", async () => {
+    const runs = Array.from({ length: 22 }, (_, n) => `differs-${n + 10}`);
+    await stack.publish([...runs.flatMap((run) => failingRun(run, 3)), ...failingRun("same", 2)]);
+    await stack.api("/replays", { generation: "quiet", runs: [...runs, "same"], settings: { arm: "off" } });
+    await eventually(async () => expect((await stack.api("/diff?b=quiet")).differingCount).toBe(22));
+    expect((await stack.cli("diff", "quiet")).match(/^differs-\d+ +3 +- +- +-$/gm)).toHaveLength(22);
+
+    const page = await open(`${stack.url}/generations?a=quiet&b=live`);
+    const rows = page.getByRole("region", { name: "Runs that differ" }).locator("li");
+    await page.getByRole("link", { name: "Next page" }).click();
+    await eventually(async () =>
+      expect(await rows.allInnerTexts()).toEqual(
+        runs.slice(20).map((run) => expect.stringMatching(`^${run}\\s+Only live reminded at\\s+step 3$`)),
+      ),
+    );
+    await page.getByRole("link", { name: "differs-31" }).click();
+    await page.locator(".navigator").getByText("1 reminder").waitFor();
+    await page.keyboard.press("n");
+    await page.locator("#step-3:focus").waitFor();
+  });
+
+  test("every page passes axe in both colour schemes, and fits a phone with all of its navigation", async () => {
+    const page = await open(`${stack.url}/eval`);
+    const links = page.getByRole("navigation", { name: "Pages" }).getByRole("link");
+    await links.first().waitFor();
+    const paths = await links.evaluateAll((all) => all.map((link) => link.getAttribute("href")));
+    expect(paths).toContain("/health");
+    const faults = [];
+    for (const path of [...paths, "/eval?by=prompt", ...OTHER_PAGES]) {
+      await page.setViewportSize({ width: 1366, height: 768 });
+      await page.emulateMedia({ colorScheme: "light", reducedMotion: "reduce" });
       await page.goto(stack.url + path);
       await page.getByRole("heading", { level: 1 }).waitFor();
       await page.waitForFunction(() => !document.querySelector("[aria-label=Loading]"));
-      const seen = await page.evaluate(() => [
-        document.documentElement.scrollWidth,
-        getComputedStyle(document.body).backgroundColor,
-      ]);
-      expect([path, ...seen]).toEqual([path, 375, "rgb(18, 19, 23)"]);
+      const check = async (view, rules?) =>
+        faults.push(...(await accessibilityFaults(page, rules)).map((fault) => `${path}, ${view}: ${fault}`));
+      await check("light");
+
+      await page.emulateMedia({ colorScheme: "dark" });
+      await page.waitForFunction(() => getComputedStyle(document.body).backgroundColor === "rgb(18, 19, 23)");
+      await check("dark", ["color-contrast"]);
+
+      await page.setViewportSize(PHONE);
+      await check("phone");
+      const ends = await links.evaluateAll((all) => all.map((link) => link.getBoundingClientRect().right));
+      const width = await page.evaluate(() => document.documentElement.scrollWidth);
+      expect([path, Math.max(width, ...ends)]).toEqual([path, PHONE.width]);
     }
-  });
+    expect(faults).toEqual([]);
+  }, 300_000);
 });

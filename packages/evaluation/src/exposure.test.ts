@@ -13,6 +13,8 @@ test.each([
   [{ imported: true }, "imported"],
   [{ imported: true, arm: "off" }, "imported"],
   [{ imported: true, ownLabels: { arm: "selective" } }, null],
+  [{ imported: true, traced: true, ownLabels: { arm: "selective" } }, "observed only"],
+  [{ imported: true, traced: true, ownLabels: { arm: "off" } }, null],
   [{ muted: true }, "muted"],
   [{ withheld: "muted" }, "muted"],
   [{ withheld: "shadow" }, "shadow"],

@@ -3,6 +3,7 @@ import { type ModeSwitch, quietestModeBetween } from "./modes.ts";
 /** The ways in which a run can have an arm that its agent did not receive. */
 export const EXCLUSIONS = [
   "imported",
+  "observed only",
   "shadow",
   "mode off",
   "muted",
@@ -21,6 +22,8 @@ export interface Exposure {
   startedAt: Date;
   lastAt: Date;
   imported: boolean;
+  /** It is known only from traces, which give no way to reach its agent. */
+  traced: boolean;
   /** It is muted, or was when a reminder was written. */
   muted: boolean;
   /** The reason that a gateway gave for keeping a reminder from it. */
@@ -36,6 +39,7 @@ export interface Exposure {
  * reminder: leaving out only those that drew one would leave the easy runs in the arm.
  */
 export function exclusionOf(run: Exposure, switches: readonly ModeSwitch[]): Exclusion | null {
+  if (run.traced) return run.ownLabels.arm === "off" ? null : "observed only";
   // A recording was reviewed after the fact, so only its own label can say what its agent received.
   if (run.imported) return "arm" in run.ownLabels ? null : "imported";
   if (run.arm === "off") return run.delivered > 0 ? "reminded under off" : null;

@@ -68,3 +68,6 @@ create table run_totals (
   delivered int not null
 );
 insert into run_totals select run_id, seconds, held_seconds, spends, delivered from computed_run_totals where finished;
+
+-- A failure from before the running coaches started says nothing about their settings.
+alter table coaches add column started_at timestamptz not null default now();

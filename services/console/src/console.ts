@@ -8,7 +8,7 @@ import {
   type Service,
 } from "@onbook/service";
 import type { FastifyError } from "fastify";
-import { validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
+import type { ZodTypeProvider } from "fastify-type-provider-zod";
 import type { Parts } from "./api.ts";
 import { guard } from "./guard.ts";
 import { serveOpenApi } from "./openapi.ts";
@@ -21,16 +21,19 @@ import { failureRoutes } from "./routes/failures.ts";
 import { fleetRoutes } from "./routes/fleet.ts";
 import { generationRoutes } from "./routes/generations.ts";
 import { deadLetterRoutes, healthRoutes } from "./routes/health.ts";
+import { modeRoutes } from "./routes/modes.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { systemRoutes } from "./routes/system.ts";
 import { transferRoutes } from "./routes/transfer.ts";
 import type { ConsoleSettings } from "./settings.ts";
+import { validator } from "./validation.ts";
 
 const ROUTES = [
   runRoutes,
   fleetRoutes,
   failureRoutes,
   actionRoutes,
+  modeRoutes,
   healthRoutes,
   deadLetterRoutes,
   eventRoutes,
@@ -55,7 +58,7 @@ export async function startConsole(
     forceCloseConnections: true,
     routerOptions: { maxParamLength: MAX_ID_LENGTH * 12 },
   });
-  app.setValidatorCompiler(validatorCompiler);
+  app.setValidatorCompiler(validator);
   // Answers are held to their schemas by the compiler and the tests, which spares parsing each one again.
   app.setSerializerCompiler(() => (answer) => JSON.stringify(answer));
   app.setErrorHandler((error: FastifyError, request, reply) => {

@@ -1,3 +1,5 @@
+import { toPathSegment } from "@onbook/service/path-segment";
+import { useEffect, useState } from "react";
 import { navigate, useSearch } from "wouter/use-browser-location";
 
 export type Parameters = Record<string, string | number | string[] | null | undefined>;
@@ -16,7 +18,7 @@ export function withQuery(path: string, parameters: Parameters): string {
 
 /** A run's page. The API has the same path under /api. */
 export function runPath(runId: string, parameters: Parameters = {}): string {
-  return withQuery(`/runs/${encodeURIComponent(runId)}`, parameters);
+  return withQuery(`/runs/${toPathSegment(runId)}`, parameters);
 }
 
 export interface View {
@@ -39,4 +41,15 @@ export function useView(): View {
     href,
     set: (changes, options) => navigate(href(changes), options),
   };
+}
+
+/** Counts the links that were followed, even to the address already shown. The router announces each as an event. */
+export function useLinksFollowed(): number {
+  const [count, setCount] = useState(0);
+  useEffect(() => {
+    const increase = (): void => setCount((before) => before + 1);
+    addEventListener("pushState", increase);
+    return () => removeEventListener("pushState", increase);
+  }, []);
+  return count;
 }

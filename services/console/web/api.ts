@@ -21,7 +21,8 @@ export type Page<Key extends string, Name extends keyof typeof shapes> = Record<
 const TOKEN_KEY = "onbook-token";
 const POLL_MS = 3000;
 
-export class Refusal extends Error {
+/** An answer with a 4xx or 5xx status. */
+export class HttpError extends Error {
   constructor(
     readonly status: number,
     message: string,
@@ -39,26 +40,30 @@ export const queries = new QueryClient({
 });
 
 export function hasToken(): boolean {
-  return sessionStorage.getItem(TOKEN_KEY) !== null;
+  return localStorage.getItem(TOKEN_KEY) !== null;
 }
 
-/** Kept for this tab only. Null signs out. */
+/** Kept in this browser, for all its tabs. Null signs them all out. */
 export function setToken(token: string | null): void {
-  if (token === null) sessionStorage.removeItem(TOKEN_KEY);
-  else sessionStorage.setItem(TOKEN_KEY, token);
+  if (token === null) localStorage.removeItem(TOKEN_KEY);
+  else localStorage.setItem(TOKEN_KEY, token);
   void queries.resetQueries();
 }
+
+addEventListener("storage", ({ key }) => {
+  if (key === TOKEN_KEY || key === null) void queries.resetQueries();
+});
 
 export async function request(path: string, init: RequestInit = {}): Promise<Response> {
   const headers = new Headers(init.body ? { "content-type": "application/json" } : {});
   // Encoding leaves every valid token as it is, and keeps a mistyped one from making an illegal header.
-  if (hasToken()) headers.set("x-onbook-token", encodeURIComponent(sessionStorage.getItem(TOKEN_KEY) ?? ""));
+  if (hasToken()) headers.set("x-onbook-token", encodeURIComponent(localStorage.getItem(TOKEN_KEY) ?? ""));
   const response = await fetch(`/api${path}`, { ...init, headers }).catch(() =>
     Promise.reject(new Error("The console does not answer.")),
   );
   if (response.ok) return response;
   const answer = await response.json().catch(() => ({}));
-  throw new Refusal(response.status, answer.error ?? `The console answered ${response.status}.`);
+  throw new HttpError(response.status, answer.error ?? `The console answered ${response.status}.`);
 }
 
 /** Reads from the API, and again every `everyMs` while the page is visible. */
@@ -91,11 +96,11 @@ export interface Act {
 }
 
 /** An operator's action. It stays pending until the page shows its effect. */
-export function useAct(): UseMutationResult<unknown, Error, Act | (() => Act)> {
+export function useAct(): UseMutationResult<{ projected: boolean }, Error, Act | (() => Act)> {
   return useMutation({
     mutationFn: async (act) => {
       const { path, body, method = "POST" } = typeof act === "function" ? act() : act;
-      return request(path, { method, body: JSON.stringify(body) });
+      return (await request(path, { method, body: JSON.stringify(body) })).json();
     },
     onSuccess: () => queries.invalidateQueries(),
   });

@@ -34,3 +34,19 @@ export async function readBank(
   }
   return bank;
 }
+
+/** The last text that an entry had by the review of step `at`, whether or not it was still in the bank. */
+export async function readEntry(
+  sql: Sql,
+  { runId, generation }: { runId: string; generation: string },
+  entryId: string,
+  at?: number,
+): Promise<StoredEntry | null> {
+  const [entry] = await sql.query<StoredEntry>(
+    `select entry_id as id, content, cites, basis, step, actor from mutations
+     where run_id = $1 and generation = $2 and entry_id = $3 and kind <> 'deletion' and (step <= $4) is not false
+     order by sequence desc limit 1`,
+    [runId, generation, entryId, at ?? null],
+  );
+  return entry ?? null;
+}

@@ -1,7 +1,9 @@
+import { LIVE } from "@onbook/schemas";
 import type { Sql } from "../database.ts";
 import { select } from "../values.ts";
 import type { StoredEntry } from "./bank.ts";
 import type { BankId } from "./coaching.ts";
+import { type PendingEdit, readPendingEdits } from "./edits.ts";
 import { EDIT_FIELDS, type StoredEdit, type StoredReview } from "./reviews.ts";
 
 export interface SubAgent {
@@ -11,6 +13,7 @@ export interface SubAgent {
   /** The step that its parent had reached when it began. */
   step: number;
   steps: number;
+  observed: number;
   reminded: number;
 }
 
@@ -20,6 +23,8 @@ export interface Outline {
   reminders: number[];
   failedReviews: number[];
   operatorEdits: (StoredEdit & { step: number; at: string })[];
+  /** Only the live generation has any. */
+  pendingEdits: PendingEdit[];
   /** At any depth, parents first. */
   subAgents: SubAgent[];
 }
@@ -45,14 +50,15 @@ export async function readOutline(sql: Sql, { runId, generation }: BankId): Prom
        select $1::text as id, 0 as depth
        union all
        select r.id, depth + 1 from tree join runs r on r.parent_id = tree.id where r.id <> $1)
-     select s.id, s.parent_id, s.title, s.steps, s.reminded,
+     select s.id, s.parent_id, s.title, s.steps, s.observed, s.reminded,
        coalesce((select max(number) from steps where run_id = s.parent_id and at <= s.started_at), 1) as step
      from (select * from tree where depth > 0 limit ${MOST_SUB_AGENTS}) t,
        lateral (select * from run_summaries where id = t.id offset 0) s
      order by t.depth, s.started_at, s.id`,
     [runId],
   );
-  return { ...(marks as Outline), subAgents };
+  const pendingEdits = generation === LIVE ? await readPendingEdits(sql, runId) : [];
+  return { ...(marks as Outline), pendingEdits, subAgents };
 }
 
 /** A shorter id could be a word of the reminder by chance. */

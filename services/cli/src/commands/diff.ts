@@ -1,13 +1,17 @@
 import type { Entry } from "@onbook/memory";
 import { LIVE } from "@onbook/schemas";
 import { oneLine, setting } from "@onbook/service";
-import type { Comparison, RunComparison, Side, StoredBank } from "@onbook/store";
+import type { Comparison, DifferingRun, DifferingStep, RunComparison, Side, StoredBank } from "@onbook/store";
 import { z } from "zod";
 import { defineCommand, jsonSetting } from "../command.ts";
-import { ConsoleClient, consoleClientSettings } from "../console-client.ts";
+import { ConsoleClient, consoleClientSettings, runPath } from "../console-client.ts";
 import { counted, dollars, print, printJson, printTable } from "../output.ts";
 
 const COLUMN = 70;
+const PAGE = 500;
+const MOST_STEPS_NAMED = 12;
+
+type FleetComparison = Comparison & { differing: DifferingRun[]; next: string | null };
 
 export const diff = defineCommand({
   name: "diff",
@@ -25,21 +29,29 @@ export const diff = defineCommand({
     const client = new ConsoleClient(settings);
     const [a, b] = second === undefined ? [LIVE, first] : [first, second];
     if (settings.run.length === 0) {
-      const comparison = await client.get<Comparison>("/api/diff", { a, b });
+      const comparison = await compareFleet(client, a, b);
       if (settings.json) printJson(comparison);
       else showFleet(comparison);
     }
     for (const run of settings.run) {
-      const comparison = await client.get<RunComparison>(`/api/runs/${encodeURIComponent(run)}/diff`, {
-        a,
-        b,
-      });
+      const comparison = await client.get<RunComparison>(`${runPath(run)}/diff`, { a, b });
       if (settings.json) printJson(comparison);
       else showRun(comparison);
     }
     return 0;
   },
 });
+
+/** With every page of the runs that differ. */
+async function compareFleet(client: ConsoleClient, a: string, b: string): Promise<FleetComparison> {
+  const whole = await client.get<FleetComparison>("/api/diff", { a, b, limit: PAGE });
+  while (whole.next !== null) {
+    const page: FleetComparison = await client.get("/api/diff", { a, b, limit: PAGE, cursor: whole.next });
+    whole.differing.push(...page.differing);
+    whole.next = page.next;
+  }
+  return whole;
+}
 
 function showSides(a: Side, b: Side): void {
   const row = (name: string, of: (side: Side) => string | number): (string | number)[] => [
@@ -61,25 +73,26 @@ function showSides(a: Side, b: Side): void {
   );
 }
 
-function showFleet({ a, b, runCount, runs }: Comparison): void {
+function showFleet({ a, b, runCount, differing }: FleetComparison): void {
   print(`${counted(runCount, "run")} in both generations.\n`);
   showSides(a, b);
-  print();
-  const both = (run: (typeof runs)[number], of: (side: Side) => string | number): string =>
-    `${of(run.a)} | ${of(run.b)}`;
+  print(`\nThe reminders differ, or only one review failed, in ${counted(differing.length, "run")}.`);
+  if (differing.length === 0) return;
+  const stepsWhere = ({ steps }: DifferingRun, holds: (step: DifferingStep) => boolean): string | null => {
+    const numbers = steps.filter(holds).map(({ step }) => step);
+    const more = numbers.length > MOST_STEPS_NAMED ? ` and ${numbers.length - MOST_STEPS_NAMED} more` : "";
+    return numbers.slice(0, MOST_STEPS_NAMED).join(", ") + more || null;
+  };
   printTable(
-    ["RUN", "REMINDED", "FAILED", "ENTRIES", "COST"],
-    runs.map((run) => [
+    ["RUN", `ONLY ${a.generation} AT`, `ONLY ${b.generation} AT`, "OTHER WORDS AT", "FAILED AT"],
+    differing.map((run) => [
       run.id,
-      ...[
-        both(run, (side) => side.reminded),
-        both(run, (side) => side.failed),
-        both(run, (side) => side.entries),
-      ],
-      both(run, (side) => dollars(side.costUsd)),
+      stepsWhere(run, (step) => step.a === "reminded" && step.b === null),
+      stepsWhere(run, (step) => step.a === null && step.b === "reminded"),
+      stepsWhere(run, (step) => step.a === step.b),
+      stepsWhere(run, (step) => step.a === "failed" || step.b === "failed"),
     ]),
   );
-  if (runs.length < runCount) print(`These are the ${runs.length} that differ most in reminders.`);
   print("Add --run ID for one run's verdicts and banks.");
 }
 
@@ -94,7 +107,7 @@ function showRun({ id, a, b, steps, banks }: RunComparison): void {
     ["STEP", "", a.generation, b.generation],
     steps.map((step) => [
       step.step,
-      step.a?.verdict === step.b?.verdict ? "" : "≠",
+      step.a?.verdict === step.b?.verdict && step.a?.reminder === step.b?.reminder ? "" : "≠",
       cell(step.a),
       cell(step.b),
     ]),

@@ -44,7 +44,7 @@ export const evaluate = defineCommand({
       print(`Every run has ${by}=${baseline}, so there is nothing to compare.`);
     for (const comparison of found.comparisons) printComparison(comparison, by, baseline);
     printRuns(
-      "Left out",
+      `Left out (${countByReason(found.leftOut)})`,
       found.leftOut.map(({ runId, value, reason }) => `${runId} (${value}): ${reason}`),
     );
     return 0;
@@ -122,6 +122,13 @@ function printComparison(comparison: Comparison, by: string, baseline: string): 
     "No pair",
     comparison.unpaired.map((run) => `${run.runId} (${run.value}): task ${run.taskKey}`),
   );
+}
+
+function countByReason(leftOut: Evaluation["leftOut"]): string {
+  const reasons = leftOut.map(({ reason }) => reason);
+  return [...new Set(reasons)]
+    .map((reason) => `${reason}: ${reasons.filter((other) => other === reason).length}`)
+    .join(", ");
 }
 
 function printRuns(title: string, lines: string[]): void {

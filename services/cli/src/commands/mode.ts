@@ -1,9 +1,16 @@
 import type { Mode } from "@onbook/schemas";
-import { label, OnbookError, setting } from "@onbook/service";
+import { OnbookError, setting } from "@onbook/service";
 import { z } from "zod";
 import { defineCommand, jsonSetting } from "../command.ts";
 import { ConsoleClient, consoleClientSettings } from "../console-client.ts";
-import { print, printJson, printTable } from "../output.ts";
+import { counted, print, printJson, printTable } from "../output.ts";
+
+interface Switched {
+  projected: boolean;
+  label: string | null;
+  runs?: number;
+  liveRuns?: number;
+}
 
 const MODES = ["on", "shadow", "off", "clear"];
 
@@ -12,7 +19,7 @@ export const mode = defineCommand({
   summary: "show the modes, or switch the fleet or a label to on, shadow or off; clear removes a switch",
   operands: "[mode]",
   settings: consoleClientSettings.extend({
-    label: setting(z.array(label).prefault([]), {
+    label: setting(z.array(z.string()).prefault([]), {
       value: "KEY=VALUE",
       repeat: true,
       help: "switch the runs with it, not the fleet",
@@ -25,20 +32,27 @@ export const mode = defineCommand({
     }
     const client = new ConsoleClient(settings);
     const targets = wanted === undefined ? [] : settings.label.length > 0 ? settings.label : [null];
-    let inForce = true;
-    for (const target of targets) {
-      const switched = { label: target, mode: wanted === "clear" ? null : wanted };
-      const { projected } = await client.post<{ projected: boolean }>("/api/modes", switched);
-      inForce &&= projected;
-    }
+    // A bad label among several is refused before any is switched.
+    if (wanted !== "clear" && targets.length > 1)
+      for (const label of settings.label) await client.get("/api/modes/matches", { label });
+    const switched: Switched[] = [];
+    for (const label of targets)
+      switched.push(await client.post("/api/modes", { label, mode: wanted === "clear" ? null : wanted }));
+    const inForce = switched.every(({ projected }) => projected);
+    const matches = switched.map(({ label, runs, liveRuns }) => ({ label, runs, liveRuns }));
 
     const modes = await client.get<{ fleet: Mode; labels: { label: string; mode: Mode }[] }>("/api/modes");
-    if (settings.json) printJson({ ...modes, inForce });
+    if (settings.json) printJson({ ...modes, inForce, matches });
     else {
       printTable(
         ["RUNS", "MODE"],
         [["the fleet", modes.fleet], ...modes.labels.map((own) => [own.label, own.mode])],
       );
+      for (const { label, runs, liveRuns } of matches) {
+        if (label === null || runs === undefined) continue;
+        if (runs > 0) print(`${label} matches ${counted(runs, "run")}, ${liveRuns} of them live.`);
+        else print(`${label} matches no run so far. Only labels that agents send count, and case matters.`);
+      }
       if (!inForce)
         print("The switch is in the log, and takes effect when the projector reaches it. See onbook doctor.");
     }

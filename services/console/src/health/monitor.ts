@@ -9,11 +9,13 @@ import {
   readLoopingRuns,
   readOffsets,
   readReviewing,
+  readReviewOutcomes,
   readSpending,
 } from "@onbook/store";
 import type { Parts } from "../api.ts";
 import type { Health, Problem, Readings } from "../shapes/index.ts";
 import { LagClock } from "./lag.ts";
+import { modelHealth } from "./models.ts";
 import { problemsIn } from "./problems.ts";
 
 const DAY_MS = 86_400_000;
@@ -95,9 +97,10 @@ export class Monitor {
   async #read(): Promise<Readings> {
     const { database } = this.#parts;
     const now = this.#parts.now();
-    const [lag, reviewing, coaches, gateways, { tokens, usd }] = await Promise.all([
+    const [lag, reviewing, outcomes, coaches, gateways, { tokens, usd }] = await Promise.all([
       this.#lag(),
       readLoopingRuns(database).then((looping) => readReviewing(database, now, looping)),
+      readReviewOutcomes(database, now),
       readCoaches(database),
       readGateways(database),
       readSpending(database, now - (now % DAY_MS)),
@@ -106,6 +109,7 @@ export class Monitor {
     return {
       ...{ liveRuns, attentionRuns, deadLetters, lag, gateways },
       reviews: { ...reviews, seconds: Math.max(0, now - (waitingSince?.getTime() ?? now)) / 1000 },
+      models: modelHealth(outcomes, now),
       coaches: coaches.map(({ description, partitions, inFlight, waiting }) => ({
         description,
         partitions,

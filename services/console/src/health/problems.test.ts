@@ -18,6 +18,12 @@ const GATEWAY = {
   seenAt: new Date(),
   running: true,
 };
+const WORKING = { model: "rules", reviewedAt: new Date(), failure: null };
+const FAILING = {
+  ...WORKING,
+  model: "openai:a",
+  failure: { reasonCode: "key-refused", reason: "401 bad key" },
+};
 const limit = { tokens: 100, usd: 1 };
 const lag = (consumer, seconds) => [{ consumer, topic: "agent.steps", records: 5, seconds }];
 
@@ -26,6 +32,7 @@ function problems({ reviews = {}, ...more }) {
     ...{ liveRuns: 3, attentionRuns: 0, deadLetters: 0, lag: lag("projector", 1), gateways: [GATEWAY] },
     coaches: [{ description: [], partitions: [0], inFlight: 4, waiting: 0 }],
     budget: { spent: { tokens: 10, usd: 0.1 }, limit },
+    models: [WORKING],
     reviews: { ...REVIEWS, ...reviews },
     ...more,
   }).map(({ level, code, message }) => `${level} ${code}: ${message}`);
@@ -46,10 +53,8 @@ test.each([
 test.each([
   [{ coaches: [] }, /^error stalled: .*no coach is running/],
   [{ lag: lag("projector", 45), reviews: { recentVerdicts: 0 } }, /^error stalled: .*45 seconds behind/],
-  [
-    { reviews: { reviewedRuns: 0, troubledRuns: 3, trouble: "401 bad key" } },
-    /^error stalled: .*401 bad key/,
-  ],
+  [{ models: [FAILING] }, /^error stalled: .*nothing is being reviewed: for openai:a, 401 bad key/],
+  [{ models: [FAILING, WORKING] }, /^error stalled: Some runs .* for openai:a, 401 bad key/],
   [{ reviews: { seconds: 600, recentVerdicts: 0 } }, /^error stalled: .*waited 10 minutes/],
   [{ coaches: [], reviews: { waitingSteps: 0 } }, /^warning no-coach/],
   [{ lag: lag("projector", 45) }, /^warning lag: The projector/],

@@ -1,5 +1,7 @@
+import { oneLine } from "@onbook/service";
 import ms from "ms";
 import type { Problem, Readings } from "../shapes/index.ts";
+import { fixFor } from "./models.ts";
 
 const CONSUMER_LAG_SECONDS = 30;
 /** Twice the default --review-deadline. */
@@ -15,7 +17,7 @@ const counted = (count: number, noun: string): string =>
 /** What is wrong, errors first. */
 export function problemsIn(readings: Readings): Problem[] {
   const { lag, reviews, coaches, gateways, budget, deadLetters } = readings;
-  const problems: Problem[] = [];
+  const problems = failingModels(readings);
   const warn = (code: Problem["code"], message: string, fix: string): void =>
     void problems.push({ level: "warning", code, message, fix });
 
@@ -84,6 +86,17 @@ export function problemsIn(readings: Readings): Problem[] {
   return problems;
 }
 
+function failingModels({ models }: Readings): Problem[] {
+  const lead = models.every(({ failure }) => failure)
+    ? "Steps are arriving and nothing is being reviewed"
+    : "Some runs are not being reviewed";
+  return models.flatMap(({ model, failure }) => {
+    if (!failure) return [];
+    const message = `${lead}: for ${model}, ${oneLine(failure.reason, 400).replace(/\.$/, "")}.`;
+    return [{ level: "error", code: "stalled", message, fix: fixFor(failure.reasonCode) }];
+  });
+}
+
 function stallIn({ lag, reviews, coaches }: Readings): { cause: string; fix: string } | null {
   const steps = lag.find(({ consumer, topic }) => consumer === "projector" && topic === "agent.steps");
   // A projector that is only slow lets verdicts through, and draws a warning instead.
@@ -93,10 +106,6 @@ function stallIn({ lag, reviews, coaches }: Readings): { cause: string; fix: str
   }
   if (coaches.length === 0 && reviews.waitingSteps > 0) {
     return { cause: "no coach is running", fix: "Start one with onbook coach." };
-  }
-  if (reviews.troubledRuns > 0 && reviews.reviewedRuns === 0) {
-    const cause = (reviews.trouble ?? "reviews fail").replace(/\.$/, "");
-    return { cause, fix: "Run onbook doctor with the coach's settings, and check its budgets." };
   }
   if (reviews.seconds > REVIEW_LAG_SECONDS && reviews.recentVerdicts === 0) {
     const cause = `a step has waited ${lasting(reviews.seconds)}, and no verdict has landed lately`;

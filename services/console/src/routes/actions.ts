@@ -1,11 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { FLEET, LIVE, MAX_ID_LENGTH, makeEvent } from "@onbook/schemas";
-import { label } from "@onbook/service";
-import { hasReminder, readBank, readModes } from "@onbook/store";
+import { type EntryKind, LIVE, makeEvent } from "@onbook/schemas";
+import { countRemovals, hasReminder, readBank } from "@onbook/store";
+import { hashOf, mask } from "@onbook/transcripts";
 import { z } from "zod";
-import { type Api, ApiError, id, type Parts, runParams } from "../api.ts";
+import { type Api, ApiError, id, idInPath, type Parts, runParams } from "../api.ts";
 import { act, acted } from "../publish.ts";
-import { mode, modes } from "../shapes/index.ts";
 import { requireRun } from "./runs.ts";
 
 const prose = z.string().trim().min(1).max(4000);
@@ -14,36 +13,6 @@ const response = { 200: acted };
 /** What operators do. Each is an event on `agent.steps`, so it is ordered with the run's steps and outlives a rebuild. */
 export function actionRoutes(api: Api, parts: Parts): void {
   const { database, now } = parts;
-
-  api.get(
-    "/modes",
-    { schema: { summary: "The fleet's mode, and the labels that have their own", response: { 200: modes } } },
-    async () => {
-      const switches = await readModes(database);
-      const labels = [...switches]
-        .filter(([label]) => label !== "")
-        .map(([label, mode]) => ({ label, mode }));
-      return {
-        fleet: switches.get("") ?? "on",
-        labels: labels.sort((a, b) => a.label.localeCompare(b.label)),
-      };
-    },
-  );
-
-  api.post(
-    "/modes",
-    {
-      schema: {
-        summary: "Switch the fleet, or the runs with a label, to on, shadow or off",
-        body: z.strictObject({
-          mode: mode.nullable().describe("Null removes the switch"),
-          label: label.max(MAX_ID_LENGTH).nullable().default(null).describe("KEY=VALUE; null for the fleet"),
-        }),
-        response,
-      },
-    },
-    ({ body }) => act(parts, makeEvent("ModeSwitched", { runId: FLEET, at: now(), ...body })),
-  );
 
   api.post(
     "/runs/:id/mute",
@@ -70,13 +39,18 @@ export function actionRoutes(api: Api, parts: Parts): void {
         body: z.strictObject({
           kind: z.enum(["knowledge", "procedural"]),
           content: prose,
-          commandId: id.optional().describe("Requests with the same one are applied once"),
+          commandId: id
+            .optional()
+            .describe(
+              "Requests with the same one are applied once. By default, those with the same entry are",
+            ),
         }),
         response,
       },
     },
-    async ({ params, body: { commandId = randomUUID(), ...entry } }) => {
+    async ({ params, body: { commandId: given, ...entry } }) => {
       await requireRun(database, params.id);
+      const commandId = given ?? (await commandIdFor(parts, params.id, entry));
       return act(parts, makeEvent("EntryAddRequested", { runId: params.id, at: now(), commandId, ...entry }));
     },
   );
@@ -86,7 +60,7 @@ export function actionRoutes(api: Api, parts: Parts): void {
     {
       schema: {
         summary: "Delete an entry from a run's live bank. The coach applies it between reviews",
-        params: runParams.extend({ entryId: id }),
+        params: runParams.extend({ entryId: idInPath }),
         response,
       },
     },
@@ -120,4 +94,14 @@ export function actionRoutes(api: Api, parts: Parts): void {
       return act(parts, makeEvent("ReminderRated", { runId, at: now(), reviewId, ...body }));
     },
   );
+}
+
+/** The same entry gets the same id, however quickly it is sent again, until it has left the bank. */
+async function commandIdFor(
+  { database, secrets }: Parts,
+  runId: string,
+  entry: { kind: EntryKind; content: string },
+): Promise<string> {
+  const stored = { kind: entry.kind, content: mask(entry.content, secrets) };
+  return hashOf(stored.kind, stored.content, String(await countRemovals(database, runId, stored)));
 }

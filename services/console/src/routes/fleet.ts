@@ -1,5 +1,12 @@
 import { outcomesByArm } from "@onbook/evaluation";
-import { readActivity, readJudgedRuns, readLabels, readModeSwitches, readReminders } from "@onbook/store";
+import {
+  readActivity,
+  readJudgedRuns,
+  readLabels,
+  readModeSwitches,
+  readReminders,
+  withWithholding,
+} from "@onbook/store";
 import { z } from "zod";
 import { type Api, cursorOf, labelQuery, nextAfter, type Parts, pageSize } from "../api.ts";
 import { bucket, count, next, outcomes, reminder, text } from "../shapes/index.ts";
@@ -43,7 +50,8 @@ export function fleetRoutes(api: Api, { database, now }: Parts): void {
     },
     async ({ query }) => {
       const reminders = await readReminders(database, query.limit + 1, query.cursor);
-      return { reminders, next: nextAfter(reminders, query.limit, (last) => [last.at, last.id]) };
+      const next = nextAfter(reminders, query.limit, (last) => [last.at, last.id]);
+      return { reminders: await withWithholding(database, reminders), next };
     },
   );
 

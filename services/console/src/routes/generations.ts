@@ -6,6 +6,7 @@ import {
   compareRun,
   type Replayable,
   readCoaches,
+  readDifferingRuns,
   readFamily,
   readGenerations,
   readReplayable,
@@ -14,7 +15,7 @@ import {
   type Sql,
 } from "@onbook/store";
 import { z } from "zod";
-import { type Api, ApiError, id, type Parts, runParams } from "../api.ts";
+import { type Api, ApiError, cursorOf, id, nextAfter, type Parts, pageSize, runParams } from "../api.ts";
 import { publish } from "../publish.ts";
 import { comparison, generationSummary, offsets, replayPlan, runComparison } from "../shapes/index.ts";
 import { requireRun } from "./runs.ts";
@@ -102,7 +103,7 @@ export function generationRoutes(api: Api, parts: Parts): void {
     {
       schema: {
         summary: "Two generations over the runs in both",
-        querystring: pair,
+        querystring: pair.extend({ limit: pageSize, cursor: cursorOf(z.string()) }),
         response: { 200: comparison },
       },
     },
@@ -111,7 +112,12 @@ export function generationRoutes(api: Api, parts: Parts): void {
       const unknown = [query.a, query.b].find((name) => !names.includes(name));
       if (unknown)
         throw new ApiError(404, `There is no generation "${unknown}". There are: ${names.join(", ")}.`);
-      return compareGenerations(database, query.a, query.b);
+      const [totals, { count, runs }] = await Promise.all([
+        compareGenerations(database, query.a, query.b),
+        readDifferingRuns(database, [query.a, query.b], query.limit + 1, query.cursor),
+      ]);
+      const next = nextAfter(runs, query.limit, (run) => run.id);
+      return { ...totals, differingCount: count, differing: runs, next };
     },
   );
 

@@ -3,6 +3,7 @@ import {
   type RunDetail,
   rankOf,
   readBank,
+  readEntry,
   readLoopingRuns,
   readOutline,
   readRankedRuns,
@@ -13,6 +14,7 @@ import {
   type Sql,
   withEntries,
   withLoops,
+  withWithholding,
 } from "@onbook/store";
 import { z } from "zod";
 import {
@@ -21,6 +23,7 @@ import {
   cursorOf,
   generation,
   id,
+  idInPath,
   labelQuery,
   nextAfter,
   type Parts,
@@ -119,6 +122,23 @@ export function runRoutes(api: Api, { database }: Parts): void {
     },
   );
 
+  api.get(
+    "/runs/:id/entries/:entryId",
+    {
+      schema: {
+        summary: "An entry as it last stood, now or by step `at`, even if it has been deleted",
+        params: runParams.extend({ entryId: idInPath }),
+        querystring: z.object({ at: stepNumber.optional(), generation }),
+        response: { 200: shapes.entry },
+      },
+    },
+    async ({ params: { id: runId, entryId }, query }) => {
+      const entry = await readEntry(database, { runId, generation: query.generation }, entryId, query.at);
+      if (!entry) throw new ApiError(404, `Run "${runId}" had no entry "${entryId}" by then.`);
+      return entry;
+    },
+  );
+
   const place = stepNumber.max(2 ** 30);
   const page = z.object({
     from: place.min(1).default(1).describe("The step to begin at, where there is no cursor"),
@@ -157,7 +177,7 @@ export function runRoutes(api: Api, { database }: Parts): void {
       const bank = { runId: params.id, generation };
       const reviews = await readReviews(database, bank, cursor, limit + 1);
       const next = nextAfter(reviews, limit, (review) => review.lastStep);
-      return { reviews: await withEntries(database, bank, reviews), next };
+      return { reviews: await withWithholding(database, await withEntries(database, bank, reviews)), next };
     },
   );
 }

@@ -14,6 +14,12 @@ export const bucket = z.object({
   memoryTokens: count,
   memoryMicroUsd: count.describe("Millionths of a dollar"),
   unpriced: count.describe("Reviews whose price is unknown"),
+  checks: count,
+  objections: count,
+  missedChecks: count.describe("Checks that were skipped or failed"),
+  changedCalls: count.describe("Objections after which the agent chose another call"),
+  held: count.describe("Replies that a gateway held for a check"),
+  heldMs: count.describe("The sum over those replies"),
 });
 
 const armOutcomes = z.object({

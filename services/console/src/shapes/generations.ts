@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { count, offsets, text, time, usd, verdict, verdictCounts } from "./fields.ts";
+import { count, next, offsets, text, time, usd, verdict, verdictCounts } from "./fields.ts";
 import { bank } from "./runs.ts";
 
 export const generationSummary = z.object({
@@ -31,9 +31,22 @@ const side = z.object({
 });
 const sides = z.object({ a: side, b: side });
 
+const remarkable = z.enum(["reminded", "failed"]).nullable();
+
 export const comparison = sides.extend({
   runCount: count,
   runs: z.array(sides.extend({ id: text })).describe("The 100 that differ most in their count of reminders"),
+  differingCount: count.describe("Runs with a step at which the reminders differ, or only one review failed"),
+  differing: z
+    .array(
+      z.object({
+        id: text,
+        title: text,
+        steps: z.array(z.object({ step: count, a: remarkable, b: remarkable })),
+      }),
+    )
+    .describe("A page of those runs, in order of id. Where both reminded at a step, the texts differ"),
+  next,
 });
 
 const said = z.object({ verdict, reason: text.nullable(), reminder: text.nullable() }).nullable();

@@ -21,6 +21,16 @@ export const problem = z.object({
 });
 export type Problem = z.output<typeof problem>;
 
+const modelHealth = z.object({
+  model: text,
+  reviewedAt: time.nullable().describe("When it last reviewed one of the recently active runs"),
+  failure: z
+    .object({ reasonCode: text, reason: text, at: time })
+    .nullable()
+    .describe("Why its reviews fail or are refused now; null while they work"),
+});
+export type ModelHealth = z.output<typeof modelHealth>;
+
 export const readings = z.object({
   liveRuns: count,
   attentionRuns: count,
@@ -43,6 +53,9 @@ export const readings = z.object({
     troubledRuns: count.describe("Those whose newest review failed or was refused"),
     trouble: text.nullable().describe("The commonest reason among them"),
   }),
+  models: z
+    .array(modelHealth)
+    .describe("The memory models of runs that were active in the last five minutes"),
   coaches: z.array(
     z.object({ description: z.array(text), partitions: z.array(count), inFlight: count, waiting: count }),
   ),

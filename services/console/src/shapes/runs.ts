@@ -101,6 +101,10 @@ export const edit = z.object({
 const fate = {
   deliveredAt: time.nullable(),
   expiredBecause: text.nullable().describe("Why the reminder will never be delivered"),
+  withheldBecause: z
+    .enum(["off", "shadow", "muted", "ended"])
+    .nullable()
+    .describe("Why a reminder that is neither delivered nor expired has not reached its agent"),
   helpful: z.boolean().nullable().describe("An operator's rating"),
 };
 
@@ -147,8 +151,28 @@ export const outline = z.object({
   reminders: steps.describe("Steps whose review wrote a reminder"),
   failedReviews: steps,
   operatorEdits: z.array(edit.extend({ step: count, at: z.iso.datetime() })),
+  pendingEdits: z
+    .array(
+      z.object({
+        commandId: text,
+        kind: z.enum(["knowledge", "procedural", "deletion"]),
+        content: text.nullable(),
+        entryId: text.nullable(),
+      }),
+    )
+    .describe("Operators' edits that the coach has not applied yet"),
   subAgents: z
-    .array(z.object({ id: text, parentId: text, title: text, step: count, steps: count, reminded: count }))
+    .array(
+      z.object({
+        id: text,
+        parentId: text,
+        title: text,
+        step: count,
+        steps: count,
+        observed: count,
+        reminded: count,
+      }),
+    )
     .describe("Up to 500, at any depth, parents first. `step` is where the parent stood when it began"),
 });
 

@@ -3,18 +3,23 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useView } from "../address.ts";
 import { type Shape, useApi } from "../api.ts";
-import { dollars, number } from "../format.ts";
+import { counted, dollars, number } from "../format.ts";
 import { Hint, Loaded, Panel } from "../parts/frames.tsx";
 
 export function Arms(): ReactNode {
   const view = useView();
   const outcomes = useApi<Shape<"outcomes">>("/arms", { label: view.all("label") }, 15_000);
+  const leftOut = outcomes.data?.leftOut ?? [];
   return (
     <Panel title="Outcomes by arm" aside={<span className="minor">newest 1,000 at most</span>}>
       <Loaded query={outcomes}>
         {({ arms }) =>
           arms.length === 0 ? (
-            <Hint>No run has reported an outcome.</Hint>
+            <Hint>
+              {leftOut.length === 0
+                ? "No run has reported an outcome."
+                : "No run with an outcome received its arm."}
+            </Hint>
           ) : (
             <Table>
               <thead>
@@ -48,6 +53,12 @@ export function Arms(): ReactNode {
           )
         }
       </Loaded>
+      {leftOut.length > 0 && (
+        <p className="foot minor">
+          Left out, as their agents did not receive the arm:{" "}
+          {leftOut.map(({ reason, runs }) => `${counted(runs, "run")} (${reason})`).join(", ")}.
+        </p>
+      )}
     </Panel>
   );
 }

@@ -1,6 +1,6 @@
-import { Group, SegmentedControl, Table, TagsInput, TextInput } from "@mantine/core";
+import { Group, NativeSelect, SegmentedControl, Table, TextInput } from "@mantine/core";
 import { useDebouncedCallback } from "@mantine/hooks";
-import { SearchIcon, TagIcon } from "@primer/octicons-react";
+import { SearchIcon } from "@primer/octicons-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { Link } from "wouter";
 import { runPath, useView } from "../address.ts";
@@ -8,6 +8,7 @@ import { type Page, type Shape, useApi } from "../api.ts";
 import { dollars, number } from "../format.ts";
 import { RunBadges } from "../parts/badges.tsx";
 import { Ago, Hint, Loaded, Pager, Panel } from "../parts/frames.tsx";
+import { LabelFilter } from "../parts/label-filter.tsx";
 
 const STATES = [
   { value: "all", label: "All" },
@@ -16,11 +17,19 @@ const STATES = [
   { value: "ended", label: "Ended" },
 ];
 
+const OUTCOMES = [
+  { value: "", label: "Any outcome" },
+  { value: "passed", label: "Passed" },
+  { value: "failed", label: "Failed" },
+  { value: "none", label: "No outcome" },
+];
+
 export function Runs(): ReactNode {
   const view = useView();
   const filter = { state: view.get("state") ?? "all", search: view.get("search"), label: view.all("label") };
   const page = useApi<Page<"runs", "runSummary">>("/runs", {
     ...filter,
+    outcome: view.get("outcome"),
     cursor: view.get("cursor"),
     limit: 20,
   });
@@ -50,7 +59,6 @@ export function Runs(): ReactNode {
 
 function Filters(): ReactNode {
   const view = useView();
-  const known = useApi<{ labels: string[] }>("/labels", {}, 15_000).data?.labels ?? [];
   const search = view.get("search") ?? "";
   const [typed, type] = useState(search);
   useEffect(() => type(search), [search]);
@@ -65,7 +73,7 @@ function Filters(): ReactNode {
         size="xs"
         flex="1 1 200px"
         aria-label="Search runs"
-        placeholder="Search by task or id"
+        placeholder="Words of a task or id"
         leftSection={<SearchIcon size={14} />}
         maxLength={200}
         value={typed}
@@ -74,19 +82,13 @@ function Filters(): ReactNode {
           seek(value);
         }}
       />
-      <TagsInput
+      <LabelFilter />
+      <NativeSelect
         size="xs"
-        flex="1 1 200px"
-        aria-label="Filter by label"
-        placeholder="Labels, as key=value"
-        leftSection={<TagIcon size={14} />}
-        splitChars={[]}
-        data={known}
-        limit={12}
-        value={view.all("label")}
-        onChange={(labels) =>
-          view.set({ label: labels.filter((label) => /^[^=]+=/.test(label)), cursor: null })
-        }
+        aria-label="Outcome"
+        data={OUTCOMES}
+        value={view.get("outcome") ?? ""}
+        onChange={({ target }) => view.set({ outcome: target.value, cursor: null })}
       />
     </Group>
   );
@@ -136,7 +138,7 @@ function RunTable({ runs }: { runs: Shape<"runSummary">[] }): ReactNode {
             <td>
               <RunBadges run={run} />
             </td>
-            <td className="figure wide">{number(run.steps)}</td>
+            <td className="figure wide">{number(run.observed)}</td>
             <td className="figure wide">{number(run.reminded)}</td>
             <td className="figure wide">{dollars(run.memoryCostUsd)}</td>
             <td className="figure wide">{run.reward === null ? "–" : Number(run.reward.toFixed(2))}</td>

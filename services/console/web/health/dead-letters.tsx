@@ -61,7 +61,13 @@ export function DeadLetters(): ReactNode {
 
 function Resend({ letter, onClose }: { letter: Letter; onClose(): void }): ReactNode {
   const [corrected, correct] = useState("");
-  const body = (): object => (corrected.trim() === "" ? {} : { event: JSON.parse(corrected) });
+  const body = (): object => {
+    try {
+      return corrected.trim() === "" ? {} : { event: JSON.parse(corrected) };
+    } catch (error) {
+      throw new Error(`The corrected event is not JSON: ${(error as Error).message}`);
+    }
+  };
   return (
     <Confirm
       title="Resend this record?"

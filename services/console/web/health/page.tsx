@@ -5,6 +5,7 @@ import { type Shape, useApi, useInfo } from "../api.ts";
 import { compact, counted, dollars, duration, number } from "../format.ts";
 import { Ago, Heading, Hint, Loaded, Panel } from "../parts/frames.tsx";
 import { DeadLetters } from "./dead-letters.tsx";
+import { Models } from "./models.tsx";
 
 type Readings = Shape<"readings">;
 
@@ -36,6 +37,7 @@ export function HealthPage(): ReactNode {
               <div className="halves">
                 <Lag {...readings} />
                 <Stack gap="sm" miw={0}>
+                  <Models {...readings} />
                   <Budget {...readings} />
                   <Coaches {...readings} />
                   <Gateways {...readings} />

@@ -1,10 +1,11 @@
 import { Group, NativeSelect, Stack, Table } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { runPath, useView } from "../address.ts";
+import { useView } from "../address.ts";
 import { type Shape, useApi } from "../api.ts";
 import { counted, dollars, number } from "../format.ts";
 import { Ago, Heading, Hint, Loaded, Panel } from "../parts/frames.tsx";
+import { DifferingRuns } from "./differing-runs.tsx";
 
 const ROWS = {
   covered: "Steps with a verdict",
@@ -41,7 +42,7 @@ export function GenerationsPage(): ReactNode {
                 {generations.map(({ name, settings, runs, steps, covered, requestedAt }) => (
                   <li key={name} aria-current={name === b}>
                     <Group gap="xs" wrap="nowrap">
-                      <Link href={view.href({ b: name })} className="title line grow">
+                      <Link href={view.href({ b: name, cursor: null })} className="title line grow">
                         {name}
                       </Link>
                       <span className="minor">
@@ -66,11 +67,11 @@ export function GenerationsPage(): ReactNode {
 
 function Comparison({ a, b, names }: { a: string; b: string; names: string[] }): ReactNode {
   const view = useView();
-  const diff = useApi<Shape<"comparison">>("/diff", { a, b }, 10_000);
-  const head = (first: string): ReactNode => (
+  const diff = useApi<Shape<"comparison">>("/diff", { a, b, limit: 20, cursor: view.get("cursor") }, 10_000);
+  const head = (
     <thead>
       <tr>
-        <th>{first}</th>
+        <th>Measure</th>
         <Table.Th w="22%" className="figure line">
           {a}
         </Table.Th>
@@ -86,7 +87,7 @@ function Comparison({ a, b, names }: { a: string; b: string; names: string[] }):
       aria-label="Compare with"
       data={names}
       value={a}
-      onChange={(event) => view.set({ a: event.currentTarget.value })}
+      onChange={(event) => view.set({ a: event.currentTarget.value, cursor: null })}
     />
   );
   return (
@@ -95,7 +96,7 @@ function Comparison({ a, b, names }: { a: string; b: string; names: string[] }):
         <div className="halves">
           <Panel title={`Totals over ${counted(found.runCount, "run")} in both`} aside={against}>
             <Table layout="fixed">
-              {head("Measure")}
+              {head}
               <tbody>
                 {(Object.entries(ROWS) as [keyof typeof ROWS, string][]).map(([key, name]) => (
                   <Pair key={key} name={name} a={number(found.a[key])} b={number(found.b[key])} />
@@ -104,28 +105,14 @@ function Comparison({ a, b, names }: { a: string; b: string; names: string[] }):
               </tbody>
             </Table>
           </Panel>
-          <Panel title="Reminders, in the runs that differ most">
-            <Table layout="fixed">
-              {head("Run")}
-              <tbody>
-                {found.runs.slice(0, 20).map((run) => (
-                  <Pair
-                    key={run.id}
-                    name={<Link href={runPath(run.id, { generation: a, compare: b })}>{run.id}</Link>}
-                    a={number(run.a.reminded)}
-                    b={number(run.b.reminded)}
-                  />
-                ))}
-              </tbody>
-            </Table>
-          </Panel>
+          <DifferingRuns comparison={found} />
         </div>
       )}
     </Loaded>
   );
 }
 
-function Pair({ name, a, b }: { name: ReactNode; a: string; b: string }): ReactNode {
+function Pair({ name, a, b }: { name: string; a: string; b: string }): ReactNode {
   return (
     <tr>
       <td className="line">{name}</td>

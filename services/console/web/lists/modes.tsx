@@ -1,9 +1,11 @@
 import { Autocomplete, Button, Group, SegmentedControl, Stack } from "@mantine/core";
+import type { UseQueryResult } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { mayAct, type Shape, useApi } from "../api.ts";
+import { HttpError, mayAct, type Shape, useApi } from "../api.ts";
+import { counted, number } from "../format.ts";
 import { ModeBadge } from "../parts/badges.tsx";
 import { Confirm } from "../parts/confirm.tsx";
-import { Heading, Hint, Loaded, Panel } from "../parts/frames.tsx";
+import { Failure, Heading, Hint, Loaded, Panel } from "../parts/frames.tsx";
 
 type Mode = Shape<"mode">;
 type Switch = { label: string | null; mode: Mode | null };
@@ -44,23 +46,62 @@ export function ModesPage(): ReactNode {
           </Stack>
         )}
       </Loaded>
-      {asked && (
-        <Confirm
-          title={
-            asked.mode
-              ? `Switch ${asked.label ?? "the whole fleet"} to ${asked.mode}?`
-              : `Let ${asked.label} follow the fleet?`
-          }
-          verb="Switch"
-          danger={asked.mode === "off"}
-          act={() => ({ path: "/modes", body: asked })}
-          onClose={() => ask(null)}
-        >
-          {MEANINGS[asked.mode ?? modes.data?.fleet ?? "on"]} Gateways follow within a few seconds.
-        </Confirm>
-      )}
+      {asked && <ConfirmSwitch asked={asked} fleet={modes.data?.fleet ?? "on"} onClose={() => ask(null)} />}
     </div>
   );
+}
+
+function useMatches(label: string | null): UseQueryResult<Shape<"modeMatches">> {
+  return useApi("/modes/matches", { label }, 15_000);
+}
+
+function describeMatches({ runs, liveRuns }: Shape<"modeMatches">): string {
+  return runs === 0 ? "Matches no run so far." : `Matches ${counted(runs, "run")}, ${number(liveRuns)} live.`;
+}
+
+function ConfirmSwitch({
+  asked,
+  fleet,
+  onClose,
+}: {
+  asked: Switch;
+  fleet: Mode;
+  onClose(): void;
+}): ReactNode {
+  const { data: matches, error } = useMatches(asked.label);
+  const label = matches?.label ?? asked.label;
+  // A switch can be made while the tables are out of reach, and a bad one can be removed.
+  const refusal = asked.mode !== null && error instanceof HttpError && error.status === 400 ? error : null;
+  return (
+    <Confirm
+      title={
+        asked.mode
+          ? `Switch ${label ?? "the whole fleet"} to ${asked.mode}?`
+          : `Let ${label} follow the fleet?`
+      }
+      verb="Switch"
+      danger={asked.mode === "off"}
+      disabled={refusal !== null}
+      act={() => ({ path: "/modes", body: asked })}
+      onClose={onClose}
+    >
+      {MEANINGS[asked.mode ?? fleet]} Gateways follow within a few seconds.
+      {matches && label && (
+        <p>
+          <strong>{describeMatches(matches)}</strong>
+          {matches.runs === 0 && " Only labels that agents send count, and case matters."}
+        </p>
+      )}
+      <Failure error={refusal} />
+    </Confirm>
+  );
+}
+
+function Matches({ label }: { label: string }): ReactNode {
+  const { data, error } = useMatches(label);
+  // 0.1.0 stored labels with spaces, which no gateway matches.
+  if (data && data.label !== label) return "Matches no run, as it has stray spaces.";
+  return data ? describeMatches(data) : error?.message;
 }
 
 function Row({ label, mode, ask }: { label: string | null; mode: Mode; ask(to: Switch): void }): ReactNode {
@@ -72,7 +113,9 @@ function Row({ label, mode, ask }: { label: string | null; mode: Mode; ask(to: S
             <span className="title">{label ?? "Every run"}</span>
             <ModeBadge mode={mode} />
           </Group>
-          <div className="minor">{MEANINGS[mode]}</div>
+          <div className="minor">
+            {MEANINGS[mode]} {label && <Matches label={label} />}
+          </div>
         </div>
         {mayAct() && (
           <Group gap={6}>
@@ -116,7 +159,7 @@ function NewSwitch({ ask }: { ask(to: Switch): void }): ReactNode {
           onChange={setLabel}
         />
         <SegmentedControl size="xs" aria-label="Mode" data={MODES} value={mode} onChange={setMode} />
-        <Button type="submit" disabled={!/^[^=]+=/.test(label)}>
+        <Button type="submit" disabled={label.trim() === ""}>
           Switch this label
         </Button>
       </Group>

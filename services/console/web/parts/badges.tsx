@@ -40,12 +40,22 @@ export function RunBadges({ run }: { run: Shape<"runSummary"> }): ReactNode {
   );
 }
 
-type Fate = Pick<Shape<"reminder">, "deliveredAt" | "expiredBecause">;
+type Fate = Pick<Shape<"reminder">, "deliveredAt" | "expiredBecause" | "withheldBecause">;
+
+const WITHHELD = new Map([
+  ["shadow", "withheld: shadow mode"],
+  ["off", "withheld: mode off"],
+  ["muted", "withheld: muted"],
+]);
 
 /** `recorded` is for imports and replays, whose reminders no agent waits for. */
 export function FateBadge({ fate, recorded }: { fate: Fate; recorded: boolean }): ReactNode {
   if (fate.deliveredAt) return <Badge color="teal">delivered</Badge>;
-  if (fate.expiredBecause) return <Badge color="orange">expired: {fate.expiredBecause}</Badge>;
+  const reason = fate.expiredBecause ?? fate.withheldBecause;
+  if (reason) {
+    const withheld = WITHHELD.get(reason);
+    return <Badge color={withheld ? "yellow" : "orange"}>{withheld ?? `expired: ${reason}`}</Badge>;
+  }
   return <Badge color="gray">{recorded ? "no agent to tell" : "not delivered yet"}</Badge>;
 }
 

@@ -1,5 +1,5 @@
 import { Button, Group, Modal, Stack } from "@mantine/core";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { type Act, useAct } from "../api.ts";
 import { Failure } from "./frames.tsx";
 
@@ -10,20 +10,39 @@ interface Props {
   danger?: boolean;
   /** Called on submit. It may throw an error for the operator to read. */
   act(): Act;
+  /** Keeps the button from acting, while what was typed is not ready. */
+  disabled?: boolean;
+  /** Called once the action is in the log. `projected` is false if the tables do not show it yet. */
+  onDone?(answer: { projected: boolean }): void;
   onClose(): void;
   children: ReactNode;
 }
 
 /** A dialog that ends in an operator's action, and stays open to say why if that fails. */
-export function Confirm({ title, verb, danger, act, onClose, children }: Props): ReactNode {
+export function Confirm({ title, verb, danger, act, disabled, onDone, onClose, children }: Props): ReactNode {
   const action = useAct();
+  // A second press can come before the page is drawn again with the button disabled.
+  const sending = useRef(false);
+  const submit = (): void => {
+    if (sending.current || disabled) return;
+    sending.current = true;
+    action.mutate(act, {
+      onSuccess(answer) {
+        onDone?.(answer);
+        onClose();
+      },
+      onError() {
+        sending.current = false;
+      },
+    });
+  };
   useFocusReturn();
   return (
     <Modal opened onClose={onClose} title={title} returnFocus={false}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          action.mutate(act, { onSuccess: onClose });
+          submit();
         }}
       >
         <Stack gap="sm" fz="sm">
@@ -35,6 +54,7 @@ export function Confirm({ title, verb, danger, act, onClose, children }: Props):
               type="submit"
               variant="filled"
               color={danger ? "red" : undefined}
+              disabled={disabled}
               loading={action.isPending}
             >
               {verb}

@@ -1,7 +1,7 @@
 import { Alert, Button, Center, Group, Loader, Text, Title } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import type { UseQueryResult } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import type { MouseEvent, ReactNode } from "react";
 import { Link } from "wouter";
 import { useView } from "../address.ts";
 import { ago } from "../format.ts";
@@ -44,7 +44,7 @@ export function Panel({
   children: ReactNode;
 }): ReactNode {
   return (
-    <section className="panel" aria-label={title}>
+    <section className="panel" aria-label={title} tabIndex={-1}>
       <header>
         <h2>{title}</h2>
         {aside}
@@ -97,17 +97,26 @@ export function Pager({ next, name = "cursor" }: { next: string | null; name?: s
   return (
     <Group justify="flex-end" gap="xs" className="foot">
       {view.get(name) && (
-        <Button component={Link} href={view.href({ [name]: null })}>
+        <Button component={Link} href={view.href({ [name]: null })} onClick={showPanelStart}>
           First page
         </Button>
       )}
       {next && (
-        <Button component={Link} href={view.href({ [name]: next })}>
+        <Button component={Link} href={view.href({ [name]: next })} onClick={showPanelStart}>
           Next page
         </Button>
       )}
     </Group>
   );
+}
+
+/** Another page of a list is read from its start. The button may be gone there, so the list takes the focus. */
+function showPanelStart({ currentTarget }: MouseEvent<HTMLElement>): void {
+  const panel = currentTarget.closest("section");
+  if (!panel) return;
+  panel.focus({ preventScroll: true });
+  if (panel.getBoundingClientRect().top + scrollY < innerHeight / 2) scrollTo(0, 0);
+  else panel.scrollIntoView({ block: "start" });
 }
 
 export function Ago({ time }: { time: string }): ReactNode {

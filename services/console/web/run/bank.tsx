@@ -1,14 +1,13 @@
-import { Button, Group, Radio, Slider, Textarea } from "@mantine/core";
+import { Button, Group, Slider } from "@mantine/core";
 import { useDebouncedCallback } from "@mantine/hooks";
+import { toPathSegment } from "@onbook/service/path-segment";
 import { PlusIcon } from "@primer/octicons-react";
 import { type ReactNode, useEffect, useState } from "react";
-import { Link } from "wouter";
-import { runPath } from "../address.ts";
 import { mayAct, type Shape } from "../api.ts";
 import { number } from "../format.ts";
-import { Confirm } from "../parts/confirm.tsx";
 import { Excerpt } from "../parts/excerpt.tsx";
 import { Hint, Loaded, Panel } from "../parts/frames.tsx";
+import { AddEntry, PendingEntries, useOperatorEdits } from "./add-entry.tsx";
 import { Entry } from "./entry.tsx";
 import { useRunApi } from "./live.ts";
 import type { Place } from "./place.ts";
@@ -21,11 +20,11 @@ const KINDS = [
 export function BankPanel({ place }: { place: Place }): ReactNode {
   const { run, at, view, generations } = place;
   const [adding, setAdding] = useState(false);
-  const now = view.href({ at: "now", entry: null });
+  const { pendingEntries, deleting, remember } = useOperatorEdits(run.id);
   const controls = (
     <Group gap={6}>
       {at !== undefined && (
-        <Button size="compact-xs" component={Link} href={now}>
+        <Button size="compact-xs" onClick={() => view.set({ at: "now", entry: null }, { replace: true })}>
           Latest
         </Button>
       )}
@@ -40,13 +39,14 @@ export function BankPanel({ place }: { place: Place }): ReactNode {
     <div className="bank-pane">
       <Panel title={at === undefined ? "Bank" : `Bank at step ${number(at)}`} aside={controls}>
         {run.observed > 1 && <StepSlider place={place} />}
+        <PendingEntries entries={pendingEntries} />
         <div className="banks">
           {generations.map((generation) => (
-            <Bank key={generation} generation={generation} place={place} />
+            <Bank key={generation} generation={generation} deleting={deleting} place={place} />
           ))}
         </div>
       </Panel>
-      {adding && <AddEntry runId={run.id} onClose={() => setAdding(false)} />}
+      {adding && <AddEntry place={place} onUnprojected={remember} onClose={() => setAdding(false)} />}
     </div>
   );
 }
@@ -79,7 +79,15 @@ function StepSlider({ place: { run, at, view } }: { place: Place }): ReactNode {
   );
 }
 
-function Bank({ generation, place }: { generation: string; place: Place }): ReactNode {
+function Bank({
+  generation,
+  deleting,
+  place,
+}: {
+  generation: string;
+  deleting: string[];
+  place: Place;
+}): ReactNode {
   const bank = useRunApi<Shape<"bank">>(place.run.id, "/bank", { generation, at: place.at });
   const editable =
     mayAct() && generation === "live" && (place.at ?? place.run.observed) === place.run.observed;
@@ -88,6 +96,11 @@ function Bank({ generation, place }: { generation: string; place: Place }): Reac
       {(found) => (
         <div>
           {place.generations.length > 1 && <h3 className="generation">Generation {generation}</h3>}
+          {place.entry &&
+            !bank.isPlaceholderData &&
+            ![...found.knowledge, ...found.procedural].some(({ id }) => id === place.entry) && (
+              <DeletedEntry id={place.entry} generation={generation} place={place} />
+            )}
           {found.status === "" && found.knowledge.length + found.procedural.length === 0 && (
             <Hint>The bank is empty.</Hint>
           )}
@@ -108,7 +121,17 @@ function Bank({ generation, place }: { generation: string; place: Place }): Reac
                   </h3>
                   <ul aria-label={name}>
                     {found[kind].map((entry) => (
-                      <Entry key={entry.id} entry={entry} editable={editable} place={place} />
+                      <Entry
+                        key={entry.id}
+                        entry={entry}
+                        editable={editable}
+                        note={
+                          generation === "live" && deleting.includes(entry.id)
+                            ? "deletion pending"
+                            : undefined
+                        }
+                        place={place}
+                      />
                     ))}
                   </ul>
                 </div>
@@ -120,32 +143,25 @@ function Bank({ generation, place }: { generation: string; place: Place }): Reac
   );
 }
 
-function AddEntry({ runId, onClose }: { runId: string; onClose(): void }): ReactNode {
-  const [kind, setKind] = useState("knowledge");
-  const [content, setContent] = useState("");
+/** The entry that a link leads to, where it has been deleted by the step shown. */
+function DeletedEntry({
+  id,
+  generation,
+  place,
+}: {
+  id: string;
+  generation: string;
+  place: Place;
+}): ReactNode {
+  const path = `/entries/${toPathSegment(id)}`;
+  const { data: entry } = useRunApi<Shape<"entry">>(place.run.id, path, { generation, at: place.at });
+  if (entry?.id !== id) return null;
   return (
-    <Confirm
-      title="Add an entry"
-      verb="Add"
-      act={() => ({ path: `${runPath(runId)}/entries`, body: { kind, content } })}
-      onClose={onClose}
-    >
-      <Radio.Group label="Kind" value={kind} onChange={setKind}>
-        <Group mt={4}>
-          <Radio value="knowledge" label="A requirement or fact" />
-          <Radio value="procedural" label="Something tried" />
-        </Group>
-      </Radio.Group>
-      <Textarea
-        label="Text"
-        description="It joins the latest bank once a review in flight has landed. The memory agent decides when to bring it up."
-        required
-        data-autofocus
-        rows={4}
-        maxLength={4000}
-        value={content}
-        onChange={(event) => setContent(event.currentTarget.value)}
-      />
-    </Confirm>
+    <>
+      <h3 className="label">No longer in the bank</h3>
+      <ul aria-label="No longer in the bank">
+        <Entry entry={entry} editable={false} note="deleted" place={place} />
+      </ul>
+    </>
   );
 }

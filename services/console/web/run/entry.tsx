@@ -1,8 +1,9 @@
-import { ActionIcon, Group } from "@mantine/core";
+import { ActionIcon, Badge, Group } from "@mantine/core";
+import { toPathSegment } from "@onbook/service/path-segment";
 import { TrashIcon } from "@primer/octicons-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Link } from "wouter";
-import { runPath } from "../address.ts";
+import { runPath, useLinksFollowed } from "../address.ts";
 import type { Shape } from "../api.ts";
 import { Confirm } from "../parts/confirm.tsx";
 import { Excerpt } from "../parts/excerpt.tsx";
@@ -13,19 +14,23 @@ const SOURCES = { operator: "added by an operator", fork: "copied at the fork" }
 export function Entry({
   entry,
   editable,
+  note,
   place,
 }: {
   entry: Shape<"entry">;
   editable: boolean;
+  /** Says that it has left the bank, or is about to. */
+  note?: string;
   place: Place;
 }): ReactNode {
   const [deleting, setDeleting] = useState(false);
   const row = useRef<HTMLLIElement>(null);
   const chosen = entry.id === place.entry;
   const sought = chosen && place.view.get("pane") === "bank";
+  const linksFollowed = useLinksFollowed();
   useEffect(() => {
     if (sought) row.current?.focus();
-  }, [sought]);
+  }, [sought, linksFollowed]);
 
   // The bank stays as it is, so that the entry can be read beside its evidence.
   const hrefOf = (step: number): string =>
@@ -42,6 +47,7 @@ export function Entry({
       <Excerpt text={entry.content} />
       <Group gap={4} wrap="nowrap" align="flex-start" mt={4}>
         <Group gap={4} className="minor grow">
+          {note && <Badge color="orange">{note}</Badge>}
           <span className="mono">{entry.id}</span> ·{" "}
           {entry.actor === "agent" ? entry.basis : SOURCES[entry.actor]}
           {steps.length > 0 && (entry.cites.length > 0 ? " at" : ", saved at")}
@@ -51,7 +57,7 @@ export function Entry({
             </Link>
           ))}
         </Group>
-        {editable && (
+        {editable && !note && (
           <ActionIcon
             size={24}
             variant="subtle"
@@ -70,7 +76,7 @@ export function Entry({
           danger
           act={() => ({
             method: "DELETE",
-            path: `${runPath(place.run.id)}/entries/${encodeURIComponent(entry.id)}`,
+            path: `${runPath(place.run.id)}/entries/${toPathSegment(entry.id)}`,
           })}
           onClose={() => setDeleting(false)}
         >

@@ -31,7 +31,8 @@ export function RunHeader({ place, outline }: { place: Place; outline: Shape<"ou
   const agentTokens = run.inputTokens + run.outputTokens;
   const lasted = Date.parse(run.lastAt) - Date.parse(run.startedAt);
   const facts: [string, ReactNode][] = [
-    ["Steps", number(run.steps)],
+    ["Steps", number(run.observed)],
+    ["Model replies", run.steps !== run.observed && number(run.steps)],
     ["With a failure", number(run.failures)],
     ["Reminders", number(run.reminded)],
     ["Memory", `${dollars(run.memoryCostUsd)} · ${compact(run.memoryTokens)} tokens`],
@@ -108,7 +109,9 @@ function Generations({ place: { run, view, generations } }: { place: Place }): R
         aria-label="Generation"
         data={run.generations.map((value) => ({ value, label: `Generation: ${value}` }))}
         value={generations[0]}
-        onChange={(event) => view.set({ generation: event.currentTarget.value, entry: null })}
+        onChange={(event) =>
+          view.set({ generation: event.currentTarget.value, entry: null }, { replace: true })
+        }
       />
       <NativeSelect
         size="xs"
@@ -118,7 +121,7 @@ function Generations({ place: { run, view, generations } }: { place: Place }): R
           ...others.map((value) => ({ value, label: `Compare with ${value}` })),
         ]}
         value={generations[1] ?? ""}
-        onChange={(event) => view.set({ compare: event.currentTarget.value })}
+        onChange={(event) => view.set({ compare: event.currentTarget.value }, { replace: true })}
       />
     </>
   );

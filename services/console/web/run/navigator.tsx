@@ -2,17 +2,22 @@ import { ActionIcon, Button, Group } from "@mantine/core";
 import { useHotkeys } from "@mantine/hooks";
 import { ChevronDownIcon, ChevronUpIcon } from "@primer/octicons-react";
 import type { ReactNode } from "react";
-import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import type { Shape } from "../api.ts";
 import { counted, number } from "../format.ts";
+import { useRunApi } from "./live.ts";
 import type { Place } from "./place.ts";
 
 const MAP_WIDTH = 1000;
 
 /** Stays above the timeline: a map of the whole run, and ways to the steps that matter. */
-export function Navigator({ place, outline }: { place: Place; outline: Shape<"outline"> }): ReactNode {
-  const { run, step, range, stepHref } = place;
+export function Navigator({ place, outline: first }: { place: Place; outline: Shape<"outline"> }): ReactNode {
+  const { run, step, range, stepHref, generations } = place;
+  // Without a comparison this is the same read as the first, and is made once.
+  const second = useRunApi<Shape<"outline">>(run.id, "/outline", { generation: generations.at(-1) }).data;
+  const inEither = (marks: "reminders" | "failedReviews"): number[] =>
+    [...new Set([...first[marks], ...(second?.[marks] ?? [])])].sort((a, b) => a - b);
+  const outline = { ...first, reminders: inEither("reminders"), failedReviews: inEither("failedReviews") };
   const go = (to: number | undefined): void => {
     if (to !== undefined && to >= 1 && to <= run.observed) navigate(stepHref(to));
   };
@@ -63,18 +68,36 @@ export function Navigator({ place, outline }: { place: Place; outline: Shape<"ou
         </h2>
         {jumps("failure", outline.failures)}
         {jumps("reminder", outline.reminders)}
-        {run.observed > 0 && (
-          <Button
-            size="compact-xs"
-            component={Link}
-            href={place.view.href({ step: "last", at: null, entry: null })}
-          >
-            {run.endedAt || run.imported ? "Last step" : "Follow"}
-          </Button>
-        )}
+        {run.observed > 0 && <FollowButton place={place} />}
       </Group>
       {run.observed > 0 && <RunMap place={place} outline={outline} go={go} />}
     </div>
+  );
+}
+
+function FollowButton({ place: { run, view, following } }: { place: Place }): ReactNode {
+  const toLast = (): void => view.set({ step: "last", at: null, entry: null });
+  if (run.endedAt || run.imported) {
+    return (
+      <Button size="compact-xs" onClick={toLast}>
+        Last step
+      </Button>
+    );
+  }
+  return (
+    <Button
+      size="compact-xs"
+      variant={following ? "filled" : "default"}
+      aria-pressed={following}
+      title={
+        following
+          ? "The page moves to each new step. Scroll up or press to stop."
+          : "Move to each new step as it arrives"
+      }
+      onClick={following ? () => view.set({ step: null }, { replace: true }) : toLast}
+    >
+      {following ? "Following" : "Follow"}
+    </Button>
   );
 }
 

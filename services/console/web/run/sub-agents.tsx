@@ -23,7 +23,7 @@ export function SubAgents({ all, parentId, step }: Props): ReactNode {
             {child.title || child.id}
           </Link>
           <div className="minor">
-            Sub-agent · {counted(child.steps, "step")} · {counted(child.reminded, "reminder")}
+            Sub-agent · {counted(child.observed, "step")} · {counted(child.reminded, "reminder")}
           </div>
           <SubAgents all={all} parentId={child.id} />
         </li>

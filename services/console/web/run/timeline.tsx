@@ -1,12 +1,15 @@
 import { Pagination } from "@mantine/core";
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import type { Page, Shape } from "../api.ts";
+import { counted } from "../format.ts";
 import { Hint, Loaded } from "../parts/frames.tsx";
 import { Edits } from "./edits.tsx";
 import { useRunApi } from "./live.ts";
 import { PAGE_STEPS, type Place } from "./place.ts";
 import { ReviewOf } from "./review.tsx";
+import { useScrollToStep } from "./scrolling.ts";
 import { Step } from "./step.tsx";
 import { SubAgents } from "./sub-agents.tsx";
 
@@ -21,17 +24,9 @@ export function Timeline({ place, outline }: { place: Place; outline: Shape<"out
   const ready =
     [steps, ...reviews].every((query) => query.data && !query.isPlaceholderData) &&
     steps.data?.steps.some(({ number }) => number === chosen);
-  const following = place.view.get("step") === "last";
-  const pane = place.view.get("pane");
-  useEffect(() => {
-    if (!ready || !chosen || pane === "bank") return;
-    const row = document.getElementById(`step-${chosen}`);
-    row?.scrollIntoView({ block: "start" });
-    if (following) return;
-    // The slider and the navigator's buttons keep the focus, so that the next key goes on from there.
-    if (!document.activeElement?.closest("[role=slider], .navigator")) row?.focus({ preventScroll: true });
-  }, [ready, chosen, pane, following]);
+  useScrollToStep(place, ready === true);
 
+  const nextStep = range.from + range.limit;
   const pages = Math.ceil(run.observed / PAGE_STEPS);
   return (
     <Loaded query={steps}>
@@ -70,6 +65,13 @@ export function Timeline({ place, outline }: { place: Place; outline: Shape<"out
               );
             })}
           </ol>
+          {run.observed >= nextStep && (
+            <p className="later">
+              <Link href={place.stepHref(nextStep)}>
+                {counted(run.observed - nextStep + 1, "later step")}
+              </Link>
+            </p>
+          )}
           {pages > 1 && (
             <Pagination
               size="sm"

@@ -9,9 +9,9 @@ import {
   SlidersIcon,
 } from "@primer/octicons-react";
 import type { ComponentType } from "react";
+import { EvalPage } from "../eval/page.tsx";
 import { FleetPage } from "../fleet/page.tsx";
 import { HealthPage } from "../health/page.tsx";
-import { EvalPage } from "../lists/eval.tsx";
 import { FailuresPage } from "../lists/failures.tsx";
 import { GenerationsPage } from "../lists/generations.tsx";
 import { ModesPage } from "../lists/modes.tsx";

@@ -6,11 +6,12 @@ import {
   useComputedColorScheme,
   useMantineColorScheme,
 } from "@mantine/core";
+import { fromPathSegment } from "@onbook/service/path-segment";
 import { MoonIcon, SunIcon } from "@primer/octicons-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { Link } from "wouter";
 import { usePathname } from "wouter/use-browser-location";
-import { hasToken, Refusal, type Shape, setToken, useApi, useInfo } from "../api.ts";
+import { HttpError, hasToken, type Shape, setToken, useApi, useInfo } from "../api.ts";
 import { ModeBadge } from "../parts/badges.tsx";
 import { Heading, Hint, Loaded } from "../parts/frames.tsx";
 import { RunPage } from "../run/page.tsx";
@@ -22,7 +23,7 @@ export function Shell(): ReactNode {
   const info = useInfo();
   const locked = useRef(false);
   // A query that has never had data forgets its error while it is asked again, which would clear the form.
-  if (!info.isPending) locked.current = info.error instanceof Refusal && info.error.status === 401;
+  if (!info.isPending) locked.current = info.error instanceof HttpError && info.error.status === 401;
   if (locked.current) return <SignIn refused={hasToken() && info.isError} />;
   if (!info.isFetched) return <Loaded query={info}>{() => null}</Loaded>;
   return <Frame mayAct={info.data?.mayAct ?? true} />;
@@ -78,7 +79,7 @@ function pageAt(path: string): ReactNode {
   if (found) return <found.Page />;
   // The router's own matching decodes twice, which would change an id that holds a percent sign.
   const runId = /^\/runs\/([^/]+)$/.exec(path)?.[1];
-  if (runId) return <RunPage key={runId} id={decodeURIComponent(runId)} />;
+  if (runId) return <RunPage key={runId} id={fromPathSegment(decodeURIComponent(runId))} />;
   return (
     <>
       <Heading title="No such page" />

@@ -19,7 +19,7 @@ export function SignIn({ refused }: { refused: boolean }): ReactNode {
               This console needs a token
             </Title>
             <Text size="sm" c="dimmed">
-              Use the one that Onbook was started with. This tab keeps it until it closes.
+              Use the one that Onbook was started with. This browser keeps it until you sign out.
             </Text>
             <PasswordInput
               label="Token"
