@@ -1,7 +1,9 @@
+import { readCoaches } from "@onbook/store";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { acted, observed, started } from "../support/events.ts";
-import { logOf, readTopic } from "../support/log.ts";
+import { logOf, readTopic, tablesOf } from "../support/log.ts";
 import { type Script, SILENT, startMemoryModel } from "../support/memory-model.ts";
+import { services } from "../support/services.ts";
 import { eventually, MODES, Stack } from "../support/stack.ts";
 
 async function modelFlags(script: Script) {
@@ -17,6 +19,44 @@ async function modelFlags(script: Script) {
   ];
   return { model, flags };
 }
+
+test.skipIf(!services)(
+  "a third coach joins, and no model call is repeated on the partitions that stay",
+  { timeout: 120_000 },
+  async () => {
+    let release = () => {};
+    const released = new Promise<void>((resolve) => (release = resolve));
+    const { model, flags } = await modelFlags(() => released.then(() => SILENT));
+    const stack = Stack.forTest("kafka");
+    const startCoach = () => stack.start("coach", flags.with(-1, "lean"));
+    await stack.start("projector");
+    await Promise.all([stack.start("console"), startCoach(), startCoach()]);
+    const [log, tables] = [await logOf(stack), await tablesOf(stack)];
+    const shared = (counts: number[]) =>
+      eventually(async () => {
+        const owned = (await readCoaches(tables))
+          .map((coach) => coach.partitions)
+          .sort((a, b) => a.length - b.length);
+        expect([owned.map((each) => each.length), owned.flat().sort()]).toEqual([counts, [0, 1, 2, 3]]);
+      });
+    await shared([2, 2]);
+
+    const ids = Array.from({ length: 16 }, (_, n) => `run-${n}`);
+    await log.publish(ids.flatMap((id) => [started(id), observed(id, 1)]));
+    await eventually(() => expect(model.requests).toHaveLength(ids.length));
+    await startCoach();
+    await shared([1, 1, 2]);
+    release();
+    await stack.settled(ids);
+
+    const callsFor = (id: string) =>
+      model.requests.filter(({ prompt }) => prompt.includes(`of ${id}.`)).length;
+    const repeated = ids.filter((id) => callsFor(id) > 1);
+    expect(new Set(ids.map((id) => log.partitionOf(id))).size).toBe(4);
+    expect(new Set(repeated.map((id) => log.partitionOf(id))).size).toBe(1);
+    expect(await readTopic(log, "memory.reviews")).toHaveLength(ids.length);
+  },
+);
 
 describe.each(MODES)("%s", (mode) => {
   test("200 runs on one partition are all under review at once", async () => {

@@ -1,15 +1,29 @@
 import { readdirSync, rmSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { prefixed } from "@onbook/log";
 import { rebuild } from "@onbook/projector";
 import { differences, readDigest } from "@onbook/store";
 import { describe, expect, test } from "vitest";
+import { KafkaClient } from "../../packages/log/src/kafka/client.ts";
 import { acted, failingRun, observed } from "../support/events.ts";
 import { logOf, readTopic, tablesOf } from "../support/log.ts";
 import { services } from "../support/services.ts";
 import { onbook, Stack } from "../support/stack.ts";
 
 const RUNS = Array.from({ length: 8 }, (_, n) => failingRun(`run-${n}`, 6)).flat();
+
+/** What a retention does, at once. */
+async function deleteStepsBefore({ prefix }: Stack, offset: number) {
+  const done = new AbortController();
+  const admin = new KafkaClient({ ...services, prefix, partitions: 1 }).open(done.signal).admin();
+  await admin.connect();
+  await admin.fetchTopicOffsets(prefixed(prefix, "agent.steps"));
+  const partitions = [{ partition: 0, offset: `${offset}` }];
+  await admin
+    .deleteTopicRecords({ topic: prefixed(prefix, "agent.steps"), partitions })
+    .finally(() => done.abort());
+}
 
 describe.skipIf(!services)("on Kafka", () => {
   const command = async (stack: Stack, ...flags: string[]) => {
@@ -70,6 +84,27 @@ describe.skipIf(!services)("on Kafka", () => {
         "select count, has_table_privilege('public', 'steps', 'select') as granted from mine",
       ),
     ).toEqual([{ count: 48, granted: true }]);
+  });
+
+  test("under a retention, steps keep their numbers, and a live run's new steps get verdicts", async () => {
+    const stack = Stack.forTest("kafka");
+    await stack.start("up", ["--partitions", "1", "--unload-after", "1ms"]);
+    for (const n of [1, 2, 3, 4, 5]) await stack.publish([observed("long", n)]);
+    await deleteStepsBefore(stack, 3);
+    expect(await command(stack)).toMatchObject({ code: 0 });
+    await stack.publish([observed("long", 6)]);
+
+    const tables = await tablesOf(stack);
+    expect(await tables.query("select step, step_id from bi_steps order by step")).toEqual(
+      [4, 5, 6].map((n) => ({ step: n, step_id: `s${n}` })),
+    );
+    expect((await readTopic(await logOf(stack), "agent.reminders")).at(-1)).toMatchObject({
+      stepIds: ["s6"],
+    });
+    await stack.cli("replay", "--into", "again");
+    expect(
+      await tables.query("select last_step from bi_reviews where generation = 'again' order by 1"),
+    ).toEqual([4, 5, 6].map((n) => ({ last_step: n })));
   });
 
   test("a rebuild that was cut short resumes, and the old tables serve meanwhile", async () => {

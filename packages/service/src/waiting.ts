@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
-import type { Logger, Service } from "./context.ts";
+import type { Service } from "./context.ts";
 import { messageOf } from "./error.ts";
 
 /** Waits, or less if the signal is aborted first. It never rejects. */
@@ -60,7 +60,7 @@ export function repeat(
  * An attempt's signal is aborted when it ends. A long attempt calls `progressed` to make the next pause short again.
  */
 export async function keepTrying<T>(
-  logger: Logger,
+  logger: { warn(message: string): void },
   warning: string,
   until: AbortSignal,
   attempt: (signal: AbortSignal, progressed: () => void) => Promise<T>,

@@ -37,3 +37,6 @@ create or replace view bi_reviews as
 select run_id, generation, id as review_id, at, first_step, last_step, trigger, verdict, reason, reminder,
   settings::jsonb as settings, json_array_length(calls) as model_calls, tokens, cost_usd, latency_ms, reason_code
 from reviews;
+
+-- Whether some offset before `next` had no record, as when a retention has deleted it.
+alter table offsets add column has_gaps boolean not null default false;

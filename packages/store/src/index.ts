@@ -10,6 +10,7 @@ export type { Measure } from "./project/activity.ts";
 export { forgottenAmong } from "./project/forget.ts";
 export * from "./project/project.ts";
 export { tokensSpent } from "./project/reviews.ts";
+export { foldRun, newRun, type StepsRecord } from "./project/run-row.ts";
 export * from "./read/arms.ts";
 export * from "./read/bank.ts";
 export * from "./read/claimed.ts";

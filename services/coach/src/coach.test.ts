@@ -1,8 +1,9 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { openEmbeddedLog } from "@onbook/log";
 import { type MemoryAgent, memorySettings, type Review, type View } from "@onbook/memory";
 import { makeEvent, type OnbookEvent, TOPICS } from "@onbook/schemas";
 import { createContext } from "@onbook/service";
-import { type Database, migrate, openPglite, project, readBank, readOffsets } from "@onbook/store";
+import { type Database, migrate, openPglite, project, readBank, readOffsets, shortfall } from "@onbook/store";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { startCoach } from "./coach.ts";
 import { unreviewed } from "./land.ts";
@@ -24,7 +25,13 @@ const step = (runId: string, n: number, more = {}) =>
 const start = (runId: string, more = {}) =>
   makeEvent("RunStarted", { runId, at: 1, task: "Do it.", origin: "api", ...more });
 const last = (view: View) => view.steps.at(-1)?.number;
-const SILENT: Review = { ...unreviewed("skipped", ""), verdict: "silent", reason: null, read: true };
+const SILENT: Review = {
+  ...unreviewed("skipped", "", "other"),
+  verdict: "silent",
+  reason: null,
+  reasonCode: null,
+  read: true,
+};
 const SPEAKS: Partial<Review> = { verdict: "reminded", reminder: "Mind it." };
 const saves = (entryId: string): Partial<Review> => ({
   edits: [{ type: "KnowledgeSaved", entryId, content: entryId, cites: [1], basis: "observed" }],
@@ -37,7 +44,7 @@ function gate() {
 }
 
 /** The real coach on a real log and tables, with a memory agent that the test plays. */
-async function bench(
+async function setUp(
   review: (view: View) => Partial<Review> | Promise<Partial<Review>> = () => ({}),
   { plan, ...flags }: { plan?: MemoryAgent["plan"] } & Record<string, unknown> = {},
 ) {
@@ -50,8 +57,16 @@ async function bench(
     topics: TOPICS,
     from: "earliest",
     async onBatch(batch) {
-      await project(database, 0, [{ ...batch, from: 0 }]);
       written.push(...batch.records.map((record) => record.event));
+    },
+  });
+  const paused = new Map<string, Promise<unknown>>();
+  await log.consume({
+    topics: TOPICS,
+    from: "earliest",
+    async onBatch(batch) {
+      await paused.get(batch.topic);
+      await project(database, 0, [{ ...batch, from: 0 }]);
     },
   });
   const views: View[] = [];
@@ -71,18 +86,28 @@ async function bench(
   let coach = await begin();
   onTestFinished(() => coach.stop().then(() => log.close()));
 
+  const ends = async () =>
+    Object.fromEntries(await Promise.all(TOPICS.map(async (topic) => [topic, await log.ends(topic)])));
   const reviews = (runId: string) =>
     written.filter((event) => event.type === "ReviewCompleted").filter((event) => event.runId === runId);
   const verdicts = (runId: string) =>
     reviews(runId).map((done) => `${done.firstStep}-${done.lastStep} ${done.verdict}`);
   return {
-    ...{ log, views, written, reviews, verdicts },
+    ...{ log, database, views, written, reviews, verdicts },
+    /** Until the function returned is called. */
+    async stopProjector(only?: string) {
+      await until(async () => expect(shortfall(await readOffsets(database), await ends())).toBe(0));
+      const stopped = gate();
+      for (const topic of only ? [only] : TOPICS) paused.set(topic, stopped.opened);
+      onTestFinished(stopped.open);
+      return stopped.open;
+    },
     bank: async (runId: string) =>
       (await readBank(database, runId, "live")).knowledge.map((entry) => entry.content),
     async publish(...events: OnbookEvent[]) {
       await log.publish(events);
-      const ends = await log.ends("agent.steps");
-      await until(async () => expect((await readOffsets(database))["agent.steps"]).toEqual(ends));
+      const end = await log.ends("agent.steps");
+      await until(async () => expect((await readOffsets(database))["agent.steps"]).toEqual(end));
     },
     covered: (runId: string, n: number) => until(() => expect(reviews(runId).at(-1)?.lastStep).toBe(n)),
     async restart() {
@@ -94,7 +119,7 @@ async function bench(
 
 test("a run that gets ahead of its review has its pending steps batched, and delays no other run", async () => {
   const slow = gate();
-  const coach = await bench((view) => (view.run.id === "a" && last(view) === 1 ? slow.opened : {}));
+  const coach = await setUp((view) => (view.run.id === "a" && last(view) === 1 ? slow.opened : {}));
   await coach.publish(start("a"), step("a", 1));
   await until(() => expect(coach.views).toHaveLength(1));
   await coach.publish(step("a", 2), step("a", 3), step("a", 4), step("b", 1));
@@ -110,7 +135,7 @@ test("a run that gets ahead of its review has its pending steps batched, and del
 });
 
 test("an imported run is reviewed step by step, never sees a step's own action, and reaches no gateway", async () => {
-  const coach = await bench(() => SPEAKS);
+  const coach = await setUp(() => SPEAKS);
   const numbers = Array.from({ length: 40 }, (_, index) => index + 1);
   const act = (n: number) =>
     makeEvent("StepActed", { runId: "a", at: n, stepId: `s${n}`, actionId: `a${n}`, text: `did ${n}` });
@@ -127,7 +152,7 @@ test("an imported run is reviewed step by step, never sees a step's own action, 
 });
 
 test("a step that triggers nothing is skipped at once, and the next review reads it", async () => {
-  const coach = await bench(undefined, {
+  const coach = await setUp(undefined, {
     plan: (view) => (last(view) === 2 ? { skip: "no cue" } : { trigger: "first" }),
   });
   for (const n of [1, 2, 3]) await coach.publish(step("a", n)).then(() => coach.covered("a", n));
@@ -136,7 +161,7 @@ test("a step that triggers nothing is skipped at once, and the next review reads
 });
 
 test("repeats get no second verdict, and a late step is read but prompts no reminder", async () => {
-  const coach = await bench(() => SPEAKS);
+  const coach = await setUp(() => SPEAKS);
   for (const [index, n] of [1, 3, 2].entries())
     await coach.publish(step("a", n)).then(() => coach.covered("a", index + 1));
   await coach.publish(step("a", 1), step("a", 3), start("a"), step("a", 4));
@@ -153,7 +178,7 @@ test("repeats get no second verdict, and a late step is read but prompts no remi
 
 test("no more reviews are in flight than allowed, live ones go first, and one that waits too long is skipped", async () => {
   const slow = gate();
-  const coach = await bench((view) => (view.run.id === "first" ? slow.opened : {}), {
+  const coach = await setUp((view) => (view.run.id === "first" ? slow.opened : {}), {
     maxReviews: 1,
     maxQueueTime: "3s",
   });
@@ -172,7 +197,7 @@ test("no more reviews are in flight than allowed, live ones go first, and one th
 
 test("only a live review in flight holds the offset back", async () => {
   const [live, backlog] = [gate(), gate()];
-  const coach = await bench((view) => ({ live: live.opened, import: backlog.opened })[view.run.id] ?? {});
+  const coach = await setUp((view) => ({ live: live.opened, import: backlog.opened })[view.run.id] ?? {});
   await coach.publish(
     step("import", 1, { imported: true }),
     step("quick", 1),
@@ -194,7 +219,7 @@ test("only a live review in flight holds the offset back", async () => {
 
 test("operators' edits wait for the review in flight, and apply once", async () => {
   const slow = gate();
-  const coach = await bench(async (view) =>
+  const coach = await setUp(async (view) =>
     last(view) === 1 ? { ...(await slow.opened), ...saves("own") } : SPEAKS,
   );
   const add = makeEvent("EntryAddRequested", {
@@ -223,7 +248,7 @@ test("operators' edits wait for the review in flight, and apply once", async () 
 });
 
 test("a fork starts with the bank at its branch; a sub-agent, or another owner's fork, with none", async () => {
-  const coach = await bench((view) => (view.run.id === "a" ? saves(`at ${last(view)}`) : {}));
+  const coach = await setUp((view) => (view.run.id === "a" ? saves(`at ${last(view)}`) : {}));
   await coach.publish(start("a"));
   for (const n of [1, 2]) await coach.publish(step("a", n)).then(() => coach.covered("a", n));
   const forkedFrom = { runId: "a", stepId: "s1" };
@@ -243,7 +268,7 @@ test("a fork starts with the bank at its branch; a sub-agent, or another owner's
 });
 
 test("a run that has left memory comes back as it was", async () => {
-  const coach = await bench((view) => ({ ...SPEAKS, ...saves(`at ${last(view)}`), costUsd: 0.5 }), {
+  const coach = await setUp((view) => ({ ...SPEAKS, ...saves(`at ${last(view)}`), costUsd: 0.5 }), {
     unloadAfter: "1ms",
   });
   for (const n of [1, 2, 3]) await coach.publish(step("a", n)).then(() => coach.covered("a", n));
@@ -255,7 +280,7 @@ test("a run that has left memory comes back as it was", async () => {
 });
 
 test("a review that throws, or that the log would refuse, is failed and the run goes on", async () => {
-  const coach = await bench((view) => {
+  const coach = await setUp((view) => {
     if (last(view) === 1) throw new Error("broken");
     return saves(last(view) === 2 ? "x".repeat(500) : "fine");
   });
@@ -265,4 +290,52 @@ test("a review that throws, or that the log would refuse, is failed and the run 
     { verdict: "failed", reason: expect.stringContaining("entryId"), sequence: 0 },
     { verdict: "silent", sequence: 1 },
   ]);
+});
+
+test("with the projector stopped, loaded runs and new ones still get verdicts", async () => {
+  const coach = await setUp();
+  await coach.publish(start("a"), step("a", 1));
+  await coach.covered("a", 1);
+  await coach.stopProjector();
+  await coach.log.publish([start("new")]);
+  for (const n of [1, 2, 3]) {
+    await coach.log.publish([step("a", n + 1), step("a", n), step("new", n)]);
+    await Promise.all([coach.covered("a", n + 1), coach.covered("new", n)]);
+  }
+  expect(coach.verdicts("a")).toEqual([1, 2, 3, 4].map((n) => `${n}-${n} silent`));
+  expect(coach.views.at(-1)?.run.task).toBe("Do it.");
+});
+
+test.each([
+  ["has ended", "agent.steps"],
+  ["has ended", "memory.reviews"],
+  ["was another coach's", "agent.steps"],
+  ["was another coach's", "memory.reviews"],
+  ["was another coach's", "memory.mutations"],
+])("a run that %s is not loaded while the tables lack its records of %s", async (how, topic) => {
+  const coach = await setUp((view) => saves(`at ${last(view)}`));
+  const resume = await coach.stopProjector(topic);
+  await coach.log.publish([start("a"), step("a", 1)]);
+  await coach.covered("a", 1);
+  if (how === "has ended")
+    await coach.log.publish([makeEvent("RunEnded", { runId: "a", at: 1, reason: "done" })]);
+  else await coach.restart();
+  await sleep(50);
+  await coach.log.publish([step("a", 2)]);
+  // Time for a wrong verdict. A right one cannot come before `resume`, however long this is.
+  await sleep(300);
+  resume();
+  await coach.covered("a", 2);
+  expect(coach.verdicts("a")).toEqual(["1-1 silent", "2-2 silent"]);
+  expect(coach.views[1]).toMatchObject({ run: { task: "Do it." }, bank: { knowledge: [{ id: "at 1" }] } });
+});
+
+test("a forgotten run gets no further review, whether or not it is in memory", async () => {
+  const coach = await setUp();
+  await coach.publish(step("a", 1)).then(() => coach.covered("a", 1));
+  await coach.publish(makeEvent("RunForgotten", { runId: "a", at: 1 }), step("a", 2));
+  await coach.publish(step("a", 3));
+  await sleep(100);
+  await coach.publish(step("b", 1)).then(() => coach.covered("b", 1));
+  expect(coach.views.map((view) => view.run.id)).toEqual(["a", "b"]);
 });

@@ -1,15 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Log } from "@onbook/log";
 import { createMemoryAgent, type MemoryAgent, type MemorySettings, pricingOf } from "@onbook/memory";
-import { type Context, messageOf, repeat, type Service } from "@onbook/service";
+import { type Context, messageOf, repeat, type Service, within } from "@onbook/service";
 import { COACH_REPORTS_EVERY_MS, type Database, reportCoach, withdrawCoach } from "@onbook/store";
 import { LRUCache } from "lru-cache";
-import type { Desk } from "./desk.ts";
+import type { CoachContext } from "./context.ts";
 import { coachMetrics } from "./metrics.ts";
 import { Partition } from "./partition.ts";
-import { Projection } from "./projection.ts";
 import type { CoachSettings } from "./settings.ts";
 import { Slots } from "./slots.ts";
 import { DailySpending } from "./spending.ts";
@@ -46,10 +44,9 @@ export async function startCoach(
   const stopping = new AbortController();
   const loaded = (): number => [...partitions.values()].reduce((sum, partition) => sum + partition.loaded, 0);
 
-  const desk: Desk = {
+  const shared: CoachContext = {
     ...context,
     ...{ settings, log, database, slots, spending },
-    projection: new Projection(database, logger),
     stopping: stopping.signal,
     agentFor: (replay) => (replay === null ? agent : replayers.memo(replay)),
     count: coachMetrics(context.metrics, {
@@ -80,7 +77,7 @@ export async function startCoach(
 
   const subscription = await log.lease("coach", (lease) => {
     setMaxListeners(0, lease.signal);
-    const partition = new Partition(desk, lease);
+    const partition = new Partition(shared, lease);
     partitions.set(lease.partition, partition);
     lease.signal.addEventListener("abort", () => {
       if (partitions.get(lease.partition) === partition) partitions.delete(lease.partition);
@@ -88,7 +85,7 @@ export async function startCoach(
     return (batch) => partition.receive(batch);
   });
   const quietly = (error: unknown): void => logger.debug(`Cannot reach the tables: ${messageOf(error)}`);
-  const chores = [
+  const periodic = [
     repeat(SPENDING_EVERY_MS, () => spending.refresh(), quietly),
     repeat(COACH_REPORTS_EVERY_MS, report, quietly),
   ];
@@ -97,10 +94,11 @@ export async function startCoach(
     description: agent.describe(),
     async stop() {
       stopping.abort();
-      const finished = Promise.allSettled([...partitions.values()].map((partition) => partition.finish()));
-      await Promise.race([finished, sleep(GRACE_MS, undefined, { ref: false })]);
+      const flush = (): Promise<unknown> =>
+        Promise.allSettled([...partitions.values()].map((each) => each.flush()));
+      await within(GRACE_MS, slots.whenEmpty().then(flush), () => {});
       await subscription.stop();
-      await Promise.all(chores.map((chore) => chore.stop()));
+      await Promise.all(periodic.map((task) => task.stop()));
       await withdrawCoach(database, id).catch(quietly);
     },
   };

@@ -1,28 +1,15 @@
-import {
-  type Bank,
-  type Edit,
-  evolve,
-  HISTORY_STEPS,
-  RECENT_REMINDERS,
-  type ReasonCode,
-  type Review,
-} from "@onbook/memory";
-import { type Actor, flawIn, type Mutation, makeEvent, type OnbookEvent } from "@onbook/schemas";
+// Turns a review, an operator's edit or a fork into the events that record it.
+import { type Bank, type Edit, evolve, RECENT_REMINDERS, type ReasonCode, type Review } from "@onbook/memory";
+import { type Actor, flawIn, type Mutation, makeEvent } from "@onbook/schemas";
 import { cut, messageOf } from "@onbook/service";
-import { type Command, type LoggedStep, tokensSpent } from "@onbook/store";
+import { type LoggedStep, tokensSpent } from "@onbook/store";
 import { hashOf } from "@onbook/transcripts";
-import { plain, type State, type Work } from "./state.ts";
-
-/** Events that must be written together, and the state once they are. */
-export interface Landing {
-  events: OnbookEvent[];
-  state: State;
-}
+import { type Command, lastStepOf, type RunState, runInfoOf, viewThrough, type Work } from "./state.ts";
+import type { Environment, Landing } from "./transition.ts";
 
 export interface Outcome {
   review: Review;
   trigger: string;
-  settings: Record<string, string>;
   latencyMs: number;
 }
 
@@ -30,40 +17,51 @@ export interface Outcome {
 const LONGEST_TEXT = 50_000;
 
 /** A verdict that no model gave. */
-export function unreviewed(
-  verdict: "skipped" | "failed",
-  reason: string,
-  reasonCode: ReasonCode = "other",
-): Review {
+export function unreviewed(verdict: "skipped" | "failed", reason: string, reasonCode: ReasonCode): Review {
   const nothing = { reminder: null, cites: [], edits: [], rejectedEdits: [], calls: [] };
   return { verdict, reason, reasonCode, read: false, costUsd: 0, ...nothing };
 }
 
 /** An event that the log refuses would undo the review again and again, paying each time, so it fails instead. */
-export function landReview(state: State, work: Work, outcome: Outcome, at: number): Landing {
+export function landReview(state: RunState, work: Work, outcome: Outcome, environment: Environment): Landing {
+  const { now } = environment;
   try {
-    const landing = land(state, work, outcome, at);
-    const flaw = landing.events.map(flawIn).find((found) => found !== null);
+    const agent = environment.agentFor(state.window.settings);
+    const { events, state: next } = land(state, work, outcome, agent.settingsFor(runInfoOf(state)), now);
+    const flaw = events.map(flawIn).find((found) => found !== null);
     if (flaw) throw new Error(flaw);
-    return landing;
+    // `shrink` keeps the fields of a step that it does not know.
+    const history = agent.shrink(viewThrough(next, next.covered)) as LoggedStep[];
+    return { events, state: withHistory(next, history) };
   } catch (error) {
+    const { costUsd, verdict } = outcome.review;
     const reason = `the review cannot be recorded: ${cut(messageOf(error), 500)}`;
-    const { costUsd } = outcome.review;
-    const review = { ...unreviewed("failed", reason), costUsd: Number.isFinite(costUsd) ? costUsd : null };
-    return land(state, work, { ...outcome, review }, at);
+    const failure = verdict === "failed" ? outcome.review.reason : null;
+    const review = {
+      ...unreviewed("failed", failure ?? reason, "other"),
+      costUsd: Number.isFinite(costUsd) ? costUsd : null,
+    };
+    const { events, state: next } = land(state, work, { ...outcome, review }, {}, now);
+    return { events, state: withHistory(next, viewThrough(next, next.covered).steps as LoggedStep[]) };
   }
 }
 
+function withHistory(state: RunState, history: LoggedStep[]): RunState {
+  const pending = state.window.steps.filter((step) => step.number > state.covered);
+  return { ...state, window: { ...state.window, steps: [...history, ...pending] } };
+}
+
 function land(
-  state: State,
+  state: RunState,
   work: Work,
-  { trigger, settings, latencyMs, ...outcome }: Outcome,
+  outcome: Outcome,
+  settings: Record<string, string>,
   at: number,
 ): Landing {
   const { runId, generation } = state;
-  const review = withheld(outcome.review, state, work);
-  const { verdict, reason, cites, costUsd } = review;
-  const last = work.steps.at(-1) as LoggedStep;
+  const review = suppressIfUnwanted(outcome.review, state, work);
+  const { verdict, reason, reasonCode, cites, costUsd } = review;
+  const last = lastStepOf(work);
   const reviewId = hashOf(runId, generation, String(last.number));
   const reminder = review.reminder === null ? null : cut(review.reminder, LONGEST_TEXT);
   const spoken = verdict === "reminded" ? reminder : null;
@@ -75,11 +73,9 @@ function land(
     reviewId,
     at,
   );
-  const next: State = {
+  const next: RunState = {
     ...edited,
     read: review.read ? last.number : state.read,
-    history: [...state.history, ...work.steps.map(plain)].slice(-HISTORY_STEPS),
-    ahead: state.ahead.slice(work.steps.length),
     reminders:
       spoken === null
         ? state.reminders
@@ -88,21 +84,9 @@ function land(
   };
   events.push(
     makeEvent("ReviewCompleted", {
-      ...{
-        runId,
-        at,
-        reviewId,
-        generation,
-        trigger,
-        verdict,
-        reason,
-        reminder,
-        cites,
-        settings,
-        costUsd,
-        latencyMs,
-      },
-      reasonCode: review.reasonCode,
+      ...{ runId, at, reviewId, generation, verdict, reason, reasonCode, reminder, cites, settings, costUsd },
+      trigger: outcome.trigger,
+      latencyMs: outcome.latencyMs,
       firstStep: state.covered + 1,
       lastStep: last.number,
       readThrough: next.read,
@@ -114,7 +98,7 @@ function land(
   );
   if (!work.backlog) {
     const stepIds = work.steps.map((step) => step.id);
-    const owner = state.news?.owner ?? null;
+    const { owner } = state.window.run;
     events.push(
       makeEvent("VerdictIssued", { runId, at, reviewId, stepIds, verdict, reminder: spoken, owner }),
     );
@@ -122,31 +106,33 @@ function land(
   return { events, state: next };
 }
 
-function withheld(review: Review, { news }: State, { steps, backlog }: Work): Review {
+function suppressIfUnwanted(review: Review, { window }: RunState, { steps, backlog }: Work): Review {
   if (review.verdict !== "reminded" || backlog) return review;
-  if (news?.muted) return { ...review, verdict: "suppressed", reason: "the run is muted" };
+  if (window.run.muted) return { ...review, verdict: "suppressed", reason: "the run is muted" };
   if (steps.every((step) => step.late))
     return { ...review, verdict: "suppressed", reason: "the step arrived late" };
   return review;
 }
 
 /** Deleting an entry that is gone is recorded too, as that is what marks the command as applied. */
-export function landCommand(state: State, command: Command, at: number): Landing {
+export function landCommand(state: RunState, command: Command, at: number): Landing {
+  const { commandId } = command;
   const edit: Edit =
-    command.kind === null
+    command.type === "EntryDeleteRequested"
       ? { type: "EntryDeleted", entryId: command.entryId }
       : {
           type: command.kind === "knowledge" ? "KnowledgeSaved" : "ProcedureSaved",
-          entryId: `op-${hashOf(command.id).slice(0, 6)}`,
+          entryId: `op-${hashOf(commandId).slice(0, 6)}`,
           content: command.content,
           cites: [],
           basis: "stated",
         };
-  return mutate(state, [edit], "operator", command.id, at);
+  const appliedCommands = [...state.appliedCommands, commandId];
+  return mutate({ ...state, appliedCommands }, [edit], "operator", commandId, at);
 }
 
 /** The copied entries cite nothing, since the fork numbers its steps anew. */
-export function landFork(state: State, parentId: string, bank: Bank, at: number): Landing {
+export function landFork(state: RunState, parentId: string, bank: Bank, at: number): Landing {
   const saved = (type: "KnowledgeSaved" | "ProcedureSaved", entries: Bank["knowledge"]): Edit[] =>
     entries.map(({ id, content, basis }) => ({ type, entryId: id, content, cites: [], basis }));
   const edits = [...saved("KnowledgeSaved", bank.knowledge), ...saved("ProcedureSaved", bank.procedural)];
@@ -154,7 +140,7 @@ export function landFork(state: State, parentId: string, bank: Bank, at: number)
   return mutate(state, edits, "fork", parentId, at);
 }
 
-function mutate(state: State, edits: Edit[], actor: Actor, causeId: string, at: number): Landing {
+function mutate(state: RunState, edits: Edit[], actor: Actor, causeId: string, at: number): Landing {
   const { runId, generation, covered: step } = state;
   const events = edits.map((edit, index) => {
     const content = "content" in edit ? { content: cut(edit.content, LONGEST_TEXT) } : {};

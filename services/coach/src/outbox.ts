@@ -1,37 +1,31 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Lease } from "@onbook/log";
 import type { OnbookEvent, Topic } from "@onbook/schemas";
-import { batcher } from "@onbook/service";
+import { batcher, sleep } from "@onbook/service";
 
 /** For some topics, an offset in one partition. */
 export type Marks = Partial<Record<Topic, number>>;
 
-/** An input record that is not dealt with yet. The committed offset does not pass it. */
-export interface Hold {
-  offset: number;
-}
-
-/** A transaction costs more than a review, so in a partition with this many records open, output gathers first. */
+/** A transaction costs more than a review, so in a partition with this many records held, output gathers first. */
 const BUSY_HOLDS = 100;
 const GATHER_MS = 50;
 
-/** Writes one partition's output, many reviews to a transaction, each with the input offset that it frees. */
+/** Writes one partition's output, many reviews to a transaction, with the offset of the first record still held. */
 export class Outbox {
-  /** In order of offset, since they are added as records arrive. */
-  readonly #holds = new Set<Hold>();
+  /** The offsets of input records that are not dealt with yet, in ascending order. */
+  readonly #held = new Set<number>();
   #position: number | undefined;
   #committed: number | undefined;
   #written: Marks = {};
-  #last: Promise<Marks> = Promise.resolve({});
-  readonly #commit: (item: { events: OnbookEvent[]; frees: Hold[] }) => Promise<Marks>;
+  readonly #commit: (events: OnbookEvent[]) => Promise<Marks>;
 
   constructor(lease: Lease) {
-    const gather = (): Promise<void> => (this.holds < BUSY_HOLDS ? nextTurn() : sleep(GATHER_MS));
-    this.#commit = batcher(async (items) => {
+    const gather = (): Promise<void> =>
+      this.holds < BUSY_HOLDS ? nextTurn() : sleep(GATHER_MS, lease.signal);
+    this.#commit = batcher(async (writes) => {
       lease.signal.throwIfAborted();
-      for (const { frees } of items) this.free(frees);
-      const events = items.flatMap((item) => item.events);
-      const resumeAt = this.#holds.values().next().value?.offset ?? this.#position;
+      const events = writes.flat();
+      const resumeAt = this.#held.values().next().value ?? this.#position;
       if (events.length === 0 && resumeAt === this.#committed) return this.#written;
       this.#written = { ...this.#written, ...(await lease.commit(events, resumeAt)) };
       this.#committed = resumeAt;
@@ -40,34 +34,24 @@ export class Outbox {
   }
 
   get holds(): number {
-    return this.#holds.size;
+    return this.#held.size;
   }
 
-  hold(offset: number): Hold {
-    const hold = { offset };
-    this.#holds.add(hold);
-    return hold;
-  }
-
-  /** Every record before `next` is now either held or dealt with. */
-  advance(next: number): void {
+  /** Takes a batch that ends before `next`, and holds these of its records. */
+  advance(next: number, held: number[]): void {
+    for (const offset of held) this.#held.add(offset);
     this.#position = next;
   }
 
-  /** For records that led to no output, or to output that is already in the outbox. */
-  free(holds: Hold[]): void {
-    for (const hold of holds) this.#holds.delete(hold);
+  /** Call it after `write` for any output of these records, so that no commit has the offset without the output. */
+  release(offsets: number[]): void {
+    for (const offset of offsets) this.#held.delete(offset);
   }
 
   /** Resolves to the end of all output so far, once it is committed. A rejection has ended the lease. */
-  write(events: OnbookEvent[], frees: Hold[] = []): Promise<Marks> {
-    this.#last = this.#commit({ events, frees });
-    this.#last.catch(() => {});
-    return this.#last;
-  }
-
-  /** The same, for what was written before. */
-  settled(): Promise<Marks> {
-    return this.#last;
+  write(events: OnbookEvent[]): Promise<Marks> {
+    const commit = this.#commit(events);
+    commit.catch(() => {});
+    return commit;
   }
 }

@@ -1,12 +1,14 @@
 import type { Batch, Lease } from "@onbook/log";
 import { LIVE } from "@onbook/schemas";
 import { messageOf, repeat } from "@onbook/service";
-import { type BankId, readBacklog } from "@onbook/store";
+import { type BankId, readBacklog, type StepsRecord } from "@onbook/store";
 import { LRUCache } from "lru-cache";
-import type { Desk } from "./desk.ts";
+import type { CoachContext } from "./context.ts";
+import { Loader } from "./loader.ts";
 import { Outbox } from "./outbox.ts";
-import { type Bench, Session } from "./session.ts";
-import { Source } from "./source.ts";
+import { type PartitionContext, RunDriver } from "./run-driver.ts";
+import { holdsOffset, statusOf } from "./schedule.ts";
+import { receivedThrough } from "./window.ts";
 
 /** Quiet runs kept in memory for one partition, however recently they were active. */
 const MOST_RESTING = 5000;
@@ -19,29 +21,29 @@ const QUIET_TICKS = 10;
 
 const keyOf = ({ runId, generation }: BankId): string => `${generation}\n${runId}`;
 
-/** The runs of one leased partition: each busy one has a session at work, so none waits for another. */
+/** The runs of one leased partition. Each has a state machine of its own, so none waits for another. */
 export class Partition {
-  readonly #bench: Bench;
-  readonly #busy = new Map<string, { session: Session; done: Promise<void> }>();
-  readonly #resting: LRUCache<string, Session>;
+  readonly #context: PartitionContext;
+  readonly #busy = new Map<string, RunDriver>();
+  readonly #resting: LRUCache<string, RunDriver>;
   readonly #inBacklog = new Set<string>();
   #paused = false;
   #ticks = 0;
   /** The backlog is looked for at every tick until this one. */
   #eagerUntil = QUIET_TICKS;
 
-  constructor(desk: Desk, lease: Lease) {
-    const [source, outbox] = [new Source(desk, lease), new Outbox(lease)];
-    this.#bench = { desk, lease, source, outbox };
+  constructor(coach: CoachContext, lease: Lease) {
+    const [loader, outbox] = [new Loader(coach, lease), new Outbox(lease)];
+    this.#context = { ...coach, lease, loader, outbox, onTransition: (driver) => this.#file(driver) };
     this.#resting = new LRUCache({
       max: MOST_RESTING,
-      ttl: Math.max(1, desk.settings.unloadAfter),
-      dispose: (_session, _key, reason) => reason !== "delete" && source.unloaded(outbox.settled()),
+      ttl: Math.max(1, coach.settings.unloadAfter),
+      dispose: (driver, _key, reason) => reason !== "delete" && this.#unload(driver),
     });
     const ticker = repeat(
       TICK_MS,
       () => this.#tick(),
-      (error) => lease.signal.aborted || desk.logger.warn(`Cannot look for a backlog: ${messageOf(error)}`),
+      (error) => lease.signal.aborted || coach.logger.warn(`Cannot look for a backlog: ${messageOf(error)}`),
     );
     lease.signal.addEventListener("abort", () => void ticker.stop());
   }
@@ -51,59 +53,53 @@ export class Partition {
   }
 
   receive({ records, next }: Batch<"agent.steps">): void {
-    const { outbox } = this.#bench;
-    for (const { offset, event } of records) {
-      const id = { runId: event.runId, generation: LIVE };
+    this.#context.outbox.advance(
+      next,
+      records.filter(holdsOffset).map((record) => record.offset),
+    );
+    const byRun = new Map<string, StepsRecord[]>();
+    for (const record of records) {
+      const { event } = record;
       if (event.type === "ReplayRequested" || (event.type === "StepObserved" && event.imported)) {
         this.#eagerUntil = this.#ticks + QUIET_TICKS;
-      } else if (["StepObserved", "EntryAddRequested", "EntryDeleteRequested"].includes(event.type)) {
-        this.#wake(id).notify(outbox.hold(offset));
-      } else if (event.type === "RunEnded" || event.type === "RunForgotten") {
-        if (this.#busy.has(keyOf(id)) || this.#resting.has(keyOf(id)))
-          this.#wake(id).notify(outbox.hold(offset));
       }
+      if (!byRun.get(event.runId)?.push(record)) byRun.set(event.runId, [record]);
     }
-    outbox.advance(next);
-    this.#regulate();
+    for (const [runId, own] of byRun) {
+      void this.#driverOf({ runId, generation: LIVE }).dispatch({ type: "received", records: own });
+    }
   }
 
-  /** Resolves once the reviews in flight have landed. Call it after the coach has begun to stop. */
-  async finish(): Promise<void> {
-    await Promise.all([...this.#busy.values()].map(({ done }) => done));
-    await this.#bench.outbox.write([]);
+  /** Commits what is written so far, and the offset. */
+  async flush(): Promise<void> {
+    await this.#context.outbox.write([]);
   }
 
-  #wake(id: BankId): Session {
-    const key = keyOf(id);
-    const busy = this.#busy.get(key);
-    if (busy) return busy.session;
-    const session = this.#resting.get(key) ?? new Session(id, this.#bench);
+  #driverOf(id: BankId): RunDriver {
+    return this.#busy.get(keyOf(id)) ?? this.#resting.get(keyOf(id)) ?? new RunDriver(id, this.#context);
+  }
+
+  /** Puts a run where its new state says that it belongs. */
+  #file(driver: RunDriver): void {
+    const [key, status] = [keyOf(driver.state), statusOf(driver.state)];
     this.#resting.delete(key);
-    // It starts after this turn, so that it sees all of the batch that woke it.
-    this.#busy.set(key, { session, done: Promise.resolve().then(() => this.#work(key, session)) });
-    return session;
-  }
-
-  async #work(key: string, session: Session): Promise<void> {
-    const { desk, lease, source, outbox } = this.#bench;
-    try {
-      do await session.drain();
-      while (session.hasUnread);
-    } catch (error) {
-      // Its records stay held, so the next owner reads them again. Anything else is a bug, and must not pass unseen.
-      if (lease.signal.aborted || desk.stopping.aborted) return;
-      throw error;
+    if (status === "busy") this.#busy.set(key, driver);
+    else {
+      this.#busy.delete(key);
+      if (this.#inBacklog.delete(key)) this.#eagerUntil = this.#ticks + QUIET_TICKS;
+      if (status === "resting") this.#resting.set(key, driver);
+      else this.#unload(driver);
     }
-    this.#busy.delete(key);
-    if (this.#inBacklog.delete(key)) this.#eagerUntil = this.#ticks + QUIET_TICKS;
-    if (session.expectsMore) this.#resting.set(key, session);
-    else source.unloaded(outbox.settled());
-    this.#regulate();
+    this.#applyBackPressure();
   }
 
-  #regulate(): void {
-    const { desk, lease, outbox } = this.#bench;
-    const load = Math.max(this.#busy.size / (desk.slots.limit + MOST_WAITING), outbox.holds / MOST_HOLDS);
+  #unload({ state, written }: RunDriver): void {
+    this.#context.loader.unload(state.runId, receivedThrough(state.window), written);
+  }
+
+  #applyBackPressure(): void {
+    const { slots, lease, outbox } = this.#context;
+    const load = Math.max(this.#busy.size / (slots.limit + MOST_WAITING), outbox.holds / MOST_HOLDS);
     if (this.#paused ? load > 0.9 : load < 1) return;
     this.#paused = !this.#paused;
     if (this.#paused) lease.pause();
@@ -111,20 +107,19 @@ export class Partition {
   }
 
   async #tick(): Promise<void> {
-    const { desk, lease, source, outbox } = this.#bench;
-    if (desk.stopping.aborted) return;
+    const { stopping, slots, database, lease, loader, outbox } = this.#context;
+    if (stopping.aborted) return;
     const quiet = ++this.#ticks % QUIET_TICKS === 0;
     if (quiet) {
       this.#resting.purgeStale();
-      this.#regulate();
       void outbox.write([]);
     }
-    const room = desk.slots.backlogShare;
+    const room = slots.backlogShare;
     if ((!quiet && this.#ticks > this.#eagerUntil) || this.#inBacklog.size >= room) return;
-    for (const id of await source.persistently(() => readBacklog(desk.database, lease.partition, 2 * room))) {
+    for (const id of await loader.retrying(() => readBacklog(database, lease.partition, 2 * room))) {
       if (this.#inBacklog.size >= room || this.#busy.has(keyOf(id))) continue;
       this.#inBacklog.add(keyOf(id));
-      this.#wake(id);
+      void this.#driverOf(id).dispatch({ type: "backlogFound" });
     }
   }
 }

@@ -1,3 +1,5 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { within } from "@onbook/service";
 import PQueue from "p-queue";
 
 /** Bounds the reviews in flight. Live ones go first, and the backlog never holds more than its share. */
@@ -20,24 +22,28 @@ export class Slots {
     return this.#all.size + this.#backlog.size;
   }
 
-  /** Null if no slot came free within `patienceMs`. */
-  live<T>(patienceMs: number, review: () => Promise<T>): Promise<T | null> {
-    if (this.#all.pending < this.limit) return this.#all.add(review, { priority: 1 });
-    return new Promise((resolve, reject) => {
-      let gaveUp = false;
-      const timer = setTimeout(() => {
-        gaveUp = true;
-        resolve(null);
-      }, patienceMs);
+  whenEmpty(): Promise<void> {
+    return this.#all.onIdle();
+  }
+
+  /** False if no slot came free within `patienceMs`. Otherwise true, as soon as the review has begun. */
+  live(patienceMs: number, review: () => Promise<void>): Promise<boolean> {
+    let gaveUp = false;
+    const begun = new Promise<boolean>((resolve) => {
       const inTurn = async (): Promise<void> => {
-        clearTimeout(timer);
-        if (!gaveUp) await review().then(resolve, reject);
+        resolve(true);
+        if (!gaveUp) await review();
       };
       void this.#all.add(inTurn, { priority: 1 });
     });
+    return within(patienceMs, begun, () => {
+      gaveUp = true;
+      return false;
+    });
   }
 
-  backlog<T>(review: () => Promise<T>): Promise<T> {
-    return this.#backlog.add(() => this.#all.add(review, { priority: 0 }));
+  /** A review by rules never waits for I/O, so each one first gives live records a turn of the event loop. */
+  backlog(review: () => Promise<void>): Promise<void> {
+    return this.#backlog.add(() => nextTurn().then(() => this.#all.add(review, { priority: 0 })));
   }
 }

@@ -15,14 +15,16 @@ export class DailySpending {
   #day = 0;
   #total: Spending = { tokens: 0, usd: 0 };
   #charges: Charge[] = [];
+  readonly #sql: Sql;
+  readonly #now: () => number;
 
-  constructor(
-    private readonly sql: Sql,
-    private readonly now: () => number,
-  ) {}
+  constructor(sql: Sql, now: () => number) {
+    this.#sql = sql;
+    this.#now = now;
+  }
 
   today(): Spending {
-    const day = this.now() - (this.now() % DAY_MS);
+    const day = this.#now() - (this.#now() % DAY_MS);
     if (day !== this.#day) {
       this.#day = day;
       this.#total = { tokens: 0, usd: 0 };
@@ -31,25 +33,19 @@ export class DailySpending {
     return this.#total;
   }
 
-  /** Counts a review at once. The function returned takes the review's commit. */
-  charge(partition: number, cost: Spending): (commit: Promise<Marks>) => void {
-    if (cost.tokens === 0 && cost.usd === 0) return () => {};
+  /** Counts a review at once, and until the tables show what `commit` wrote. */
+  charge(partition: number, cost: Spending, commit: Promise<Marks>): void {
+    if (cost.tokens === 0 && cost.usd === 0) return;
     this.#total = plus(this.today(), cost);
     const charge: Charge = { ...cost, partition };
     this.#charges.push(charge);
-    return (commit) =>
-      commit.then(
-        (marks) => {
-          charge.offset = marks["memory.reviews"];
-        },
-        () => {},
-      );
+    commit.then((marks) => Object.assign(charge, { offset: marks["memory.reviews"] })).catch(() => {});
   }
 
   async refresh(): Promise<void> {
     this.today();
     const day = this.#day;
-    const { offsets, ...projected } = await readSpending(this.sql, day);
+    const { offsets, ...projected } = await readSpending(this.#sql, day);
     if (day !== this.#day) return;
     this.#charges = this.#charges.filter(
       ({ partition, offset }) => offset === undefined || offset > (offsets[partition] ?? 0),

@@ -1,94 +1,85 @@
-import { BATCH_STEPS, HISTORY_STEPS, type RunInfo, type Step, type View } from "@onbook/memory";
-import { LIVE } from "@onbook/schemas";
-import type { BankId, LoggedStep, News, NewsWanted, Reviewed } from "@onbook/store";
+import { BATCH_STEPS, EMPTY_BANK, HISTORY_STEPS, type RunInfo, type View } from "@onbook/memory";
+import { type EntryAddRequested, type EntryDeleteRequested, LIVE } from "@onbook/schemas";
+import type { BankId, LoggedStep, ReviewProgress } from "@onbook/store";
+import { emptyWindow, type Window } from "./window.ts";
 
-/** What the coach holds of one run in one generation. */
-export interface State extends BankId, Reviewed {
-  /** Null until the first news. */
-  news: Omit<News, "steps" | "commands"> | null;
-  /** The latest steps that have a verdict. */
-  history: Step[];
-  /** The first steps that have none. */
-  ahead: LoggedStep[];
-}
+export type Command = EntryAddRequested | EntryDeleteRequested;
 
-/** The steps that the next verdict covers. */
+/** The steps that one verdict covers. */
 export interface Work {
   steps: LoggedStep[];
   backlog: boolean;
 }
 
-/** A backlog is read this far ahead, so that many can be open at once. */
-const BACKLOG_AHEAD = 16;
-/** With two gateways, an action can arrive a few steps late. */
-const LATE_ACTION_STEPS = 4;
+/** A run has at most one review at a time. */
+export type ReviewPhase =
+  | { phase: "idle" }
+  | { phase: "queued"; trigger: string }
+  | { phase: "running"; trigger: string; work: Work };
 
-export function opened(id: BankId, reviewed: Reviewed): State {
-  return { ...id, ...reviewed, news: null, history: [], ahead: [] };
+/** All that the coach holds of one run in one generation. */
+export interface RunState extends BankId, ReviewProgress {
+  /** False until the tables have been read once. Until then the fields of `ReviewProgress` are blank. */
+  loaded: boolean;
+  /** What is being read from the tables. */
+  reading: "run" | "fork" | null;
+  /** Whether the bank of the run that this one forked from has been looked for. */
+  forkRead: boolean;
+  window: Window;
+  review: ReviewPhase;
+  /** The offsets of live steps that still hold the partition's committed offset back. */
+  heldSteps: number[];
+  /** Operators' edits that wait to be applied. They hold the offset back too. */
+  commands: { offset: number; event: Command }[];
 }
 
-function isBacklog({ news, generation }: State): boolean {
-  return generation !== LIVE || (news !== null && news.observed <= news.target);
-}
-
-/** How many steps are waiting for a verdict. */
-export function behind({ news, generation, covered }: State): number {
-  if (!news) return 0;
-  return Math.max(0, (generation === LIVE ? news.observed : news.target) - covered);
-}
-
-export function wanted(state: State): NewsWanted {
-  const { news, covered, history } = state;
-  const unanswered = history.slice(-LATE_ACTION_STEPS).find((step) => step.action === null);
+export function initialState({ runId, generation }: BankId): RunState {
   return {
-    task: news === null || news.task === null,
-    firstStep: news ? (unanswered?.number ?? covered + 1) : covered - HISTORY_STEPS + 2,
-    lastStep: covered + (isBacklog(state) && behind(state) > 0 ? BACKLOG_AHEAD : BATCH_STEPS),
-    commandsFrom: news?.projected ?? 0,
+    ...{ runId, generation, loaded: false, reading: null, forkRead: false, window: emptyWindow(runId) },
+    ...{ bank: EMPTY_BANK, covered: 0, read: 0, sequence: 0, reminders: [], spent: { tokens: 0, usd: 0 } },
+    ...{ appliedCommands: [], review: { phase: "idle" }, heldSteps: [], commands: [] },
   };
 }
 
-export function informed(state: State, { steps, commands: _, ...news }: News): State {
-  const from = steps[0]?.number ?? Number.POSITIVE_INFINITY;
-  return {
-    ...state,
-    news: {
-      ...news,
-      task: news.task ?? state.news?.task ?? null,
-      policy: news.policy ?? state.news?.policy ?? null,
-    },
-    history: [
-      ...state.history.filter((step) => step.number < from),
-      ...steps.filter((step) => step.number <= state.covered).map(plain),
-    ],
-    ahead: steps.filter((step) => step.number > state.covered),
-  };
+/** A replay is backlog, and so is a run whose newest step was imported. */
+export function isBacklog({ generation, window }: RunState): boolean {
+  return generation !== LIVE || window.run.observed <= window.target;
+}
+
+/** The last step that is due a verdict. */
+export function lastStepDue({ generation, window }: RunState): number {
+  return generation === LIVE ? window.run.observed : window.target;
 }
 
 /** A live run's pending steps are batched. A backlog goes step by step. */
-export function nextWork(state: State): Work | null {
-  const backlog = isBacklog(state);
-  const steps = state.ahead.slice(0, Math.min(behind(state), backlog ? 1 : BATCH_STEPS));
-  return steps.length > 0 ? { steps, backlog } : null;
+export function nextWork(state: RunState): Work | null {
+  if (state.window.forgotten) return null;
+  const [backlog, last] = [isBacklog(state), lastStepDue(state)];
+  const pending = state.window.steps.filter(({ number }) => number > state.covered && number <= last);
+  return pending.length > 0 ? { steps: pending.slice(0, backlog ? 1 : BATCH_STEPS), backlog } : null;
 }
 
-export function plain({ number, observation, compaction, action }: Step): Step {
-  return { number, observation, compaction, action };
+export function runInfoOf({ runId, window: { run } }: RunState): RunInfo {
+  return { id: runId, task: run.task ?? "", policy: run.policy, labels: run.labels };
 }
 
-export function runOf({ runId, news }: State): RunInfo {
-  return { id: runId, task: news?.task ?? "", policy: news?.policy ?? null, labels: news?.labels ?? {} };
-}
-
-/** The run with the given steps after its history. */
-export function viewWith(state: State, steps: Step[], backlog: boolean): View {
+/** The run up to step `last`. */
+export function viewThrough(state: RunState, last: number): View {
   const { bank, covered, read, reminders, spent } = state;
-  const all = [...state.history, ...steps].slice(-HISTORY_STEPS);
-  return { run: runOf(state), bank, steps: all, covered, read, reminders, spent, backlog };
+  const steps = state.window.steps.filter((step) => step.number <= last).slice(-HISTORY_STEPS);
+  return { run: runInfoOf(state), bank, steps, covered, read, reminders, spent, backlog: isBacklog(state) };
 }
 
 /** A review precedes its last step's call, so it never sees that action, even where the log already has it. */
-export function viewOf(state: State, { steps, backlog }: Work): View {
-  const shown = steps.map((step) => plain(step === steps.at(-1) ? { ...step, action: null } : step));
-  return viewWith(state, shown, backlog);
+export function viewBefore(state: RunState, last: LoggedStep): View {
+  const view = viewThrough(state, last.number);
+  return { ...view, steps: view.steps.with(-1, { ...last, action: null }) };
+}
+
+export function lastStepOf(work: Work): LoggedStep {
+  return work.steps.at(-1) as LoggedStep;
+}
+
+export function hasStepsToLoad(state: RunState): boolean {
+  return (state.window.steps.at(-1)?.number ?? Number.POSITIVE_INFINITY) < lastStepDue(state);
 }

@@ -1,12 +1,13 @@
 import { TOPICS, type Topic, type TopicEvents } from "@onbook/schemas";
 import type { Database, Sql } from "../database.ts";
 import { prepared } from "../prepared.ts";
-import { insert } from "../values.ts";
+import { insert, replacing } from "../values.ts";
 import { Tally } from "./activity.ts";
 import { projectDeadLetters } from "./dead-letters.ts";
 import { projectDeliveries } from "./deliveries.ts";
 import { forgottenAmong } from "./forget.ts";
 import { projectMutations } from "./mutations.ts";
+import { restoreNumbers } from "./renumber.ts";
 import { projectReviews, tallyReview } from "./reviews.ts";
 import { projectSteps } from "./steps.ts";
 import type { Logged, Target } from "./target.ts";
@@ -18,6 +19,8 @@ export interface Stretch {
   next: number;
   records: Logged<TopicEvents[Topic]>[];
 }
+
+type Position = { topic: Topic; next: number; hasGaps: boolean };
 
 /** The tables are behind the point that a projector has read from, as after a restore or a rebuild. */
 export class GapError extends Error {
@@ -33,20 +36,23 @@ export function project(database: Database, partition: number, stretches: Stretc
     const runIds = stretches.flatMap(({ records }) => records.map(({ event }) => event.runId));
     const { stored, forgotten } = await lock(sql, partition, runIds);
     const unseen = stretches.flatMap((stretch) => {
-      const next = stored.get(stretch.topic) ?? 0;
+      const next = stored.get(stretch.topic)?.next ?? 0;
       if (next < stretch.from) {
         throw new GapError(`The tables hold ${stretch.topic}/${partition} to ${next}, not ${stretch.from}.`);
       }
       const records = stretch.records.filter((record) => record.offset >= next);
-      return next < stretch.next ? [{ ...stretch, records }] : [];
+      const hasGaps = stored.get(stretch.topic)?.hasGaps || records.length < stretch.next - next;
+      return next < stretch.next ? [{ ...stretch, records, hasGaps }] : [];
     });
 
     const target = { sql, partition, tally: new Tally() };
     await write(target, unseen, forgotten);
-    const offsets = unseen.map(({ topic, next }) => ({ topic, partition, next }));
+    const steps = unseen.find(({ topic }) => topic === "agent.steps") ?? stored.get("agent.steps");
+    if (steps?.hasGaps) await restoreNumbers(sql, runIds, steps.next);
+    const offsets = unseen.map(({ topic, next, hasGaps }) => ({ topic, partition, next, has_gaps: hasGaps }));
     await Promise.all([
       target.tally.write(sql, partition),
-      insert(sql, "offsets", offsets, "(partition, topic) do update set next = excluded.next"),
+      insert(sql, "offsets", offsets, `(partition, topic) do update set ${replacing(["next", "has_gaps"])}`),
     ]);
   });
 }
@@ -59,14 +65,15 @@ async function lock(
   sql: Sql,
   partition: number,
   runIds: string[],
-): Promise<{ stored: Map<Topic, number>; forgotten: Set<string> }> {
-  const locking = sql.query<{ topic: Topic; next: number }>(
-    prepared(`select topic, next, set_config('synchronous_commit', 'off', true), set_config('enable_seqscan', 'off', true)
+): Promise<{ stored: Map<Topic, Position>; forgotten: Set<string> }> {
+  const locking = sql.query<Position>(
+    prepared(`select topic, next, has_gaps as "hasGaps",
+       set_config('synchronous_commit', 'off', true), set_config('enable_seqscan', 'off', true)
      from offsets where partition = $1 order by topic for update`),
     [partition],
   );
   const [rows, forgotten] = await Promise.all([locking, forgottenAmong(sql, runIds)]);
-  const stored = new Map(rows.map((row) => [row.topic, row.next]));
+  const stored = new Map(rows.map((row) => [row.topic, row]));
   if (TOPICS.every((topic) => stored.has(topic))) return { stored, forgotten };
   await insert(
     sql,

@@ -1,6 +1,17 @@
-import type { OutcomeReported, RunStarted, StepActed, StepObserved, Usage } from "@onbook/schemas";
+import type {
+  OutcomeReported,
+  RunStarted,
+  StepActed,
+  StepObserved,
+  TopicEvents,
+  Usage,
+} from "@onbook/schemas";
 import { oneLine } from "@onbook/service";
 import { bounded } from "../values.ts";
+import type { Logged } from "./target.ts";
+
+export type StepsEvent = TopicEvents["agent.steps"];
+export type StepsRecord = Logged<StepsEvent>;
 
 /** A row of `runs`. Its task and policy are null unless this batch brought them. */
 export interface RunRow {
@@ -82,12 +93,43 @@ export function tokensOf(usage: Usage | null): number {
   return inputTokensOf(usage) + bounded(usage?.outputTokens);
 }
 
+/** What the run's earlier records held. */
+export interface Seen {
+  hasStep(stepId: string): boolean;
+  hasAttempt(stepId: string, actionId: string): boolean;
+  /** Whether the step has an attempt without an error. Only the row's count of `steps` needs it. */
+  hasAction?(stepId: string): boolean;
+}
+
+/**
+ * The run after one record of `agent.steps`, or null if that repeats a step or an attempt. A new step's number is the
+ * run's `observed`. The projector and the coach both fold with this, so they cannot number steps differently.
+ */
+export function foldRun(
+  before: RunRow,
+  event: StepsEvent,
+  seen: Seen,
+): { run: RunRow; late: boolean } | null {
+  const run = { ...before };
+  if (event.type === "StepObserved")
+    return seen.hasStep(event.stepId) ? null : { run, late: observe(run, event, seen) };
+  if (event.type === "StepActed") {
+    if (seen.hasAttempt(event.stepId, event.actionId)) return null;
+    act(run, event, event.error === null && !seen.hasAction?.(event.stepId));
+  }
+  if (event.type === "RunStarted") start(run, event);
+  if (event.type === "OutcomeReported") judge(run, event);
+  if (event.type === "RunMuted") run.muted = event.muted;
+  if (event.type === "RunEnded") [run.ended_at, run.end_reason] = [new Date(event.at), event.reason];
+  return { run, late: false };
+}
+
 function touch(run: RunRow, at: number): void {
   if (at > run.last_at.getTime()) run.last_at = new Date(at);
   if (at < run.started_at.getTime()) run.started_at = new Date(at);
 }
 
-export function start(run: RunRow, event: RunStarted): void {
+function start(run: RunRow, event: RunStarted): void {
   run.labels = { ...event.labels, ...run.labels };
   if (run.origin !== null) return;
   touch(run, event.at);
@@ -102,19 +144,16 @@ export function start(run: RunRow, event: RunStarted): void {
   run.forked_from_step = event.forkedFrom?.stepId ?? null;
 }
 
-/** Counts a step that is new to the run, and says what its row needs to know. */
-export function observe(
-  run: RunRow,
-  event: StepObserved,
-  followsKnownStep: boolean,
-): { number: number; late: boolean; failed: boolean } {
+/** Counts a step that is new to the run, and says whether it is late. */
+function observe(run: RunRow, event: StepObserved, seen: Seen): boolean {
+  const { stepId, previousStepId: previous } = event;
   const older = run.observed_at !== null && event.at < run.observed_at.getTime();
-  const late = run.missing.includes(event.stepId) || (run.missing.length > 0 && older);
+  const late = run.missing.includes(stepId) || (run.missing.length > 0 && older);
   const failed = event.observation.some((part) => part.failed);
 
-  run.missing = run.missing.filter((id) => id !== event.stepId);
-  if (event.previousStepId !== null && !followsKnownStep) {
-    run.missing = [...run.missing, event.previousStepId].slice(-MOST_MISSING);
+  run.missing = run.missing.filter((id) => id !== stepId);
+  if (previous !== null && previous !== stepId && !seen.hasStep(previous)) {
+    run.missing = [...run.missing, previous].slice(-MOST_MISSING);
   }
   touch(run, event.at);
   run.observed += 1;
@@ -127,11 +166,11 @@ export function observe(
     run.ended_at = null;
     run.end_reason = null;
   }
-  return { number: run.observed, late, failed };
+  return late;
 }
 
 /** Counts an attempt that is new to the run. */
-export function act(run: RunRow, event: StepActed, firstAnswer: boolean): void {
+function act(run: RunRow, event: StepActed, firstAnswer: boolean): void {
   touch(run, event.at);
   if (firstAnswer) run.steps += 1;
   run.model = event.model ?? run.model;
@@ -145,7 +184,7 @@ export function charge(run: RunRow, event: Pick<StepActed, "usage" | "costUsd">)
   if (event.costUsd !== null) run.cost_usd = (run.cost_usd ?? 0) + bounded(event.costUsd);
 }
 
-export function judge(run: RunRow, event: OutcomeReported): void {
+function judge(run: RunRow, event: OutcomeReported): void {
   run.reward = event.reward;
   run.outcome_source = event.source;
   run.task_key ??= event.taskKey;

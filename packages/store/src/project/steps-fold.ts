@@ -5,15 +5,12 @@ import {
   type ProposalResolved,
   type StepActed,
   type StepObserved,
-  type TopicEvents,
 } from "@onbook/schemas";
 import { instant } from "../values.ts";
 import type { Tally } from "./activity.ts";
 import { proposalRow, resolutionRow, tallyResolution } from "./checks.ts";
-import { act, charge, judge, newRun, observe, type RunRow, start, tokensOf } from "./run-row.ts";
-import { keyOf, type Logged } from "./target.ts";
-
-export type StepsEvent = TopicEvents["agent.steps"];
+import { charge, foldRun, newRun, type RunRow, type StepsRecord, tokensOf } from "./run-row.ts";
+import { keyOf } from "./target.ts";
 
 /** What the tables already hold of the runs in a batch. The sets hold `keyOf` the run and further ids. */
 export interface Known {
@@ -33,7 +30,7 @@ interface BacklogRow {
   requested_at: string | null;
 }
 
-/** Turns a batch of `agent.steps` into rows, without I/O. It alone numbers steps, and it drops repeats. */
+/** Turns a batch of `agent.steps` into rows, without I/O. */
 export class StepsFold {
   readonly steps: object[] = [];
   readonly actions: object[] = [];
@@ -43,45 +40,44 @@ export class StepsFold {
   readonly ratings = new Map<string, object>();
   readonly backlog = new Map<string, BacklogRow>();
   readonly forgotten = new Set<string>();
+  readonly #partition: number;
+  readonly #tally: Tally;
 
   constructor(
     readonly known: Known,
-    private readonly partition: number,
-    private readonly tally: Tally,
-  ) {}
+    partition: number,
+    tally: Tally,
+  ) {
+    this.#partition = partition;
+    this.#tally = tally;
+  }
 
-  apply({ offset, event }: Logged<StepsEvent>): void {
+  apply({ offset, event }: StepsRecord): void {
     if (event.type === "ModeSwitched") return;
     if (event.type === "RunForgotten") this.forgotten.add(event.runId);
     if (this.forgotten.has(event.runId)) return;
 
-    const run = this.known.runs.get(event.runId) ?? newRun(event.runId, this.partition, event.at);
-    this.known.runs.set(run.id, run);
+    const { runs, steps, attempts, answered } = this.known;
+    const folded = foldRun(runs.get(event.runId) ?? newRun(event.runId, this.#partition, event.at), event, {
+      hasStep: (stepId) => steps.has(keyOf(event.runId, stepId)),
+      hasAttempt: (stepId, actionId) => attempts.has(keyOf(event.runId, stepId, actionId)),
+      hasAction: (stepId) => answered.has(keyOf(event.runId, stepId)),
+    });
+    if (!folded) return;
+    const { run, late } = folded;
+    runs.set(run.id, run);
     switch (event.type) {
-      case "RunStarted":
-        start(run, event);
-        break;
       case "StepObserved":
-        this.observed(run, event, offset);
+        this.#observed(run, event, offset, late);
         break;
       case "StepActed":
-        this.acted(run, event, offset);
+        this.#acted(run, event, offset);
         break;
       case "ActionProposed":
         this.proposals.push(proposalRow(event, offset));
         break;
       case "ProposalResolved":
         this.#resolved(run, event);
-        break;
-      case "RunEnded":
-        run.ended_at = new Date(event.at);
-        run.end_reason = event.reason;
-        break;
-      case "OutcomeReported":
-        judge(run, event);
-        break;
-      case "RunMuted":
-        run.muted = event.muted;
         break;
       case "EntryAddRequested":
       case "EntryDeleteRequested":
@@ -95,15 +91,13 @@ export class StepsFold {
       }
       case "ReplayRequested":
         if (event.generation !== LIVE)
-          this.extendBacklog(run, event.generation, event.settings, instant(event.at));
+          this.#extendBacklog(run, event.generation, event.settings, instant(event.at));
         break;
     }
   }
 
-  private observed(run: RunRow, event: StepObserved, offset: number): void {
-    const { steps } = this.known;
-    if (steps.has(keyOf(run.id, event.stepId))) return;
-    steps.add(keyOf(run.id, event.stepId));
+  #observed(run: RunRow, event: StepObserved, offset: number, late: boolean): void {
+    this.known.steps.add(keyOf(run.id, event.stepId));
     this.steps.push({
       run_id: run.id,
       id: event.stepId,
@@ -114,18 +108,18 @@ export class StepsFold {
       compaction: event.compaction,
       imported: event.imported,
       observation: event.observation,
-      ...observe(run, event, steps.has(keyOf(run.id, event.previousStepId ?? ""))),
+      number: run.observed,
+      late,
+      failed: event.observation.some((part) => part.failed),
     });
-    this.tally.add("steps", event.at);
-    if (event.imported) this.extendBacklog(run, LIVE, null, null);
+    this.#tally.add("steps", event.at);
+    if (event.imported) this.#extendBacklog(run, LIVE, null, null);
   }
 
-  private acted(run: RunRow, event: StepActed, offset: number): void {
+  #acted(run: RunRow, event: StepActed, offset: number): void {
     const { attempts, answered } = this.known;
     const step = keyOf(run.id, event.stepId);
-    if (attempts.has(keyOf(step, event.actionId))) return;
     attempts.add(keyOf(step, event.actionId));
-    act(run, event, event.error === null && !answered.has(step));
     if (event.error === null) answered.add(step);
     this.actions.push({
       run_id: run.id,
@@ -144,7 +138,7 @@ export class StepsFold {
       stop_reason: event.stopReason,
       error: event.error,
     });
-    this.tally.add("agentTokens", event.at, tokensOf(event.usage));
+    this.#tally.add("agentTokens", event.at, tokensOf(event.usage));
   }
 
   #resolved(run: RunRow, event: ProposalResolved): void {
@@ -153,13 +147,13 @@ export class StepsFold {
     this.known.resolved.add(key);
     charge(run, event);
     this.resolutions.push(resolutionRow(event));
-    tallyResolution(this.tally, event);
+    tallyResolution(this.#tally, event);
   }
 
   /** A generation keeps the settings of the first request for it. */
-  private extendBacklog(run: RunRow, generation: string, settings: string | null, at: string | null): void {
+  #extendBacklog(run: RunRow, generation: string, settings: string | null, at: string | null): void {
     const key = keyOf(run.id, generation);
-    const first = { run_id: run.id, generation, partition: this.partition, settings, requested_at: at };
+    const first = { run_id: run.id, generation, partition: this.#partition, settings, requested_at: at };
     this.backlog.set(key, { ...(this.backlog.get(key) ?? first), target: run.observed });
   }
 }

@@ -4,10 +4,10 @@ import { prepared } from "../prepared.ts";
 import { insert, instant, replacing } from "../values.ts";
 import { knownResolutions } from "./checks.ts";
 import { forget } from "./forget.ts";
-import { newRun, type RunRow } from "./run-row.ts";
+import { newRun, type RunRow, type StepsEvent } from "./run-row.ts";
 import { refreshRunTotals } from "./run-totals.ts";
 import { indexRunWords } from "./run-words.ts";
-import { type Known, type StepsEvent, StepsFold } from "./steps-fold.ts";
+import { type Known, StepsFold } from "./steps-fold.ts";
 import { keyOf, type Logged, type Target } from "./target.ts";
 
 /** The task and policy can be long, so they are written once and never read back. */

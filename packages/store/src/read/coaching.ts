@@ -1,7 +1,17 @@
-import { type Bank, RECENT_REMINDERS, type Spending, type Step } from "@onbook/memory";
-import type { EntryKind, ForkPoint } from "@onbook/schemas";
+import {
+  type Action,
+  BATCH_STEPS,
+  type Bank,
+  HISTORY_STEPS,
+  RECENT_REMINDERS,
+  type Spending,
+  type Step,
+} from "@onbook/memory";
+import type { ForkPoint } from "@onbook/schemas";
 import type { Database, Sql } from "../database.ts";
 import { prepared } from "../prepared.ts";
+import { forgottenAmong } from "../project/forget.ts";
+import { newRun, type RunRow } from "../project/run-row.ts";
 import { select } from "../values.ts";
 import { readBank } from "./bank.ts";
 import { type Offsets, readOffsets } from "./offsets.ts";
@@ -12,125 +22,133 @@ export interface BankId {
   generation: string;
 }
 
-/** What the coach has written about a run so far. */
-export interface Reviewed {
+/** What coaches have written about a run in one generation. */
+export interface ReviewProgress {
   bank: Bank;
   covered: number;
   read: number;
   sequence: number;
   reminders: { step: number; text: string }[];
   spent: Spending;
+  /** The ids of the operators' edits that are in the bank's history. */
+  appliedCommands: string[];
 }
 
 export interface LoggedStep extends Step {
   id: string;
   offset: number;
   late: boolean;
-  imported: boolean;
 }
 
-export type Command = { id: string } & (
-  | { kind: EntryKind; content: string; entryId: null }
-  | { kind: null; content: null; entryId: string }
-);
+/** What it takes to fold a run's further records. */
+export interface SeenInRun {
+  steps: string[];
+  /** A step's id and an attempt's, with a newline between them. */
+  attempts: string[];
+  /** Actions that came before their step, oldest first. */
+  earlyActions: { stepId: string; action: Action }[];
+}
 
-/** What others have written about a run, as of one moment. */
-export interface News {
-  /** The offset in `agent.steps` up to which this is complete. */
-  projected: number;
-  /** Null unless asked for, and until the run's start arrives. */
-  task: string | null;
-  policy: string | null;
-  labels: Record<string, string>;
-  owner: string | null;
-  muted: boolean;
-  ended: boolean;
-  forkedFrom: ForkPoint | null;
-  observed: number;
+/** A run as `agent.steps` describes it before the offset `next`. */
+export interface RunSnapshot {
+  next: number;
+  run: RunRow;
+  forgotten: boolean;
   /** Steps up to this one are backlog. */
   target: number;
   /** A replay's settings, as JSON. */
   settings: string | null;
+  /** The latest steps that have a verdict, and the first that have none. */
   steps: LoggedStep[];
-  /** Those not yet applied, in order. */
-  commands: Command[];
+  /** Null for a replay, and if `steps` stops short of the run's newest. */
+  seen: SeenInRun | null;
 }
 
-export interface NewsWanted {
-  task: boolean;
-  firstStep: number;
-  lastStep: number;
-  /** Commands before this offset are known to be applied. */
-  commandsFrom: number;
+export interface CoachedRun {
+  snapshot: RunSnapshot;
+  /** Null unless this is a first load. */
+  progress: ReviewProgress | null;
+  /** How far the tables were projected. */
+  offsets: Offsets;
+  /** The offset of the last step that has a verdict in the tables, or -1. */
+  coveredOffset: number;
 }
 
-/** One snapshot, with the offsets that say how complete it is. */
-export function readReviewed(
+/** A page reads this many reviewed steps again, since with two gateways an action can arrive a few steps late. */
+const REREAD_STEPS = 4;
+const ACTION = "json_build_object('text', a.text, 'reasoning', a.reasoning, 'toolCalls', a.tool_calls)";
+
+/** After a rebuild under a retention, a run's first step may have any number. */
+const READ_SNAPSHOT = prepared(`
+  select ${Object.keys(newRun("", 0, 0)).map((column) => `r.${column}`)}, b.settings, coalesce(b.target, 0) as target,
+    page.covered, coalesce((select input_offset from reviews
+      where run_id = $1 and generation = $2 and last_step = b.covered), -1) as "coveredOffset",
+    (select coalesce(json_agg(json_build_object(
+        'number', s.number, 'id', s.id, 'offset', s.log_offset, 'late', s.late, 'compaction', s.compaction,
+        'observation', s.observation, 'action', case when a.id is not null then ${ACTION} end) order by s.number), '[]')
+     from steps s ${ACTION_OF_STEP} where s.run_id = $1 and s.number > page.covered - $4 and s.number <= last) as page,
+    case when $2 = 'live' and coalesce(r.observed, 0) <= last then json_build_object(
+      'steps', array(select id from steps where run_id = $1),
+      'attempts', array(select step_id || e'\\n' || id from actions where run_id = $1),
+      'earlyActions', array(select json_build_object('stepId', step_id, 'action', ${ACTION}) from actions a
+        where run_id = $1 and error is null and not exists (select from steps where run_id = $1 and id = a.step_id offset 0)
+        order by log_offset)) end as seen
+  from (select) one left join runs r on r.id = $1 left join banks b on b.run_id = $1 and b.generation = $2,
+    lateral (select coalesce($3, b.covered, 0) as covered) page,
+    lateral (select greatest(page.covered, (select min(number) - 1 from steps where run_id = $1)) + ${BATCH_STEPS} as last) bound`);
+
+/** An operator's edit comes with no review, and a retention can take a run's mutations, so either sequence may be short. */
+const READ_PROGRESS = prepared(`
+  select coalesce(covered, 0) as covered, coalesce(read_through, 0) as read,
+    greatest(0, sequence, (select max(sequence) from mutations where run_id = $1 and generation = $2)) as sequence,
+    json_build_object('tokens', coalesce(tokens, 0), 'usd', coalesce(cost_usd, 0)) as spent,
+    (select coalesce(json_agg(r order by step), '[]') from (
+       select last_step as step, reminder as text from reviews
+       where run_id = $1 and generation = $2 and verdict = 'reminded' order by last_step desc limit ${RECENT_REMINDERS}) r
+    ) as reminders,
+    array(select cause_id from mutations where run_id = $1 and generation = $2 and actor = 'operator') as applied_commands
+  from (select) one left join banks on run_id = $1 and generation = $2`);
+
+type SnapshotRow = RunRow &
+  Pick<RunSnapshot, "target" | "settings" | "seen"> & {
+    page: LoggedStep[];
+    covered: number;
+    coveredOffset: number;
+  };
+
+/** A run at one moment: all that a coach needs to load it or, given how far it is `covered`, its next page of steps. */
+export function readCoachedRun(
   database: Database,
   partition: number,
-  id: BankId,
-): Promise<{ reviewed: Reviewed; offsets: Offsets }> {
+  { runId, generation }: BankId,
+  coveredSoFar: number | null,
+): Promise<CoachedRun> {
   return database.transaction(async (sql) => {
-    await sql.script("set transaction isolation level repeatable read");
-    const totals = sql.query<Omit<Reviewed, "bank">>(
-      `select covered, read_through as read, sequence, json_build_object('tokens', tokens, 'usd', cost_usd) as spent,
-         (select coalesce(json_agg(r order by step), '[]') from (
-           select last_step as step, reminder as text from reviews
-           where run_id = $1 and generation = $2 and verdict = 'reminded' order by last_step desc limit $3) r
-         ) as reminders
-       from banks where run_id = $1 and generation = $2`,
-      [id.runId, id.generation, RECENT_REMINDERS],
-    );
-    // An operator's edits come with no review, so the last review's count may be short.
-    const sequences = sql.query<{ sequence: number }>(
-      "select coalesce(max(sequence), 0) as sequence from mutations where run_id = $1 and generation = $2",
-      [id.runId, id.generation],
-    );
-    const [[row], [newest], bank, offsets] = await Promise.all([
-      totals,
-      sequences,
-      readBank(sql, id.runId, id.generation),
+    await sql.script("set transaction isolation level repeatable read; set local enable_seqscan = off");
+    const first = coveredSoFar === null;
+    const [[row], offsets, forgotten, [progress], bank] = await Promise.all([
+      sql.query<SnapshotRow>(READ_SNAPSHOT, [
+        runId,
+        generation,
+        coveredSoFar,
+        first ? HISTORY_STEPS : REREAD_STEPS,
+      ]),
       readOffsets(sql, [partition]),
+      forgottenAmong(sql, [runId]),
+      first ? select<ReviewProgress>(sql, READ_PROGRESS, [runId, generation]) : [],
+      first ? readBank(sql, runId, generation) : null,
     ]);
-    const reviewed = {
-      ...(row ?? { covered: 0, read: 0, reminders: [], spent: { tokens: 0, usd: 0 } }),
-      sequence: newest?.sequence ?? 0,
-      bank,
+    const { page, seen, target, settings, covered, coveredOffset, ...stored } = row as SnapshotRow;
+    // A retention can take all of a run's records and leave its verdicts. Its next step is numbered after those.
+    const run = stored.id === null ? { ...newRun(runId, partition, 0), observed: covered } : stored;
+    const next = offsets["agent.steps"]?.[partition] ?? 0;
+    return {
+      snapshot: { next, run, forgotten: forgotten.size > 0, target, settings, steps: page, seen },
+      progress: progress && bank ? { ...progress, bank } : null,
+      offsets,
+      coveredOffset,
     };
-    return { reviewed, offsets };
   });
-}
-
-/** One statement, and so one snapshot. A run that is unknown or forgotten has only `projected`. */
-export async function readNews(
-  sql: Sql,
-  partition: number,
-  id: BankId,
-  wanted: NewsWanted,
-): Promise<News | { projected: number; observed: null }> {
-  const [news] = await select<News>(
-    sql,
-    prepared(`select o.next as projected, r.labels, r.owner, r.muted, r.ended_at is not null as ended, r.observed, b.settings,
-       coalesce(b.target, 0) as target, case when $4 then r.task end as task, case when $4 then r.policy end as policy,
-       case when r.forked_from_run is not null
-         then json_build_object('runId', r.forked_from_run, 'stepId', r.forked_from_step) end as forked_from,
-       (select coalesce(json_agg(json_build_object(
-           'number', s.number, 'id', s.id, 'offset', s.log_offset, 'late', s.late, 'imported', s.imported,
-           'compaction', s.compaction, 'observation', s.observation,
-           'action', case when a.id is not null
-             then json_build_object('text', a.text, 'reasoning', a.reasoning, 'toolCalls', a.tool_calls) end
-         ) order by s.number), '[]')
-        from steps s ${ACTION_OF_STEP} where s.run_id = $2 and s.number between $5 and $6) as steps,
-       (select coalesce(json_agg(json_build_object(
-           'id', c.id, 'kind', c.kind, 'content', c.content, 'entryId', c.entry_id) order by c.log_offset), '[]')
-        from commands c where c.run_id = $2 and $3 = 'live' and c.log_offset >= $7 and not exists (
-          select from mutations where run_id = $2 and generation = $3 and actor = 'operator' and cause_id = c.id)
-       ) as commands
-     from offsets o left join runs r on r.id = $2 left join banks b on b.run_id = $2 and b.generation = $3
-     where o.partition = $1 and o.topic = 'agent.steps'`),
-    [partition, id.runId, id.generation, wanted.task, wanted.firstStep, wanted.lastStep, wanted.commandsFrom],
-  );
-  return news ?? { projected: 0, observed: null };
 }
 
 /** The bank at the place where a fork branched off. Another owner's run gives nothing. */
@@ -152,7 +170,9 @@ export async function readForkedBank(
 export function readBacklog(sql: Sql, partition: number, limit: number): Promise<BankId[]> {
   return select(
     sql,
-    "select run_id, generation from banks where partition = $1 and covered < target order by run_id limit $2",
+    `select run_id, generation from banks b where partition = $1 and covered < target
+       and exists (select from steps where run_id = b.run_id and number > covered and number <= target)
+     order by run_id limit $2`,
     [partition, limit],
   );
 }

@@ -3,21 +3,20 @@ import type { MemoryAgent } from "@onbook/memory";
 import type { ReviewCompleted } from "@onbook/schemas";
 import type { Context } from "@onbook/service";
 import type { Database } from "@onbook/store";
-import type { Projection } from "./projection.ts";
 import type { CoachSettings } from "./settings.ts";
 import type { Slots } from "./slots.ts";
 import type { DailySpending } from "./spending.ts";
 
 /** What all of one coach's partitions share. */
-export interface Desk extends Context {
+export interface CoachContext extends Context {
   settings: CoachSettings;
   log: Log;
   database: Database;
-  projection: Projection;
   slots: Slots;
   spending: DailySpending;
   /** The memory agent for live runs, or under a replay's settings. Throws if those are bad. */
   agentFor(replaySettings: string | null): MemoryAgent;
+  /** Adds a committed review to the metrics. */
   count(review: ReviewCompleted, backlog: boolean): void;
   /** Aborted when the coach begins to stop. No review starts after that. */
   stopping: AbortSignal;

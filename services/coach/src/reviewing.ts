@@ -1,0 +1,61 @@
+// The moves of a run's state machine that take a review from `idle` through `queued` and `running` to its verdict.
+import type { Review } from "@onbook/memory";
+import { messageOf } from "@onbook/service";
+import { landReview, type Outcome, unreviewed } from "./land.ts";
+import { lastStepDue, lastStepOf, nextWork, type RunState, viewBefore, type Work } from "./state.ts";
+import { type Effect, type Environment, type Transition, write } from "./transition.ts";
+import { MOST_PENDING } from "./window.ts";
+
+export function planReview(state: RunState, environment: Environment): Transition | null {
+  const work = state.review.phase !== "idle" || state.reading === "fork" ? null : nextWork(state);
+  if (!work) return null;
+  const conclude = (trigger: string, review: Review): Transition =>
+    giveVerdict(state, work, { trigger, review, latencyMs: 0 }, environment);
+  try {
+    const plan = environment.agentFor(state.window.settings).plan(viewBefore(state, lastStepOf(work)));
+    if ("skip" in plan) return conclude("none", unreviewed("skipped", plan.skip, plan.reasonCode));
+    if (!work.backlog && lastStepDue(state) - state.covered > MOST_PENDING) {
+      return skipAsOverloaded(state, work, plan.trigger, environment);
+    }
+    const effects: Effect[] = [{ type: "requestSlot", backlog: work.backlog }];
+    return { state: { ...state, review: { phase: "queued", trigger: plan.trigger } }, effects };
+  } catch (error) {
+    return conclude("error", unreviewed("failed", messageOf(error), "other"));
+  }
+}
+
+/** Steps that came while the run waited for its slot join the review. */
+export function startReview(state: RunState, hasSlot: boolean, environment: Environment): Transition {
+  const work = nextWork(state);
+  if (!work || state.review.phase !== "queued")
+    return { state: { ...state, review: { phase: "idle" } }, effects: [] };
+  const { trigger } = state.review;
+  if (!hasSlot) return skipAsOverloaded(state, work, trigger, environment);
+  return {
+    state: { ...state, review: { phase: "running", trigger, work } },
+    effects: [{ type: "review", view: viewBefore(state, lastStepOf(work)) }],
+  };
+}
+
+export function finishReview(
+  state: RunState,
+  result: Omit<Outcome, "trigger">,
+  environment: Environment,
+): Transition {
+  if (state.review.phase !== "running") return { state, effects: [] };
+  return giveVerdict(state, state.review.work, { ...result, trigger: state.review.trigger }, environment);
+}
+
+function skipAsOverloaded(
+  state: RunState,
+  work: Work,
+  trigger: string,
+  environment: Environment,
+): Transition {
+  const review = unreviewed("skipped", "the coach is overloaded", "overloaded");
+  return giveVerdict(state, work, { trigger, review, latencyMs: 0 }, environment);
+}
+
+function giveVerdict(state: RunState, work: Work, outcome: Outcome, environment: Environment): Transition {
+  return write(landReview({ ...state, review: { phase: "idle" } }, work, outcome, environment));
+}

@@ -1,0 +1,44 @@
+// What goes into a run's state machine, and what comes out.
+import type { Bank, MemoryAgent, Review, View } from "@onbook/memory";
+import type { ForkPoint, OnbookEvent } from "@onbook/schemas";
+import type { ReviewProgress, RunSnapshot, StepsRecord } from "@onbook/store";
+import type { RunState } from "./state.ts";
+
+export type RunEvent =
+  | { type: "received"; records: StepsRecord[] }
+  | { type: "backlogFound" }
+  | { type: "runRead"; snapshot: RunSnapshot; progress: ReviewProgress | null }
+  | { type: "forkRead"; from: ForkPoint; bank: Bank | null }
+  | { type: "slotGranted" }
+  | { type: "slotRefused" }
+  | { type: "reviewed"; review: Review; latencyMs: number };
+
+export type Effect =
+  /** `covered` is null for a first load. The tables must hold `agent.steps` up to the offset `through`. */
+  | { type: "readRun"; covered: number | null; through: number }
+  | { type: "readFork"; from: ForkPoint; owner: string | null }
+  | { type: "requestSlot"; backlog: boolean }
+  | { type: "review"; view: View }
+  | { type: "write"; events: OnbookEvent[] }
+  | { type: "release"; offsets: number[] };
+
+export interface Transition {
+  state: RunState;
+  effects: Effect[];
+}
+
+/** The time, and the pure parts of the memory agent. */
+export interface Environment {
+  now: number;
+  agentFor(replaySettings: string | null): Pick<MemoryAgent, "plan" | "shrink" | "settingsFor">;
+}
+
+/** Events that must be written together, and the state once they are. */
+export interface Landing {
+  events: OnbookEvent[];
+  state: RunState;
+}
+
+export function write({ state, events }: Landing): Transition {
+  return { state, effects: [{ type: "write", events }] };
+}
