@@ -462,6 +462,9 @@ importers:
       '@onbook/log':
         specifier: workspace:*
         version: link:../../packages/log
+      '@onbook/memory':
+        specifier: workspace:*
+        version: link:../../packages/memory
       '@onbook/schemas':
         specifier: workspace:*
         version: link:../../schemas

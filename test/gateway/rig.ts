@@ -70,6 +70,7 @@ export async function gatewayTo(upstream: string, parts: Parts, given: Record<st
 /**
  * A log, tables and a projector for one test file. The test plays the coach: a step whose observation holds
  * `REMIND(text)` is reminded of that text, one that holds `SLOW` gets no verdict, and any other is met with silence.
+ * Likewise a proposal that holds `OBJECT(text)` gets that objection.
  */
 export async function openRig() {
   const log = await openEmbeddedLog({ path: ":memory:", partitions: 1 }, quiet());
@@ -85,12 +86,24 @@ export async function openRig() {
     const draft = { runId, at: Date.now(), reviewId: randomUUID(), stepIds: [stepId], reminder, owner };
     return log.publish([makeEvent("VerdictIssued", { ...draft, verdict })]);
   };
+  const answer = ({ runId, stepId, checkId }: EventOf<"ActionProposed">, objection: string | null) => {
+    const owner = all("RunStarted", runId)[0]?.owner ?? null;
+    const draft = { runId, at: Date.now(), stepId, checkId, objection, owner };
+    return log.publish([
+      makeEvent("CheckAnswered", { ...draft, outcome: objection ? "objected" : "silent" }),
+    ]);
+  };
+  const answerInText = async (proposal: EventOf<"ActionProposed">) => {
+    const text = proposal.text + proposal.toolCalls.map((call) => call.arguments).join();
+    if (!text.includes("SLOW")) await answer(proposal, /OBJECT\((.*?)\)/.exec(text)?.[1] ?? null);
+  };
   await log.consume({
     topics: ["agent.steps", "agent.deliveries"],
     from: "earliest",
     async onBatch({ records }) {
       for (const { event } of records) {
         events.push(event);
+        if (event.type === "ActionProposed") await answerInText(event);
         if (event.type !== "StepObserved") continue;
         const text = event.observation.map((part) => part.text).join();
         const isRepeat =
@@ -109,6 +122,7 @@ export async function openRig() {
     database,
     all,
     judge,
+    answer,
     /** A provider and a gateway that holds each call for its verdict. */
     async given(script?: Script, settings: Record<string, unknown> = {}) {
       events.length = 0;

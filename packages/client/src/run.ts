@@ -53,10 +53,29 @@ export interface Advice {
   reminder: string | null;
 }
 
+/** A tool as the model is told of it. An MCP tool can be given as it is. */
+export interface Tool {
+  name: string;
+  description?: string | undefined;
+  /** The JSON Schema of its arguments. */
+  parameters?: unknown;
+  /** MCP's annotations, such as `readOnlyHint`. */
+  annotations?: unknown;
+}
+
+export interface Check {
+  /** `unchecked` if the action needs no check, and null if Onbook could not be reached. */
+  outcome: string | null;
+  /** If there is one, run none of the calls, and give this text to the model as their result. */
+  objection: string | null;
+}
+
 export interface Run {
   readonly id: string;
   /** Call it just before each model call; before the first, with nothing. */
   step(step?: Step): Promise<Advice>;
+  /** Call it with the model's answer, before its calls run. Still send the action with the next step. */
+  check(proposal: { action: string | Action; tools?: Tool[] | undefined }): Promise<Check>;
   /** Waits for the verdict on the newest step. */
   verdict(): Promise<Advice>;
   /** `action` is the model's last answer. False if Onbook did not get it. */
@@ -93,10 +112,14 @@ export function openRun(options: RunOptions): Run {
     return fetch(address, request);
   }
 
-  async function post(route: string, body: object): Promise<Partial<Advice & { mode: string }> | null> {
+  async function post(
+    route: string,
+    body: object,
+  ): Promise<Partial<Advice & Check & { mode: string }> | null> {
     try {
       // A gateway that hangs would otherwise cost the agent a timeout at every step.
-      if (route === "steps" && Date.now() < restUntil) throw new Error("it timed out a moment ago");
+      if ((route === "steps" || route === "check") && Date.now() < restUntil)
+        throw new Error("it timed out a moment ago");
       const response = await send(route, body, AbortSignal.timeout(timeoutMs));
       if (response.ok) return (await response.json()) as Advice;
       const refusal = (await response.json().catch(() => null)) as { error?: { message?: string } } | null;
@@ -128,6 +151,12 @@ export function openRun(options: RunOptions): Run {
       });
       isOpen ||= answer !== null && answer.mode !== "off";
       return adviceIn(answer);
+    },
+    async check(proposal): Promise<Check> {
+      // A run that the gateway has not recorded, as in mode off, has no step to check against.
+      const answer =
+        isOpen || options.id ? await post("check", proposal) : { outcome: "unchecked", objection: null };
+      return { outcome: answer?.outcome ?? null, objection: answer?.objection ?? null };
     },
     verdict: async () => adviceIn(await post("verdict", {})),
     end: async (ending = {}) => (await post("end", ending)) !== null,

@@ -1,6 +1,7 @@
 export * from "./agent.ts";
 export { type Bank, type Edit, EMPTY_BANK, type Entry, evolve } from "./bank.ts";
 export { checkModel } from "./check.ts";
+export { objectionAfterRelease } from "./checks/objection.ts";
 export {
   type CheckRule,
   changedBy,
@@ -26,7 +27,7 @@ export {
   type Overrides,
   overrides,
 } from "./settings.ts";
-export { type Command, isPolling, spelled } from "./steps/commands.ts";
+export { type Command, callKey, isPolling, spelled } from "./steps/commands.ts";
 export { failureOf } from "./steps/failure.ts";
 export { type Outcome, outcomesOf } from "./steps/outcome.ts";
 export { extend, isLoop, type Streak } from "./steps/streaks.ts";

@@ -8,6 +8,8 @@ create table reported_steps (
   -- What hooks have said since the step began. Failed calls are hashes of their ids.
   compacted boolean not null,
   failed_calls text[] not null,
+  -- The action that a stop hook recorded.
+  action_id text,
   primary key (run_id, step_id)
 );
 create index reported_steps_run on reported_steps (run_id, at);
@@ -22,3 +24,17 @@ select run_id, step_id, owner, max(at), bool_or(handle = left(encode(sha256(conv
 from replies left join runs on runs.id = run_id, concat('compacted ', run_id, ' ', step_id) as name
 where depth = 0 group by run_id, step_id, owner;
 delete from replies where depth = 0;
+
+-- Every step that a gateway has claimed a reminder for. An expiry removes the row of `claims`, but it may come from a
+-- gateway that never heard of the delivery, so the step is kept here. It is not derived from the log.
+create table claimed_steps (
+  run_id text not null,
+  step_id text not null,
+  review_id text not null,
+  at timestamptz not null,
+  primary key (run_id, step_id, review_id)
+);
+create index claimed_steps_by_time on claimed_steps (at);
+insert into claimed_steps
+select run_id, step_id, review_id, now() from claims c where not exists
+  (select from deliveries d where (d.run_id, d.review_id) = (c.run_id, c.review_id) and delivered_at is not null);

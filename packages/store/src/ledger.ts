@@ -73,44 +73,52 @@ export function findIdleRuns(sql: Sql, before: number): Promise<{ id: string; ow
   );
 }
 
+/** `taken` means that another step holds the reminder. */
+export type Claim = "claimed" | "taken" | "muted";
+
 /**
- * Claims a reminder for a step, and says whether the step now holds it.
+ * Claims a reminder for a step, unless the run is muted.
  * `failedStepId` is a step that the caller claimed it for before, and whose call got no reply.
  */
 export async function claimReminder(
   sql: Sql,
   claim: { reviewId: string; runId: string; stepId: string; failedStepId: string | null },
-): Promise<boolean> {
-  const rows = await sql.query(
-    `insert into claims (review_id, run_id, step_id) values ($1, $2, $3)
-     on conflict (review_id) do update set step_id = $3
-       where claims.step_id = $3
-          or claims.step_id = $4 and not exists (select from ledger where run_id = $2 and review_id = $1)
-     returning 1`,
+): Promise<Claim> {
+  const [row] = await sql.query<{ result: Claim }>(
+    `with muted as (select from runs where id = $2 and muted),
+     claimed as (
+       insert into claims (review_id, run_id, step_id) select $1, $2, $3 where not exists (select from muted)
+       on conflict (review_id) do update set step_id = $3
+         where claims.step_id = $3
+            or claims.step_id = $4 and not exists (select from ledger where run_id = $2 and review_id = $1)
+       returning *),
+     kept as (insert into claimed_steps select run_id, step_id, review_id, now() from claimed on conflict do nothing)
+     select case when exists (select from claimed) then 'claimed'
+                 when exists (select from muted) then 'muted' else 'taken' end as result`,
     [claim.reviewId, claim.runId, claim.stepId, claim.failedStepId],
   );
-  return rows.length > 0;
+  return row?.result ?? "taken";
 }
 
-/** The steps that hold a claim whose outcome is not in the tables yet. The ledger may still gain an entry for each. */
+/**
+ * The claimed steps whose outcome is not in the tables yet. The ledger may still gain an entry for each.
+ * An expiry settles a claim only if it comes from the gateway that holds it, as for an objection or a refusal.
+ */
 export async function findOpenClaims(sql: Sql, runId: string): Promise<string[]> {
   const rows = await sql.query<{ step_id: string }>(
-    `select step_id from claims c where run_id = $1 and not exists
-       (select from deliveries where run_id = $1 and review_id = c.review_id and delivered_at is not null)`,
+    `select step_id from claimed_steps c where run_id = $1 and not exists
+       (select from deliveries where run_id = $1 and review_id = c.review_id
+          and (delivered_at is not null or objection or reason = 'refused'))`,
     [runId],
   );
   return rows.map((row) => row.step_id);
 }
 
-/**
- * Whether one of the steps may have carried a reminder.
- * A claim is stored before its reminder is used, so this holds even where the ledger has no entry yet. An expired
- * reminder counts too: a gateway that never heard of its delivery expires it, and that removes its claim.
- */
+/** Whether one of the steps was claimed. That is stored before a reminder is used, so it needs no ledger entry. */
 export async function mayHaveCarriedReminder(sql: Sql, runId: string, stepIds: string[]): Promise<boolean> {
   const rows = await sql.query(
-    `select from claims where run_id = $1 and step_id = any($2)
-     union all select from deliveries where run_id = $1 and delivered_at is null limit 1`,
+    `select from claimed_steps where run_id = $1 and step_id = any($2)
+     union all select from claims where run_id = $1 and step_id = any($2) limit 1`,
     [runId, stepIds],
   );
   return rows.length > 0;
@@ -175,7 +183,7 @@ export function findRunsOfReply(sql: Sql, lookupKeys: readonly string[]): Promis
 
 /** Deletes a bounded number, so that it never holds up the queries that calls wait for. */
 export async function pruneReplies(sql: Sql, before: number): Promise<void> {
-  for (const table of ["replies", "reported_steps"]) {
+  for (const table of ["replies", "reported_steps", "claimed_steps"]) {
     await sql.query(
       `delete from ${table} where ctid = any(array(select ctid from ${table} where at < $1 order by at limit 20000))`,
       [new Date(before)],

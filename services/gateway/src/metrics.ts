@@ -6,11 +6,17 @@ export interface Metrics {
   upstreamErrors: Counter;
   reminders: Counter<"outcome">;
   waits: Histogram<"outcome">;
+  checks: Counter<"resolution" | "reason">;
+  checkHolds: Histogram;
+  changedCalls: Counter;
+  oversizedReplies: Counter;
   dropped: Counter<"reason">;
   ledgerFailures: Counter;
   thinkingDrops: Counter;
   gauge(name: string, help: string, read: () => number): void;
 }
+
+const HOLD_SECONDS = [0.01, 0.05, 0.25, 1, 5, 15, 30, 60];
 
 export function createMetrics(registry: Registry): Metrics {
   const named = (name: string, help: string): { name: string; help: string; registers: Registry[] } => ({
@@ -31,8 +37,18 @@ export function createMetrics(registry: Registry): Metrics {
     waits: new Histogram({
       ...named("wait_seconds", "Time that calls were held for a verdict."),
       labelNames: ["outcome"],
-      buckets: [0.01, 0.05, 0.25, 1, 5, 15, 30, 60],
+      buckets: HOLD_SECONDS,
     }),
+    checks: counter("checks", "Proposals, by what the agent got and why.", "resolution", "reason"),
+    checkHolds: new Histogram({
+      ...named("check_hold_seconds", "Time that replies waited for a check."),
+      buckets: HOLD_SECONDS,
+    }),
+    changedCalls: counter("changed_calls", "Redos whose reply gave up or altered what was proposed."),
+    oversizedReplies: counter(
+      "oversized_replies",
+      "Replies that were too large to hold, and so were not checked.",
+    ),
     dropped: counter("dropped_events", "Events that will never reach the log.", "reason"),
     ledgerFailures: counter("ledger_failures", "Database operations that failed or took too long."),
     thinkingDrops: counter("thinking_drops", "Calls that let the provider drop mismatched thinking."),

@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { messageOf } from "@onbook/service";
+import { type CallStages, ReplyCheck } from "./check/reply-check.ts";
 import type { Core } from "./core/core.ts";
 import { HttpError, sendError } from "./http-error.ts";
 import { Identifier } from "./identify/identifier.ts";
@@ -12,15 +13,15 @@ import { CallReminders } from "./remind/call-reminders.ts";
 import type { Route } from "./route/table.ts";
 
 /** A call that has passed the identify and remind stages. */
-interface ObservedCall {
-  reminders: CallReminders;
-  recorder: CallRecorder;
+interface ObservedCall extends CallStages {
+  /** Set once the provider has answered. */
+  check?: ReplyCheck;
   /** Records the outcome, the first time that it is called. It never rejects. */
   finish(reply: ProviderReply | null, interruption: string | null): Promise<void>;
 }
 
 /**
- * Takes a request along the line route → read → identify → remind → relay → record, each of which is a folder.
+ * Takes a request along the line route → read → identify → remind → relay → check → record, each of which is a folder.
  * Whatever goes wrong in observing a call, it still goes through.
  */
 export class ModelProxy {
@@ -52,7 +53,13 @@ export class ModelProxy {
       observed =
         call && (await this.#observe(call, signal).catch((error) => this.#core.reportUnobserved(error)));
       const readWith = observed?.recorder.readsReply ? route.adapter : undefined;
-      reply = await callProvider({ route, request, body, signal, readWith }, observed?.reminders ?? null);
+      const agent = { route, request, body, signal, readWith };
+      reply = await callProvider(agent, observed?.reminders ?? null);
+      if (observed) {
+        observed.check = new ReplyCheck(this.#core, observed, agent);
+        const chosen = observed.check.choose(reply, response);
+        reply = (await chosen.catch((error) => this.#core.reportUnobserved(error))) ?? reply;
+      }
       await reply.passOn(response, signal, async () => observed?.finish(reply, null));
     } catch (error) {
       const { provider, upstream } = route;
@@ -84,11 +91,14 @@ export class ModelProxy {
       const finish: ObservedCall["finish"] = async (reply, interruption) => {
         if (isFinished) return;
         isFinished = true;
+        const report = (error: unknown): null => core.reportUnobserved(error);
+        if (reply && !interruption) await observed.check?.recordInShadow(reply).catch(report);
+        const recorded = recorder.recordReply(reply?.reader ?? null, interruption, reminders).catch(report);
         this.#identifier.release(identified);
-        const recorded = recorder.recordReply(reply?.reader ?? null, interruption, reminders);
-        await recorded.catch((error) => core.reportUnobserved(error));
+        await recorded;
       };
-      return { reminders, recorder, finish };
+      const observed: ObservedCall = { identified, reminders, recorder, finish };
+      return observed;
     } catch (error) {
       this.#identifier.release(identified);
       throw error;

@@ -1,3 +1,4 @@
+import { checkSettings } from "@onbook/memory";
 import {
   type AccessSettings,
   httpUrl,
@@ -39,7 +40,11 @@ export const gatewaySettings = z.object({
     value: "WHEN",
     help: "hold a call for its verdict: never, cue (after a failure, a repeat or a compaction) or always",
   }),
-  waitDeadline: setting(timeout.prefault("30s"), { value: "DURATION", help: "longest that a call is held" }),
+  waitDeadline: setting(timeout.prefault("30s"), {
+    value: "DURATION",
+    help: "longest that a call or a reply is held",
+  }),
+  ...checkSettings.shape,
   placement: setting(z.enum(["stay", "once"]).prefault("stay"), {
     value: "HOW",
     help: "whether a reminder stays in the history (stay) or is seen by one call (once)",

@@ -22,5 +22,11 @@ export function objectionText(notice: string, fact: string): string {
   return `${notice}\n${fact}\nThe decision is yours. If it is still right in the light of this, do it again.`;
 }
 
+/** The same objection for an agent that got its reply after all, without the claim that it was withheld. */
+export function objectionAfterRelease(objection: string): string {
+  const fact = objection.split("\n").slice(1, -1).join("\n") || objection;
+  return `Your last reply could not be withheld, so its calls may have run. This speaks against it:\n${fact}`;
+}
+
 /** Whether a tool's result is an objection, as it is where a hook has denied the call. */
 export const isObjection = (result: string): boolean => result.includes(WITHHELD);

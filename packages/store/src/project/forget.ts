@@ -43,6 +43,7 @@ export async function forget({ sql, tally }: Target, runIds: string[]): Promise<
     ...RUN_TABLES,
     replies: "run_id",
     reported_steps: "run_id",
+    claimed_steps: "run_id",
   })) {
     await sql.query(`delete from ${table} where ${column} = any($1)`, [runIds]);
   }

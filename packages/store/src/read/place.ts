@@ -12,6 +12,7 @@ interface ReportedStep {
   at: number;
   compacted: boolean;
   failedCalls: string[];
+  actionId: string | null;
 }
 
 /** Where a run stands, for a gateway that is given its steps one by one and never its history. */
@@ -22,6 +23,8 @@ export interface StoredPosition {
   hasStep: boolean;
   /** Whether this owner has reported any step of the run. */
   isReported: boolean;
+  /** When the proxy last relayed a reply of the run. */
+  proxiedAt: number | null;
 }
 
 /** Gateways write `replies` and `reported_steps` at once, and prune them. `steps` trails the log, and stays. */
@@ -33,7 +36,7 @@ export async function readPosition(
   const [position] = await sql.query<StoredPosition>(
     `select (select labels from runs where id = $1) as labels,
        (select json_build_object('stepId', id, 'at', extract(epoch from newest.at) * 1000,
-          'compacted', coalesce(compacted, false), 'failedCalls', coalesce(failed_calls, '{}'))
+          'compacted', coalesce(compacted, false), 'failedCalls', coalesce(failed_calls, '{}'), 'actionId', action_id)
         from ((select step_id as id, at from replies where run_id = $1 order by at desc limit 1)
               union all (select step_id, at from reported_steps where run_id = $1 order by at desc limit 1)
               union all (select id, at from steps where run_id = $1 order by number desc limit 1)) newest
@@ -41,7 +44,8 @@ export async function readPosition(
         order by newest.at desc limit 1) as newest,
        exists (select from steps where run_id = $1 and id = $2
                union all select from reported_steps where run_id = $1 and step_id = $2) as "hasStep",
-       exists (select from reported_steps where run_id = $1 and owner is not distinct from $3) as "isReported"`,
+       exists (select from reported_steps where run_id = $1 and owner is not distinct from $3) as "isReported",
+       (select (extract(epoch from max(at)) * 1000)::float8 from replies where run_id = $1) as "proxiedAt"`,
     [run.id, stepId, run.owner],
   );
   return position;
@@ -50,10 +54,10 @@ export async function readPosition(
 /** Adds to what the step's row holds, since hooks for one step may reach several gateways at once. */
 export async function saveReportedStep(sql: Sql, run: RunKey, step: ReportedStep): Promise<void> {
   await sql.query(
-    `insert into reported_steps as saved values ($1, $2, $3, $4, $5, $6)
-     on conflict (run_id, step_id) do update set compacted = saved.compacted or $5,
+    `insert into reported_steps as saved values ($1, $2, $3, $4, $5, $6, $7)
+     on conflict (run_id, step_id) do update set compacted = saved.compacted or $5, action_id = coalesce($7, saved.action_id),
        failed_calls = array(select distinct unnest(saved.failed_calls || $6::text[]))`,
-    [run.id, step.stepId, run.owner, new Date(step.at), step.compacted, step.failedCalls],
+    [run.id, step.stepId, run.owner, new Date(step.at), step.compacted, step.failedCalls, step.actionId],
   );
 }
 

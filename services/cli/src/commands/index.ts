@@ -10,6 +10,7 @@ export const COMMANDS: Record<string, () => Promise<Command>> = {
   console: async () => (await import("./services.ts")).consoleService,
   analytics: async () => (await import("./services.ts")).analytics,
   // In and out.
+  hook: async () => (await import("./hook.ts")).hook,
   import: async () => (await import("./import.ts")).importRuns,
   export: async () => (await import("./export.ts")).exportRuns,
   // Looking.

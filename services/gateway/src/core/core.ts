@@ -3,6 +3,7 @@ import type { Log, Subscription } from "@onbook/log";
 import { type Mode, makeEvent, type ReminderDelivered, type StepObserved } from "@onbook/schemas";
 import { type Context, childController, keepTrying, messageOf, repeat } from "@onbook/service";
 import { type Database, findIdleRuns, readModes, readStoredRun, reportGateway } from "@onbook/store";
+import { Checks } from "../check/checks.ts";
 import { createMetrics, type Metrics } from "../metrics.ts";
 import { Outbox } from "../record/outbox.ts";
 import { showsTrouble } from "../remind/cue.ts";
@@ -29,6 +30,7 @@ export class Core {
   readonly tables: Tables;
   readonly runs: Runs;
   readonly reminders: Reminders;
+  readonly checks = new Checks(this);
   /** Aborted when the gateway begins to stop. */
   readonly draining: AbortSignal;
   /** Deliveries by any gateway, as the log reports them. */
@@ -108,7 +110,9 @@ export class Core {
   }
 
   end({ id, owner }: Pick<ActiveRun, "id" | "owner">, reason: string): void {
-    this.reminders.expire(id, this.reminders.inbox.of(id, owner), "ended");
+    const verdicts = this.reminders.inbox.of(id, owner);
+    this.reminders.expire(id, verdicts, "ended");
+    this.reminders.expireDeferred(id, verdicts, "ended");
     this.#outbox.send(makeEvent("RunEnded", { runId: id, at: this.context.now(), reason }));
     this.runs.remove(id);
   }
@@ -155,7 +159,7 @@ export class Core {
         from: "latest",
         onBatch: ({ records }) => {
           for (const { event } of records) {
-            if (event.type === "CheckAnswered") continue;
+            if (event.type === "CheckAnswered") this.checks.receive(event);
             this.reminders.inbox.receive(event);
             if (event.type === "ReminderDelivered") this.events.emit("delivered", event);
           }

@@ -16,12 +16,17 @@ export interface ActiveRun {
   seenAt: number;
   /** Calls in flight, which keep it from going idle. */
   calls: number;
+  /** Whether a claim of being done has been checked since the user last spoke. */
+  isDoneChecked: boolean;
+  /** The ids of the tool calls in the last reply that the proxy checked. A hook need not check them again. */
+  checkedCalls: string[];
+  /** Whether its model calls come through this gateway's proxy, so that its hooks must record no step. */
+  isProxied: boolean;
+  /** The step that a hook recorded for a prompt, and the history hash of the proxied call that turned out to be it. */
+  promptStep: { stepId: string; historyHash: string | null } | null;
 }
 
-type Draft<T extends "RunStarted" | "StepObserved" | "StepActed" | "OutcomeReported"> = Omit<
-  Drafts[T],
-  "runId" | "at" | "owner"
-> & {
+type Draft<T extends keyof Drafts> = Omit<Drafts[T], "runId" | "at" | "owner"> & {
   at?: number;
 };
 
@@ -55,6 +60,10 @@ export class Runs {
       recentActions: [],
       seenAt: this.#now(),
       calls: 0,
+      isDoneChecked: false,
+      checkedCalls: [],
+      isProxied: false,
+      promptStep: null,
     };
     this.#active.set(id, run);
     return run;
@@ -86,6 +95,7 @@ export class Runs {
   observe(run: ActiveRun, draft: Draft<"StepObserved">, keys: readonly Secret[] = []): StepObserved {
     const event = makeEvent("StepObserved", { at: this.#now(), ...draft, runId: run.id });
     if (!run.steps.has(event.stepId)) {
+      if (event.observation.some((part) => part.speaker === "user")) run.isDoneChecked = false;
       run.steps.set(event.stepId, run.steps.size);
       this.#publish(run, event, keys);
     }
@@ -97,6 +107,14 @@ export class Runs {
     if (event.error === null)
       run.recentActions = [...run.recentActions, actionHash(event)].slice(-RECENT_ACTIONS);
     this.#publish(run, event, keys);
+  }
+
+  propose(run: ActiveRun, draft: Draft<"ActionProposed">, keys: readonly Secret[] = []): void {
+    this.#publish(run, makeEvent("ActionProposed", { at: this.#now(), ...draft, runId: run.id }), keys);
+  }
+
+  resolve(run: ActiveRun, draft: Draft<"ProposalResolved">): void {
+    this.#publish(run, makeEvent("ProposalResolved", { at: this.#now(), ...draft, runId: run.id }), []);
   }
 
   score(run: ActiveRun, draft: Draft<"OutcomeReported">): void {

@@ -7,7 +7,17 @@ import type { ActiveRun } from "../core/runs.ts";
 import { HttpError } from "../http-error.ts";
 import type { Caller } from "../read/caller.ts";
 import { actionOf, reportOf } from "./report.ts";
-import { accepted, endBody, errorAnswer, outcomeBody, runPath, stepAnswer, stepBody } from "./shapes.ts";
+import {
+  accepted,
+  checkAnswer,
+  checkBody,
+  endBody,
+  errorAnswer,
+  outcomeBody,
+  runPath,
+  stepAnswer,
+  stepBody,
+} from "./shapes.ts";
 import type { Steps } from "./steps.ts";
 
 export interface ApiContext {
@@ -83,6 +93,28 @@ export function addApi(scope: FastifyInstance, { core, steps, callerOf, signalOf
       });
       if (!found) throw new HttpError(404, "This run has no recorded step.");
       return found;
+    },
+  });
+
+  app.post("/v1/runs/:id/check", {
+    schema: {
+      operationId: "checkAction",
+      summary: "Have the model's answer checked before it is acted on",
+      description: "The action is not recorded by this. Send it with the next step, whether it ran or not.",
+      params: runPath,
+      body: checkBody,
+      response: { 200: checkAnswer.describe("The check ended, or was not needed."), ...errors },
+    },
+    async handler(request, reply) {
+      const { params, body } = request;
+      const signal = signalOf(reply);
+      const { text = "", reasoning = null, toolCalls = [] } = actionOf(body.action) ?? {};
+      const tools = (body.tools ?? []).map((tool) => ({
+        ...tool,
+        parameters: tool.parameters ?? tool.inputSchema,
+      }));
+      const options = { placement: "api" as const, signal, labels: callerOf(request).labels, tools };
+      return steps.checks.check(await find(request, params.id), { text, reasoning, toolCalls }, options);
     },
   });
 

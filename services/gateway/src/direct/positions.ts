@@ -11,12 +11,16 @@ export interface NewestStep {
   compacted: boolean;
   /** The `failureHash` of each tool call that has failed. */
   failedCalls: string[];
+  /** The id of the action that a stop hook recorded for it. */
+  actionId: string | null;
 }
 
 /** What the gateway knows of a run whose requests hold no history. */
 export interface Position {
   labels: Record<string, string>;
   newest: NewestStep | null;
+  /** Whether the run's model calls come by proxy, at any gateway. */
+  isProxied: boolean;
 }
 
 /** Keeps each run's position in memory, and in the tables for other gateways and for the next start. */
@@ -29,7 +33,7 @@ export class Positions {
   }
 
   of(run: ActiveRun): Position {
-    const position = this.#positions.get(run) ?? { labels: {}, newest: null };
+    const position = this.#positions.get(run) ?? { labels: {}, newest: null, isProxied: false };
     this.#positions.set(run, position);
     return position;
   }
@@ -42,9 +46,14 @@ export class Positions {
     const [mine, theirs] = [position.newest, stored?.newest];
     if (mine && mine.stepId === theirs?.stepId) {
       mine.at = Math.max(mine.at, theirs.at);
+      mine.actionId ??= theirs.actionId;
       mine.compacted ||= theirs.compacted;
       mine.failedCalls = [...new Set([...mine.failedCalls, ...theirs.failedCalls])];
     } else if (theirs && theirs.at > (mine?.at ?? -1)) position.newest = theirs;
+    const { context, settings } = this.#core;
+    position.isProxied = run.isProxied || (stored?.proxiedAt ?? 0) > context.now() - settings.idleTime;
+    // The proxy's rows are written in batches, so its newest step may not be in the tables yet.
+    if (run.isProxied && !(position.newest && !run.steps.has(position.newest.stepId))) position.newest = null;
     position.newest ??= this.#newestInMemory(run);
     return stepId !== null && (Boolean(stored?.hasStep) || run.steps.has(stepId));
   }
@@ -53,7 +62,7 @@ export class Positions {
   advance(run: ActiveRun, stepId: string): number {
     const position = this.of(run);
     const at = Math.max(this.#core.context.now(), Math.ceil(position.newest?.at ?? 0) + 1);
-    position.newest = { stepId, at, compacted: false, failedCalls: [] };
+    position.newest = { stepId, at, compacted: false, failedCalls: [], actionId: null };
     return at;
   }
 
@@ -83,7 +92,7 @@ export class Positions {
   #newestInMemory(run: ActiveRun): NewestStep | null {
     const { judged } = this.#core.reminders.inbox.of(run.id, run.owner);
     const stepId = [...run.steps.keys()].at(-1) ?? judged.at(-1);
-    return stepId ? { stepId, at: 0, compacted: false, failedCalls: [] } : null;
+    return stepId ? { stepId, at: 0, compacted: false, failedCalls: [], actionId: null } : null;
   }
 }
 

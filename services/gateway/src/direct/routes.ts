@@ -8,7 +8,8 @@ import { HttpError } from "../http-error.ts";
 import { readCaller } from "../read/caller.ts";
 import { MB } from "../settings.ts";
 import { type ApiContext, addApi } from "./api.ts";
-import { ClaudeCodeHooks } from "./claude-code.ts";
+import { HOOK_READERS } from "./hook-input.ts";
+import { Hooks } from "./hooks.ts";
 import { problemIn } from "./problem.ts";
 import { Steps } from "./steps.ts";
 
@@ -90,27 +91,30 @@ async function addDocument(scope: FastifyInstance): Promise<void> {
 }
 
 function addHooks(scope: FastifyInstance, { core, steps, callerOf, signalOf }: ApiContext): void {
-  const hooks = new ClaudeCodeHooks(core, steps);
+  const hooks = new Hooks(core, steps);
   let quietUntil = 0;
-  scope.post("/v1/hooks/claude-code", {
-    schema: {
-      operationId: "claudeCodeHook",
-      summary: "The URL for all of Claude Code's HTTP hooks",
-      description:
-        "The body is the hook's input. The answer is empty, or holds a reminder as additionalContext.",
-    },
-    // Claude Code shows an error status to its user, and puts some hooks' bodies into the prompt, even `{}`.
-    errorHandler(error, _request, reply) {
-      core.metrics.unparsed.inc({ side: "request" });
-      const cause = error instanceof z.ZodError ? problemIn(error.issues, "the body") : error.message;
-      if (core.context.now() >= quietUntil) {
-        core.context.logger.warn(`A Claude Code hook went unobserved (${cause}).`);
-        quietUntil = core.context.now() + LOG_INTERVAL_MS;
-      }
-      return reply.code(200).send();
-    },
-    async handler(request, reply) {
-      return reply.send((await hooks.handle(request.body, callerOf(request), signalOf(reply))) ?? undefined);
-    },
-  });
+  for (const [client, { title, read }] of Object.entries(HOOK_READERS))
+    scope.post(`/v1/hooks/${client}`, {
+      schema: {
+        operationId: `${client.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase())}Hook`,
+        summary: `The URL for all of ${title}'s hooks`,
+        description:
+          "The body is the hook's input. The answer is empty, holds a reminder as additionalContext, or refuses a call or a stop.",
+      },
+      // Claude Code shows an error status to its user, and puts some hooks' bodies into the prompt, even `{}`.
+      errorHandler(error, _request, reply) {
+        core.metrics.unparsed.inc({ side: "request" });
+        const cause = error instanceof z.ZodError ? problemIn(error.issues, "the body") : error.message;
+        if (core.context.now() >= quietUntil) {
+          core.context.logger.warn(`A ${title} hook went unobserved (${cause}).`);
+          quietUntil = core.context.now() + LOG_INTERVAL_MS;
+        }
+        return reply.code(200).send();
+      },
+      async handler(request, reply) {
+        return reply.send(
+          (await hooks.handle(read(request.body), callerOf(request), signalOf(reply))) ?? undefined,
+        );
+      },
+    });
 }

@@ -87,6 +87,40 @@ export const stepBody = z
   );
 export type StepBody = z.output<typeof stepBody>;
 
+export const checkBody = z.strictObject({
+  action: action.describe("What the model answered to the newest step, before any of its calls has run."),
+  tools: optional(
+    z
+      .array(
+        z.looseObject({
+          name: z.string().min(1),
+          description: optional(z.string(), "What the model is told about it."),
+          parameters: z
+            .unknown()
+            .optional()
+            .describe("The JSON Schema of its arguments. MCP's inputSchema works too."),
+          annotations: z.unknown().optional().describe("MCP's annotations, such as readOnlyHint."),
+        }),
+      )
+      .max(MAX_ITEMS),
+    "The definitions of the agent's tools, or of those that it calls.",
+  ),
+});
+
+export const checkAnswer = z.object({
+  mode: z.enum(["on", "shadow", "off"]).describe("Only on gives objections."),
+  outcome: z
+    .string()
+    .describe(
+      "objected, silent, suppressed, skipped or failed; deadline, outage, abandoned or shadow if the answer was " +
+        "not waited for; unchecked if the action needs no check.",
+    ),
+  objection: z
+    .string()
+    .nullable()
+    .describe("If there is one, run none of the calls, and give this text to the model as their result."),
+});
+
 export const endBody = z.strictObject({
   reason: optional(id, "Why it ended; finished by default."),
   action: optional(action, "The model's last answer."),

@@ -3,6 +3,7 @@ import { readVerdict } from "@onbook/store";
 import { hashOf, message } from "@onbook/transcripts";
 import type { Core } from "../core/core.ts";
 import type { ActiveRun } from "../core/runs.ts";
+import { ActionChecks } from "./action-checks.ts";
 import { Positions } from "./positions.ts";
 
 export type Action = Omit<Drafts["StepActed"], "runId" | "at" | "stepId" | "actionId" | "toolCalls"> & {
@@ -36,11 +37,13 @@ export interface StepAnswer {
 /** Steps that do not come by proxy. The caller keeps a reminder in its own history, so no ledger is needed. */
 export class Steps {
   readonly positions: Positions;
+  readonly checks: ActionChecks;
   readonly #core: Core;
 
   constructor(core: Core) {
     this.#core = core;
     this.positions = new Positions(core);
+    this.checks = new ActionChecks(core, this.positions);
   }
 
   /**
@@ -58,6 +61,8 @@ export class Steps {
     const { stepId } = known;
     const wasSeen = await positions.refresh(run, stepId);
     const position = positions.of(run);
+    if (options.placement === "hook" && position.isProxied)
+      return { stepId, mode: "on", verdict: null, reminder: null };
     const hasNewLabel = Object.keys(known.labels).some((key) => !Object.hasOwn(position.labels, key));
     position.labels = { ...known.labels, ...position.labels };
     const mode = await core.mode(position.labels);
@@ -94,6 +99,48 @@ export class Steps {
     if (newest && reason !== null) this.#core.end(run, reason);
   }
 
+  /** Records the reply with which an agent under hooks stopped, and with a reason ends the run. */
+  async stop(run: ActiveRun, action: Action, reason: string | null): Promise<void> {
+    await this.positions.refresh(run);
+    const position = this.positions.of(run);
+    run.promptStep = null;
+    if (!position.isProxied && (await this.#core.mode(position.labels)) !== "off") {
+      this.#continueAfterStop(run, action);
+      const { newest } = position;
+      if (newest) this.#act(run, newest.stepId, action);
+      if (newest && !action.error) newest.actionId = actionIdOf(newest.stepId, action);
+      await this.positions.save(run);
+    }
+    if (position.newest && reason !== null) this.#core.end(run, reason);
+  }
+
+  /** Publishes and saves the step that follows a blocked stop. `why` is what the agent was told, if that is known. */
+  async resume(run: ActiveRun, why?: string): Promise<void> {
+    if (this.#continueAfterStop(run, null, why)) await this.positions.save(run);
+  }
+
+  /**
+   * When a hook blocks a stop, the model is called again with no hook before it. So an action that follows a stop,
+   * and is not that stop reported twice, gets a step of its own. Says whether it added one.
+   */
+  #continueAfterStop(
+    run: ActiveRun,
+    action: Action | null,
+    why = "A hook told the agent to go on.",
+  ): boolean {
+    const { newest } = this.positions.of(run);
+    if (!newest?.actionId || (action && newest.actionId === actionIdOf(newest.stepId, action))) return false;
+    const stepId = hashOf(newest.stepId, "continued");
+    const at = this.positions.advance(run, stepId);
+    this.#core.runs.observe(run, {
+      at,
+      stepId,
+      previousStepId: newest.stepId,
+      observation: [message("system", why)],
+    });
+    return true;
+  }
+
   #publish(run: ActiveRun, { stepId, opening, action, observation, compaction }: ReportedStep): void {
     const position = this.positions.of(run);
     const observe = (id: string, parts: ObservationPart[], isCompacted: boolean): void => {
@@ -111,12 +158,13 @@ export class Steps {
     if (action && !position.newest) {
       observe(hashOf(run.id, "opening"), opening.task ? [message("user", opening.task)] : [], false);
     }
+    if (action) this.#continueAfterStop(run, action);
     if (action && position.newest) this.#act(run, position.newest.stepId, action);
     observe(stepId, observation, compaction);
   }
 
   #act(run: ActiveRun, stepId: string, action: Action): void {
-    this.#core.runs.act(run, { ...action, stepId, actionId: hashOf(stepId, JSON.stringify(action)) });
+    this.#core.runs.act(run, { ...action, stepId, actionId: actionIdOf(stepId, action) });
   }
 
   async #answer(run: ActiveRun, stepId: string, mode: Mode, options: AnswerOptions): Promise<StepAnswer> {
@@ -149,4 +197,8 @@ export class Steps {
     if (verdict && judged.at(-1) === stepId) return verdict;
     return (await this.#core.tables.ask((sql) => readVerdict(sql, run.id, stepId)))?.value ?? null;
   }
+}
+
+function actionIdOf(stepId: string, action: Action): string {
+  return hashOf(stepId, JSON.stringify(action));
 }

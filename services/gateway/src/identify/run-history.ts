@@ -8,6 +8,7 @@ import {
 import type { Tables } from "../core/tables.ts";
 import type { Call } from "../read/call.ts";
 import { contentKey, type HashedStep, signatureHash, stepIdOf } from "../read/history.ts";
+import { isObjection } from "../remind/inbox.ts";
 
 /** What is known of one reply in a history. */
 interface KnownReply {
@@ -63,7 +64,9 @@ export class RunHistory {
   addDelivery(stepId: string, entry: LedgerEntry): void {
     const key = entry.replyHash.slice(0, KEY_LENGTH);
     const entries = this.#known.get(key)?.entries ?? [];
-    if (entries.some(({ replyHash, runId }) => replyHash === entry.replyHash && runId === entry.runId))
+    if (
+      entries.some(({ replyHash, reviewId }) => replyHash === entry.replyHash && reviewId === entry.reviewId)
+    )
       return;
     this.#set(key, stepId, [...entries, entry]);
   }
@@ -133,10 +136,16 @@ export class RunHistory {
       const entries = this.#known.get(step.key)?.entries ?? [];
       const isInherited = !firstOwn || step.end < firstOwn.end;
       const signature = signatureHash(step.action);
-      const entry = signature
-        ? entries.find(({ replyHash }) => replyHash === step.key + signature)
-        : (entries.find((entry) => entry.runId === runId) ?? (isInherited ? entries[0] : undefined));
-      return entry ? [{ ...entry, step }] : [];
+      const owner =
+        entries.some((entry) => entry.runId === runId) || !isInherited ? runId : entries[0]?.runId;
+      const matching = entries.filter((entry) =>
+        signature ? entry.replyHash === step.key + signature : entry.runId === owner,
+      );
+      // A step can have had a reminder, and then an objection.
+      return [false, true].flatMap((objection) => {
+        const entry = matching.find(({ reviewId }) => isObjection(reviewId) === objection);
+        return entry ? [{ ...entry, step }] : [];
+      });
     });
   }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { type ForkPoint, isUsableId, type StepObserved } from "@onbook/schemas";
-import { saveLedgerEntries } from "@onbook/store";
-import { joinActions, taskOf } from "@onbook/transcripts";
+import { readPosition, saveLedgerEntries } from "@onbook/store";
+import { joinActions, type Reply, taskOf } from "@onbook/transcripts";
 import type { Core } from "../core/core.ts";
 import type { ActiveRun } from "../core/runs.ts";
 import type { IdentifiedCall, Identifier } from "../identify/identifier.ts";
@@ -9,6 +9,8 @@ import { policyOf } from "../read/call.ts";
 import { keysOf, signatureHash, stepIdOf } from "../read/history.ts";
 import type { ReplyReader } from "../relay/reply-reader.ts";
 import type { CallReminders } from "../remind/call-reminders.ts";
+
+const MAX_PROMPT_AGE_MS = 60_000;
 
 /** The record stage: publishes one proxied call's observation before the provider is called, and its action after. */
 export class CallRecorder {
@@ -18,6 +20,8 @@ export class CallRecorder {
   readonly #identified: IdentifiedCall;
   readonly #arrivedAt: number;
   #previousStepId: string | null = null;
+  /** Set if a hook has already recorded this step, under this id. */
+  #promptStepId: string | null = null;
 
   constructor(core: Core, identifier: Identifier, identified: IdentifiedCall) {
     this.#core = core;
@@ -32,12 +36,34 @@ export class CallRecorder {
     return kind === "turn" || (kind === "compaction" && !call.runId);
   }
 
-  /** Publishes the step. Null if the call is no step, or has no run yet. */
+  /** Publishes the step. Null if the call is no step, has no run yet, or has had its reminder from a hook. */
   async recordObservation(): Promise<StepObserved | null> {
     const { call, run, history, kind, forkedFrom } = this.#identified;
     if (!run || kind !== "turn") return null;
+    this.#promptStepId = await this.#takePromptStep(run);
     const mayBeFork = call.runId && !run.labels && !history.last && !call.parentRunId;
-    return this.#observe(run, mayBeFork ? await this.#identifier.finder.forkPoint(call) : forkedFrom);
+    const step = this.#observe(run, mayBeFork ? await this.#identifier.finder.forkPoint(call) : forkedFrom);
+    return this.#promptStepId ? null : step;
+  }
+
+  /** The call's run. A call without one opens it now, named after this reply, and its step is published. */
+  runFor(reply: Reply): ActiveRun {
+    const identified = this.#identified;
+    if (identified.run) return identified.run;
+    const { last, isStored } = identified.call;
+    const [key = ""] = keysOf(
+      last.before,
+      last.action ? joinActions([last.action, reply]) : reply,
+      isStored ?? false,
+    );
+    identified.run = this.#identifier.openRun(identified, reply, key);
+    identified.run.calls++;
+    this.#observe(identified.run, null);
+    return identified.run;
+  }
+
+  stepIdIn(run: ActiveRun): string {
+    return this.#promptStepId ?? stepIdOf(run.id, this.#identified.call.last.before);
   }
 
   /** Resolves once the agent's next call, at any gateway, will find what it needs of this one. */
@@ -48,8 +74,8 @@ export class CallRecorder {
   ): Promise<void> {
     const { runs, tables, metrics, context } = this.#core;
     const { call, kind } = this.#identified;
-    let { run } = this.#identified;
     if (kind !== "turn") {
+      const { run } = this.#identified;
       if (run && reader) this.#identifier.finder.noteSummary(run.id, run.owner, reader.reply(null).text);
       return;
     }
@@ -61,13 +87,9 @@ export class CallRecorder {
     const action = call.last.action ? joinActions([call.last.action, reply]) : reply;
     const keys = keysOf(call.last.before, action, call.isStored ?? false);
     const { id, model, usage, stopReason, error } = reply;
-    if (!run) {
-      if (error) return;
-      run = this.#identifier.openRun(this.#identified, reply, keys[0] ?? "");
-      this.#observe(run, null);
-    }
-
-    const stepId = stepIdOf(run.id, call.last.before);
+    if (!this.#identified.run && error) return;
+    const run = this.runFor(reply);
+    const stepId = this.stepIdIn(run);
     const { text, reasoning, toolCalls } = error ? reply : action;
     const ids = { stepId, actionId: randomUUID(), replyId: id && isUsableId(id) ? id : null };
     const latencyMs = Math.max(0, Math.round(context.now() - this.sentAt));
@@ -95,6 +117,27 @@ export class CallRecorder {
     ]);
   }
 
+  /** A client's prompt hook fires before its first model call, when nothing shows yet that it uses the proxy too. */
+  async #takePromptStep(run: ActiveRun): Promise<string | null> {
+    const { tables, context } = this.#core;
+    const { isClaudeCode, headers, last } = this.#identified.call;
+    const { promptStep, isProxied } = run;
+    run.isProxied = true;
+    if (isProxied) return promptStep?.historyHash === last.before ? promptStep.stepId : null;
+    if (!isClaudeCode && !("thread-id" in headers)) return null;
+    const stored = promptStep ? null : (await tables.ask((sql) => readPosition(sql, run, null)))?.value;
+    const newest = stored?.isReported ? stored.newest : null;
+    const since = Math.max(stored?.proxiedAt ?? 0, context.now() - MAX_PROMPT_AGE_MS);
+    const stepId =
+      promptStep?.stepId ?? (newest && !newest.actionId && newest.at > since ? newest.stepId : null);
+    if (!stepId) return null;
+    run.promptStep = { stepId, historyHash: last.before };
+    if (!run.steps.has(stepId)) run.steps.set(stepId, run.steps.size);
+    // The run is announced again, because hooks do not see the policy.
+    run.labels = null;
+    return stepId;
+  }
+
   #observe(run: ActiveRun, forkedFrom: ForkPoint | null): StepObserved {
     const { call, history } = this.#identified;
     const { parentRunId, taskKey, labels, model, last, keys } = call;
@@ -104,7 +147,7 @@ export class CallRecorder {
     const opening = { at, origin: "gateway" as const, parentRunId, taskKey, forkedFrom };
     this.#core.runs.start(run, labels, () => ({ ...opening, task: task(), policy: policyOf(call) }), keys);
 
-    const stepId = stepIdOf(run.id, last.before);
+    const stepId = this.stepIdIn(run);
     const { previousStepId, compaction } = history.follow(run.id, call);
     this.#previousStepId = previousStepId === stepId ? null : previousStepId;
     const step = { at, stepId, previousStepId: this.#previousStepId, compaction, model };

@@ -3,19 +3,27 @@ import type { ServerResponse } from "node:http";
 import type { Dispatcher } from "undici";
 import type { Adapter } from "../adapters/adapter.ts";
 import { decodeBody } from "../read/body.ts";
+import { decoder } from "../read/encoding.ts";
+import { MB } from "../settings.ts";
 import { replyHeaders } from "./headers.ts";
 import { ReplyReader } from "./reply-reader.ts";
 
+/** A longer reply is passed on unchecked. A stream of 64,000 tokens has about half of this. */
+export const MAX_HELD_BYTES = 16 * MB;
 const MAX_ERROR_MB = 1;
+const KEEP_ALIVE_MS = 5000;
 
 /** A reply that is arriving from a provider. It can be held, and then or at once be passed on, byte for byte. */
 export class ProviderReply {
   readonly status: number;
   /** Null if the reply is only relayed. */
   readonly reader: ReplyReader | null;
+  heldBytes = 0;
   readonly #upstream: Dispatcher.ResponseData;
   readonly #chunks: AsyncIterator<Buffer>;
   readonly #held: Buffer[] = [];
+  /** Why the reply broke off while it was held. */
+  #failure: unknown = null;
 
   constructor(upstream: Dispatcher.ResponseData, readWith: Adapter | undefined) {
     this.status = upstream.statusCode;
@@ -24,16 +32,48 @@ export class ProviderReply {
     this.#chunks = upstream.body[Symbol.asyncIterator]();
   }
 
-  /** Reads the rest of the reply into memory. */
-  async hold(): Promise<void> {
-    for (let chunk = await this.#next(); chunk; chunk = await this.#next()) this.#held.push(chunk);
+  /**
+   * Reads the reply into memory, and says whether all of it is there. It stops early at `isEnough` and at the limit.
+   * It never rejects: a reply that breaks off does so for the agent too, when it is passed on.
+   */
+  async hold(isEnough: () => boolean = () => false): Promise<boolean> {
+    try {
+      while (!isEnough() && this.heldBytes <= MAX_HELD_BYTES) {
+        const chunk = this.reader?.isComplete ? null : await this.#next();
+        if (!chunk) return true;
+        this.#held.push(chunk);
+        this.heldBytes += chunk.length;
+      }
+    } catch (error) {
+      this.#failure = error;
+    }
+    return false;
   }
 
   /** Holds an error reply, and returns its body. It is empty if it cannot be decoded. */
   async errorText(): Promise<string> {
     await this.hold();
-    const encoding = this.#upstream.headers["content-encoding"]?.toString();
-    return decodeBody(Buffer.concat(this.#held), encoding, MAX_ERROR_MB).then(String, () => "");
+    return decodeBody(Buffer.concat(this.#held), this.#encoding, MAX_ERROR_MB).then(String, () => "");
+  }
+
+  /** Gives up a reply that the agent will not get. */
+  discard(): void {
+    this.#upstream.body.on("error", () => {}).destroy();
+  }
+
+  /**
+   * While a stream is held, sends the agent bytes that it ignores, until the function returned is called.
+   * The headers must then go out before it is known which reply follows, so they name no length or encoding.
+   */
+  keepAlive(response: ServerResponse): () => void {
+    const bytes = this.reader?.keepAlive;
+    if (!bytes) return () => {};
+    const timer = setInterval(() => {
+      const { "content-length": _length, "content-encoding": _encoding, ...headers } = this.#upstream.headers;
+      if (!response.headersSent) response.writeHead(this.status, replyHeaders(headers));
+      response.write(bytes);
+    }, KEEP_ALIVE_MS);
+    return () => clearInterval(timer);
   }
 
   /**
@@ -41,18 +81,29 @@ export class ProviderReply {
    * whole reply, so `record` is awaited before the last byte is sent. It may be called more than once.
    */
   async passOn(response: ServerResponse, signal: AbortSignal, record: () => Promise<void>): Promise<void> {
-    response.writeHead(this.status, replyHeaders(this.#upstream.headers));
-    const held = this.#held.length > 0 ? Buffer.concat(this.#held.splice(0)) : null;
+    signal.throwIfAborted();
+    const output = decoder(response.headersSent ? this.#encoding : undefined, (piece) =>
+      response.write(piece),
+    );
+    if (!response.headersSent) response.writeHead(this.status, replyHeaders(this.#upstream.headers));
+    const held = this.#held.length > 1 ? Buffer.concat(this.#held.splice(0)) : this.#held.pop();
     if (!held && this.#upstream.body.readableLength === 0) response.flushHeaders();
     for (let chunk = held ?? (await this.#next()); chunk; chunk = await this.#next()) {
       if (this.reader?.isComplete) await record();
-      if (!response.write(chunk)) await once(response, "drain", { signal });
+      await output.write(chunk);
+      if (response.writableNeedDrain) await once(response, "drain", { signal });
     }
     await record();
+    await output.end();
     response.end();
   }
 
+  get #encoding(): string | undefined {
+    return this.#upstream.headers["content-encoding"]?.toString();
+  }
+
   async #next(): Promise<Buffer | null> {
+    if (this.#failure) throw this.#failure;
     const { done, value } = await this.#chunks.next();
     if (done) return null;
     await this.reader?.read(value);

@@ -36,7 +36,7 @@ export async function callProvider(
 }
 
 /** Sends the body as it came, or else the rewritten one, which is never compressed. */
-async function send(agent: AgentRequest, rewrite: Rewrite | null | undefined): Promise<ProviderReply> {
+export async function send(agent: AgentRequest, rewrite: Rewrite | null | undefined): Promise<ProviderReply> {
   const { route, request, signal } = agent;
   const headers = Object.assign(requestHeaders(request.headers), rewrite?.headers);
   if (rewrite) delete headers["content-encoding"];

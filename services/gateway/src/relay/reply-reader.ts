@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { type Assembler, type Dialect, fieldsOf, type Reply } from "@onbook/transcripts";
+import { type Assembler, type Dialect, type Fields, fieldsOf, type Reply } from "@onbook/transcripts";
 import type { Adapter, StreamFormat } from "../adapters/adapter.ts";
 import { type Decoder, decoder } from "../read/encoding.ts";
 import { MB } from "../settings.ts";
@@ -11,6 +11,11 @@ const MAX_REPLY_BYTES = 128 * MB;
 export class ReplyReader {
   /** False once the reply has turned out to be unreadable. */
   understood = true;
+  /** What a stream showed first. Null until it has shown either. */
+  opensWith: ReturnType<Adapter["contentOf"]> = null;
+  readonly #contentOf: Adapter["contentOf"];
+  /** The body as far as it has been read, so that the check and the record parse it once. */
+  #body: Fields | null = null;
   readonly #format: StreamFormat | null;
   readonly #assembler: Assembler | null;
   readonly #pieces: Uint8Array[] = [];
@@ -22,13 +27,22 @@ export class ReplyReader {
   readonly #status: number;
   readonly #headers: IncomingHttpHeaders;
 
-  constructor({ dialect, streamFormat }: Adapter, status: number, headers: IncomingHttpHeaders) {
+  constructor({ dialect, streamFormat, contentOf }: Adapter, status: number, headers: IncomingHttpHeaders) {
     this.#dialect = dialect;
+    this.#contentOf = contentOf;
     this.#status = status;
     this.#headers = headers;
     this.#format = streamFormat(headers["content-type"] ?? "");
     this.#assembler = this.#format ? dialect.assembler() : null;
     this.#remaining = Number(headers["content-length"] ?? Number.POSITIVE_INFINITY);
+  }
+
+  get isStream(): boolean {
+    return this.#format !== null;
+  }
+
+  get keepAlive(): StreamFormat["keepAlive"] {
+    return this.#format?.keepAlive ?? null;
   }
 
   /** Whether a client that has the bytes read so far will take the reply as complete. */
@@ -38,11 +52,14 @@ export class ReplyReader {
 
   async read(chunk: Buffer): Promise<void> {
     this.#remaining -= chunk.length;
+    this.#body = null;
     try {
       this.#decoding ??= decoder(this.#headers["content-encoding"], this.#sink());
       if (this.understood) await this.#decoding.write(chunk);
     } catch {
       this.understood = false;
+      // It cannot be checked, so it is not held any longer.
+      this.opensWith ??= "text";
     }
   }
 
@@ -58,10 +75,19 @@ export class ReplyReader {
     return { ...reply, error: reply.error ?? interruption ?? (isCutOff ? "the stream ended early" : null) };
   }
 
+  /** The reply as one JSON document, however it came. It is empty if it cannot be read. */
+  body(): Fields {
+    try {
+      this.#body ??= this.#assembler?.body() ?? fieldsOf(JSON.parse(Buffer.concat(this.#pieces).toString()));
+      return this.#body;
+    } catch {
+      return {};
+    }
+  }
+
   #parse(): Reply {
     try {
-      const body = this.#assembler?.body() ?? fieldsOf(JSON.parse(Buffer.concat(this.#pieces).toString()));
-      return this.#dialect.readReply(body);
+      return this.#dialect.readReply(this.body());
     } catch {
       return this.#dialect.readReply({});
     }
@@ -71,7 +97,10 @@ export class ReplyReader {
     const end = (): void => {
       this.#sawLastEvent = true;
     };
-    const feed = this.#format?.parser((event) => this.#assembler?.add(event) && end(), end);
+    const feed = this.#format?.parser((event) => {
+      this.opensWith ??= this.#contentOf(event);
+      if (this.#assembler?.add(event)) end();
+    }, end);
     return (piece) => {
       this.#size += piece.length;
       if (this.#size > MAX_REPLY_BYTES) throw new RangeError("The reply is too large to read.");

@@ -17,13 +17,20 @@ export interface Rewrite {
 
 type PlacedReminder = Reminder & Insert & { isPutBack: boolean };
 
+const SEPARATOR = "\n\n";
+
 /** The remind stage: the reminders of one proxied call, those that are put back and the new one. */
 export class CallReminders {
+  /** Whether the agent is retrying a step that was redone. It gets the same objection, and no second check. */
+  isRetryOfRedo = false;
   readonly #core: Core;
   readonly #identified: IdentifiedCall;
   readonly #old: PlacedReminder[];
   #new: PlacedReminder | null = null;
-  #withdrawn: Reminder | null = null;
+  #objection: PlacedReminder | null = null;
+  /** An objection to the previous step's reply, which could not be redone. */
+  #deferred: PlacedReminder | null = null;
+  #withdrawn: Reminder[] = [];
   /** Whether an old reminder may be missing, so that signatures of thinking may not match. */
   #dropThinking: boolean;
   #hasCountedDrop = false;
@@ -37,14 +44,20 @@ export class CallReminders {
   }
 
   get hasNew(): boolean {
-    return this.#new !== null;
+    return this.#fresh.length > 0;
+  }
+
+  /** Whether the provider accepts a reminder at the end of this call. */
+  get hasPlace(): boolean {
+    const { call } = this.#identified;
+    return !call.last.action && call.adapter.acceptsReminder?.(call) !== false;
   }
 
   /** Waits for the step's verdict if `--wait` says so, and claims the run's pending reminder for this call. */
   async claimNew(step: StepObserved, signal: AbortSignal): Promise<void> {
     const { call, run, mode } = this.#identified;
-    const { reminders, settings } = this.#core;
-    if (!run || call.last.action || call.adapter.acceptsReminder?.(call) === false) return;
+    const { reminders } = this.#core;
+    if (!run || !this.hasPlace) return;
     const recentActions = (): string[] =>
       call.isDelta
         ? run.recentActions
@@ -56,23 +69,34 @@ export class CallReminders {
       const index = call.steps.findLastIndex(({ before }) => stepIdOf(run.id, before) === earlier);
       return index < 0 ? 0 : call.steps.length - 1 - index;
     });
-    if (!reminder) return;
-    // A provider that keeps the history keeps the reminder in it too.
-    const placement = call.isDelta ? "stay" : settings.placement;
-    const isPutBack = !call.isDelta && (placement === "stay" || Boolean(call.adapter.putsBackOnce?.(call)));
-    this.#new = { reviewId: reminder.reviewId, text: reminder.text, step: call.last, placement, isPutBack };
+    if (reminder) this.#new = this.#place(reminder);
+    await this.#claimObjection(run, step.stepId);
+  }
+
+  /** Adds an objection for a redo. Returns null, or the reason for which it may not be used. */
+  async addObjection(run: ActiveRun, stepId: string, objection: Reminder): Promise<string | null> {
+    const claim = await this.#core.reminders.claimInLedger(run, objection.reviewId, stepId, null);
+    if (claim !== "claimed") return claim;
+    // A step has one objection in the ledger, so one from the step before joins it.
+    const text = [this.#deferred?.text ?? [], objection.text].flat().join(SEPARATOR);
+    this.#objection = this.#place({ ...objection, text });
+    return null;
+  }
+
+  withdrawObjection(): void {
+    this.#objection = null;
   }
 
   /** Takes the new reminder out again, after the provider refused the call with it. */
   withdrawNew(): void {
-    this.#withdrawn = this.#new;
-    this.#new = null;
+    this.#withdrawn = this.#fresh;
+    this.#new = this.#deferred = this.#objection = null;
   }
 
   /** Null if the request goes as it came, which it also does after a fault of the gateway's own. */
   rewrite(): Rewrite | null {
     const { call, history } = this.#identified;
-    const inserts = this.#new ? [...this.#old, this.#new] : this.#old;
+    const inserts = onePerStep([...this.#old, ...this.#fresh]);
     if (inserts.length === 0 && !this.#dropThinking) return null;
     try {
       const { edits, headers, dropsThinking } = call.adapter.rewrite(call, inserts, this.#dropThinking);
@@ -82,7 +106,7 @@ export class CallReminders {
       }
       return edits.length > 0 ? { body: splice(call.bytes, edits), headers } : null;
     } catch (error) {
-      this.#new = null;
+      this.#new = this.#deferred = this.#objection = null;
       return this.#core.reportUnobserved(error);
     }
   }
@@ -103,19 +127,50 @@ export class CallReminders {
   deliver(run: ActiveRun, stepId: string, replyHashes: string[]): LedgerEntry[] {
     const { last } = this.#identified.call;
     // A reply that lengthens a trailing assistant turn changes its hash, and the turn's reminder must stay with it.
-    const reminder = this.#new ?? this.#old.find(({ step }) => step === last);
-    if (!reminder) return [];
-    const { reviewId, text, placement, isPutBack } = reminder;
-    const historyHash = isPutBack ? last.before : null;
-    return (isPutBack ? replyHashes : [null]).flatMap((replyHash) => {
-      this.#core.reminders.deliver(run, reminder, { stepId, placement, historyHash, replyHash });
-      return replyHash ? [{ replyHash, reviewId, runId: run.id, text, placement }] : [];
+    const carried = [...this.#old.filter(({ step }) => step === last), ...this.#fresh];
+    if (this.#objection && this.#deferred)
+      this.#core.reminders.publishExpiry(run.id, this.#deferred.reviewId, "superseded");
+    return carried.flatMap(({ reviewId, text, placement, isPutBack }) => {
+      const historyHash = isPutBack ? last.before : null;
+      return (isPutBack ? replyHashes : [null]).flatMap((replyHash) => {
+        this.#core.reminders.deliver(run, { reviewId, text }, { stepId, placement, historyHash, replyHash });
+        return replyHash ? [{ replyHash, reviewId, runId: run.id, text, placement }] : [];
+      });
     });
   }
 
   /** Call it once the provider has accepted the call, which shows that a withdrawn reminder caused its error. */
   expireWithdrawn(run: ActiveRun): void {
-    if (this.#withdrawn) this.#core.reminders.refused(run, this.#withdrawn.reviewId);
+    for (const { reviewId } of this.#withdrawn) this.#core.reminders.refused(run, reviewId);
+  }
+
+  /** The reminders that no earlier call had. */
+  get #fresh(): PlacedReminder[] {
+    return [this.#new, this.#objection ?? this.#deferred].filter((reminder) => reminder !== null);
+  }
+
+  #place({ reviewId, text }: Reminder): PlacedReminder {
+    const { call } = this.#identified;
+    // A provider that keeps the history keeps the reminder in it too.
+    const placement = call.isDelta ? "stay" : this.#core.settings.placement;
+    const isPutBack = !call.isDelta && (placement === "stay" || Boolean(call.adapter.putsBackOnce?.(call)));
+    return { reviewId, text, step: call.last, placement, isPutBack };
+  }
+
+  async #claimObjection(run: ActiveRun, stepId: string): Promise<void> {
+    const { reminders } = this.#core;
+    const { mode } = this.#identified;
+    const verdicts = reminders.inbox.of(run.id, run.owner);
+    const { objection, deferred } = verdicts;
+    if (mode === "on" && objection?.stepId === stepId) {
+      this.#objection = this.#place(objection);
+      this.isRetryOfRedo = true;
+    } else if (deferred) {
+      const claim =
+        mode === "on" ? await reminders.claimInLedger(run, deferred.reviewId, stepId, null) : mode;
+      if (claim === "claimed") this.#deferred = this.#place(deferred);
+      else reminders.expireDeferred(run.id, verdicts, claim);
+    }
   }
 
   async #mayHaveCarriedReminder(): Promise<boolean> {
@@ -126,4 +181,14 @@ export class CallReminders {
       (await this.#core.tables.ask((sql) => mayHaveCarriedReminder(sql, run.id, stepIds)))?.value ?? true
     );
   }
+}
+
+/** Joins a step's reminder and objection, since some providers refuse two added messages in a row. */
+function onePerStep(reminders: readonly Insert[]): Insert[] {
+  const joined = new Map<Insert["step"], Insert>();
+  for (const { step, text, placement } of reminders) {
+    const earlier = joined.get(step);
+    joined.set(step, { step, placement, text: earlier ? earlier.text + SEPARATOR + text : text });
+  }
+  return [...joined.values()];
 }

@@ -1,4 +1,10 @@
-import type { ReminderDelivered, ReminderExpired, Verdict, VerdictIssued } from "@onbook/schemas";
+import type {
+  CheckAnswered,
+  ReminderDelivered,
+  ReminderExpired,
+  Verdict,
+  VerdictIssued,
+} from "@onbook/schemas";
 import type { StoredRun } from "@onbook/store";
 import { LRUCache } from "lru-cache";
 import { frame } from "./frame.ts";
@@ -8,6 +14,10 @@ export interface Reminder {
   /** Framed, as it is inserted. */
   text: string;
 }
+
+/** Every check's id starts with this, and so does the `reviewId` of its objection. */
+export const OBJECTION_PREFIX = "proposal-";
+export const isObjection = (reviewId: string): boolean => reviewId.startsWith(OBJECTION_PREFIX);
 
 export interface Pending extends Reminder {
   /** The last step that its review covered. */
@@ -26,6 +36,10 @@ export interface RunVerdicts {
   pending: Pending | null;
   /** The last reminder that went out, which a retry of its step gets again. */
   delivered: (Reminder & { stepId: string }) | null;
+  /** The last objection that went into a proxied call, which a retry of its step gets again. */
+  objection: (Reminder & { stepId: string }) | null;
+  /** An objection to a reply that could not be redone. It waits for the run's next call. */
+  deferred: Reminder | null;
   /** Reminders that are settled. The two topics are not ordered with each other, so this may come first. */
   settled: string[];
   listeners: Set<() => void>;
@@ -62,6 +76,8 @@ export class Inbox {
         verdict: null,
         pending: null,
         delivered: null,
+        objection: null,
+        deferred: null,
         settled: [],
         listeners: new Set(),
       };
@@ -77,13 +93,21 @@ export class Inbox {
     );
   }
 
-  receive(event: VerdictIssued | ReminderDelivered | ReminderExpired): void {
-    if (event.type === "VerdictIssued") {
+  receive(event: VerdictIssued | CheckAnswered | ReminderDelivered | ReminderExpired): void {
+    if (event.type === "VerdictIssued" || event.type === "CheckAnswered") {
+      const verdicts = this.of(event.runId, event.owner);
       this.received++;
-      this.#addVerdict(event);
+      verdicts.overdue = false;
+      if (event.type === "VerdictIssued") this.#addVerdict(verdicts, event);
+      for (const listener of verdicts.listeners) listener();
       return;
     }
     for (const verdicts of this.#byRun.get(event.runId)?.values() ?? []) {
+      if (event.objection) {
+        if (verdicts.deferred?.reviewId === event.reviewId) verdicts.deferred = null;
+        if (event.type === "ReminderDelivered" && event.historyHash) verdicts.objection = event;
+        continue;
+      }
       const isKnown = verdicts.pending?.reviewId === event.reviewId;
       if (isKnown && event.type === "ReminderDelivered") {
         verdicts.delivered = { reviewId: event.reviewId, text: event.text, stepId: event.stepId };
@@ -104,9 +128,7 @@ export class Inbox {
     else verdicts.pending = { reviewId, text, stepId, claimedFor: null };
   }
 
-  #addVerdict({ runId, owner, reviewId, stepIds, verdict, reminder }: VerdictIssued): void {
-    const verdicts = this.of(runId, owner);
-    verdicts.overdue = false;
+  #addVerdict(verdicts: RunVerdicts, { runId, reviewId, stepIds, verdict, reminder }: VerdictIssued): void {
     verdicts.judged = [...verdicts.judged, ...stepIds].slice(-REMEMBERED);
     verdicts.verdict = verdict;
     const isNew = !verdicts.settled.includes(reviewId) && verdicts.pending?.reviewId !== reviewId;
@@ -114,7 +136,6 @@ export class Inbox {
       if (verdicts.pending) this.#superseded(runId, verdicts);
       verdicts.pending = { reviewId, text: frame(reminder), stepId: stepIds.at(-1) ?? "", claimedFor: null };
     }
-    for (const listener of verdicts.listeners) listener();
   }
 
   sweep(): void {

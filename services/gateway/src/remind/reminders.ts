@@ -1,9 +1,9 @@
 import { type Mode, makeEvent } from "@onbook/schemas";
-import { claimReminder } from "@onbook/store";
+import { type Claim, claimReminder } from "@onbook/store";
 import type { Core } from "../core/core.ts";
 import type { ActiveRun } from "../core/runs.ts";
 import type { Outbox } from "../record/outbox.ts";
-import { Inbox, type Reminder, type RunVerdicts } from "./inbox.ts";
+import { Inbox, isObjection, type Reminder, type RunVerdicts } from "./inbox.ts";
 
 /** Where a reminder went. The hashes are null where the client or the provider keeps it in the history. */
 export interface Delivery {
@@ -40,8 +40,14 @@ export class Reminders {
   async wait(run: ActiveRun, stepId: string, signal: AbortSignal): Promise<void> {
     const verdicts = this.inbox.of(run.id, run.owner);
     if (verdicts.judged.includes(stepId)) return;
-    const received = this.inbox.received;
     const stopTimer = this.#core.metrics.waits.startTimer();
+    stopTimer({ outcome: await this.waitUntil(run, () => verdicts.judged.includes(stepId), signal) });
+  }
+
+  /** Waits for the coach to answer, and says what ended the wait: `verdict`, `deadline`, `outage` or `abandoned`. */
+  async waitUntil(run: ActiveRun, isAnswered: () => boolean, signal: AbortSignal): Promise<string> {
+    const verdicts = this.inbox.of(run.id, run.owner);
+    const received = this.inbox.received;
     this.#outbox.flush();
     const outcome = await new Promise<string>((resolve) => {
       const finish = (result: string): void => {
@@ -51,7 +57,7 @@ export class Reminders {
         resolve(result);
       };
       const check = (): void => {
-        if (verdicts.judged.includes(stepId)) finish("verdict");
+        if (isAnswered()) finish("verdict");
         else if (signal.aborted || this.#core.draining.aborted) finish("abandoned");
         else if (this.#outbox.stalled || verdicts.overdue || this.#silentAt === this.inbox.received)
           finish("outage");
@@ -65,7 +71,7 @@ export class Reminders {
       this.#silentAt = received;
       verdicts.overdue = true;
     }
-    stopTimer({ outcome });
+    return outcome;
   }
 
   /**
@@ -93,14 +99,23 @@ export class Reminders {
 
     const { reviewId, claimedFor: failedStepId } = pending;
     pending.claimedFor = stepId;
-    const claim = await this.#core.tables.ask((sql) =>
-      claimReminder(sql, { reviewId, runId: run.id, stepId, failedStepId }),
-    );
-    if (claim?.value) return pending;
-    if (claim && verdicts.pending === pending) verdicts.pending = null;
+    const claim = await this.claimInLedger(run, reviewId, stepId, failedStepId);
+    if (claim === "claimed") return pending;
+    if (claim === "muted" && verdicts.pending === pending) this.expire(run.id, verdicts, claim);
+    if (claim === "taken" && verdicts.pending === pending) verdicts.pending = null;
     // A claim that took too long may still land, so the next one names it as the claim to replace.
-    if (!claim) pending.claimedFor = failedStepId ?? stepId;
+    if (claim === "outage") pending.claimedFor = failedStepId ?? stepId;
     return null;
+  }
+
+  async claimInLedger(
+    run: ActiveRun,
+    reviewId: string,
+    stepId: string,
+    failedStepId: string | null,
+  ): Promise<Claim | "outage"> {
+    const claim = { reviewId, runId: run.id, stepId, failedStepId };
+    return (await this.#core.tables.ask((sql) => claimReminder(sql, claim)))?.value ?? "outage";
   }
 
   deliver(run: ActiveRun, { reviewId, text }: Reminder, delivery: Delivery): void {
@@ -111,29 +126,48 @@ export class Reminders {
       at: this.#core.context.now(),
       reviewId,
       text,
+      objection: isObjection(reviewId),
     });
-    if (verdicts.delivered?.reviewId !== reviewId) this.#core.metrics.reminders.inc({ outcome: "delivered" });
+    const isFirst = !event.objection && verdicts.delivered?.reviewId !== reviewId;
+    if (isFirst) this.#core.metrics.reminders.inc({ outcome: "delivered" });
     this.inbox.receive(event);
-    verdicts.delivered = { reviewId, text, stepId: delivery.stepId };
+    if (!event.objection) verdicts.delivered = { reviewId, text, stepId: delivery.stepId };
     this.#outbox.send(event);
+  }
+
+  /** Keeps an objection for the run's next call at this gateway. */
+  defer(run: ActiveRun, objection: Reminder): void {
+    const verdicts = this.inbox.of(run.id, run.owner);
+    this.expireDeferred(run.id, verdicts, "superseded");
+    verdicts.deferred = objection;
+  }
+
+  expireDeferred(runId: string, { deferred }: RunVerdicts, reason: string): void {
+    if (deferred) this.publishExpiry(runId, deferred.reviewId, reason);
   }
 
   /** The provider took a call without this reminder, and not with it. */
   refused(run: ActiveRun, reviewId: string): void {
     const verdicts = this.inbox.of(run.id, run.owner);
     if (verdicts.pending?.reviewId === reviewId) this.expire(run.id, verdicts, "refused");
+    if (verdicts.deferred?.reviewId === reviewId) this.expireDeferred(run.id, verdicts, "refused");
   }
 
   /** Gives up the run's undelivered reminder, if it has one. */
   expire(runId: string, verdicts: RunVerdicts, reason: string): void {
-    if (!verdicts.pending) return;
+    if (verdicts.pending) this.publishExpiry(runId, verdicts.pending.reviewId, reason);
+  }
+
+  publishExpiry(runId: string, reviewId: string, reason: string): void {
+    const objection = isObjection(reviewId);
     const event = makeEvent("ReminderExpired", {
       runId,
       at: this.#core.context.now(),
-      reviewId: verdicts.pending.reviewId,
+      reviewId,
       reason,
+      objection,
     });
-    this.#core.metrics.reminders.inc({ outcome: reason });
+    if (!objection) this.#core.metrics.reminders.inc({ outcome: reason });
     this.inbox.receive(event);
     this.#outbox.send(event);
   }

@@ -2,33 +2,14 @@ import { randomUUID } from "node:crypto";
 import type { ObservationPart } from "@onbook/schemas";
 import { contentText, fieldsOf, hashOf, message, stringOf, toolResult, userParts } from "@onbook/transcripts";
 import { LRUCache } from "lru-cache";
-import { z } from "zod";
 import type { Core } from "../core/core.ts";
 import type { ActiveRun } from "../core/runs.ts";
 import { type Caller, usable } from "../read/caller.ts";
 import { MB } from "../settings.ts";
+import { checkStop, checkToolUse, toolCallOf } from "./hook-checks.ts";
+import type { Hook } from "./hook-input.ts";
 import { failureHash } from "./positions.ts";
 import type { Action, Steps } from "./steps.ts";
-
-/** Claude Code adds fields and events all the time, so only what cannot be done without is required. */
-const text = z.string().catch("");
-const toolUse = { tool_name: text, tool_use_id: text, tool_input: z.unknown().optional() };
-const hookInput = z.object({
-  hook_event_name: z.string(),
-  session_id: z.string().min(1),
-  agent_id: text,
-  agent_type: text,
-  model: text,
-  prompt_id: text,
-  prompt: text,
-  ...toolUse,
-  tool_calls: z.array(z.object({ ...toolUse, tool_response: z.unknown().optional() })).default([]),
-  is_interrupt: z.boolean().catch(false),
-  error: text,
-  last_assistant_message: text,
-  compact_summary: text,
-});
-type Hook = z.output<typeof hookInput>;
 
 /** A sub-agent that has been asked for. The hook for its start has its id, but not its task. */
 interface SubagentRequest {
@@ -38,7 +19,7 @@ interface SubagentRequest {
   parentRunId: string;
 }
 
-interface HookCall {
+export interface HookCall {
   hook: Hook;
   caller: Caller;
   run: ActiveRun;
@@ -49,11 +30,12 @@ interface HookCall {
 
 const MAX_SUBAGENT_REQUESTS = 100;
 const SPAWNS = /^(?:Agent|Task)$/;
-/** Failures that come before a tool runs, and so fire no hook of their own. */
-const REJECTED = /^<tool_use_error>/;
+/** How Claude Code words a call that was invalid or denied. It never ran, so no failure hook fires for it. */
+const REJECTED =
+  /^(?:<tool_use_error>|PreToolUse:\S{1,200} hook |Hook PreToolUse:|Permission (?:to use|for this) |Claude requested permissions to |The user doesn't want to (?:proceed|take)|This command requires approval|<onbook-memory>)/;
 
-/** Turns Claude Code's hooks into steps. Runs get the ids that they would have by proxy or by import. */
-export class ClaudeCodeHooks {
+/** Turns Claude Code's and Codex's hooks into steps and checks. Runs get the ids that they would have by proxy. */
+export class Hooks {
   /** These hold agents' text before it is masked, so they stay in memory. */
   readonly #subagentRequests = new LRUCache<string, SubagentRequest[]>({
     maxSize: 32 * MB,
@@ -71,9 +53,8 @@ export class ClaudeCodeHooks {
     this.#steps = steps;
   }
 
-  /** The hook's output, or null when there is nothing to say. Throws for a body that is not a hook's. */
-  async handle(body: unknown, caller: Caller, signal: AbortSignal): Promise<object | null> {
-    const hook = hookInput.parse(body);
+  /** The hook's output, or null when there is nothing to say. */
+  async handle(hook: Hook, caller: Caller, signal: AbortSignal): Promise<object | null> {
     // Summaries and suggestions are written by agents without a type, and are not work.
     if (hook.agent_id && !hook.agent_type) return null;
     const root = caller.runId ?? usable(hook.session_id) ?? "";
@@ -82,16 +63,14 @@ export class ClaudeCodeHooks {
       caller.owner,
     );
     if (!run) return null;
-    const additionalContext = await this.#dispatch({ hook, caller, run, root, signal });
-    const hookEventName = hook.hook_event_name;
-    return additionalContext ? { hookSpecificOutput: { hookEventName, additionalContext } } : null;
+    return this.#dispatch({ hook, caller, run, root, signal });
   }
 
-  async #dispatch(call: HookCall): Promise<string | null> {
+  async #dispatch(call: HookCall): Promise<object | null> {
     const { hook, run } = call;
     const { positions } = this.#steps;
     const said = { text: hook.last_assistant_message, model: hook.model || null };
-    switch (hook.hook_event_name) {
+    switch (hook.event) {
       case "UserPromptSubmit":
         return this.#onPrompt(call);
       case "SubagentStart":
@@ -100,7 +79,7 @@ export class ClaudeCodeHooks {
         return this.#onToolBatch(call);
       case "PreToolUse":
         this.#noteSubagentRequest(call);
-        break;
+        return checkToolUse(this.#steps, call);
       case "PostToolUseFailure":
         if (hook.is_interrupt) break;
         await positions.update(run, ({ failedCalls }) =>
@@ -112,13 +91,12 @@ export class ClaudeCodeHooks {
         this.#summaries.set(this.#summaryKey(run), hook.compact_summary);
         break;
       case "Stop":
-        await this.#steps.close(run, said, null);
-        break;
+        return checkStop(this.#steps, call, said);
       case "StopFailure":
-        await this.#steps.close(run, { text: "", error: said.text || hook.error || "unknown" }, null);
+        await this.#steps.stop(run, { text: "", error: said.text || hook.error || "unknown" }, null);
         break;
       case "SubagentStop":
-        await this.#steps.close(run, said, "finished");
+        await this.#steps.stop(run, said, "finished");
         break;
       case "SessionEnd":
         await this.#steps.close(run, null, "finished");
@@ -127,13 +105,13 @@ export class ClaudeCodeHooks {
     return null;
   }
 
-  #onPrompt(call: HookCall): Promise<string | null> {
+  #onPrompt(call: HookCall): Promise<object | null> {
     const { prompt, prompt_id } = call.hook;
     const parts = prompt.startsWith("<task-notification>") ? [message("system", prompt)] : userParts(prompt);
     return this.#step(call, [prompt_id || randomUUID(), prompt], { task: prompt, observe: () => parts });
   }
 
-  #onSubagentStart(call: HookCall): Promise<string | null> {
+  #onSubagentStart(call: HookCall): Promise<object | null> {
     const { hook, run, root } = call;
     const requests = this.#subagentRequests.get(keyOf(run.owner, root)) ?? [];
     // Sub-agents start in the order in which they were asked for.
@@ -143,12 +121,13 @@ export class ClaudeCodeHooks {
     return this.#step(call, [hook.prompt_id, "start"], { ...asked, observe: () => [part] });
   }
 
-  #onToolBatch(call: HookCall): Promise<string | null> {
+  #onToolBatch(call: HookCall): Promise<object | null> {
     const { hook, run, root } = call;
-    const calls = hook.tool_calls.map(({ tool_use_id: id, tool_name: name, tool_input, tool_response }) => {
+    const calls = hook.tool_calls.map((use) => {
+      const { tool_response } = use;
       const isText = typeof tool_response === "string" || Array.isArray(tool_response);
       const output = isText ? contentText(tool_response) : JSON.stringify(tool_response ?? "");
-      return { call: { id, name, arguments: JSON.stringify(tool_input ?? {}) }, output };
+      return { call: toolCallOf(use), output };
     });
     // A request that was refused starts no agent, and the next agent must not get its task.
     const refused = new Set(
@@ -172,11 +151,11 @@ export class ClaudeCodeHooks {
     { hook, caller, run, root, signal }: HookCall,
     identity: string[],
     step: Partial<SubagentRequest> & { action?: Action; observe(): ObservationPart[] },
-  ): Promise<string | null> {
+  ): Promise<object | null> {
     const { positions } = this.#steps;
     const parentRunId = hook.agent_id ? (step.parentRunId ?? root) : caller.parentRunId;
     const taskKey = hook.agent_id ? null : caller.taskKey;
-    const { reminder } = await this.#steps.take(
+    const { stepId, reminder } = await this.#steps.take(
       run,
       { stepId: hashOf(run.id, JSON.stringify(identity)), labels: caller.labels },
       () => {
@@ -191,7 +170,10 @@ export class ClaudeCodeHooks {
       },
       { placement: "hook", signal },
     );
-    return reminder;
+    const isPrompt = !step.action && positions.of(run).newest?.stepId === stepId;
+    run.promptStep = isPrompt ? { stepId, historyHash: null } : null;
+    const hookEventName = hook.hook_event_name;
+    return reminder ? { hookSpecificOutput: { hookEventName, additionalContext: reminder } } : null;
   }
 
   #noteSubagentRequest({ hook, run, root }: HookCall): void {

@@ -1,0 +1,50 @@
+import type { ToolCall } from "@onbook/schemas";
+import type { CheckAnswer } from "./action-checks.ts";
+import type { Hook } from "./hook-input.ts";
+import type { HookCall } from "./hooks.ts";
+import type { Action, Steps } from "./steps.ts";
+
+export function toolCallOf(use: Hook["tool_calls"][number]): ToolCall {
+  return { id: use.tool_use_id, name: use.tool_name, arguments: JSON.stringify(use.tool_input ?? {}) };
+}
+
+/** Denies a call that a check objects to. It never answers "allow", which would skip the user's permission prompt. */
+export async function checkToolUse(steps: Steps, call: HookCall): Promise<object | null> {
+  const { hook, run } = call;
+  if (hook.tool_use_id && run.checkedCalls.includes(hook.tool_use_id)) return null;
+  const { objection } = await check(steps, call, "", [toolCallOf(hook)]);
+  if (!objection) return null;
+  const decision = { permissionDecision: "deny", permissionDecisionReason: objection };
+  return { hookSpecificOutput: { hookEventName: "PreToolUse", ...decision } };
+}
+
+/** Records the agent's last words, and blocks the stop if a check objects to its claim of being done. */
+export async function checkStop(
+  steps: Steps,
+  call: HookCall,
+  said: Action & { text: string },
+): Promise<object | null> {
+  // An agent that is going on after a blocked stop has had its check for this prompt, maybe at another gateway.
+  const { objection } = call.hook.stop_hook_active
+    ? { objection: null }
+    : await check(steps, call, said.text, []);
+  await steps.stop(call.run, said, null);
+  if (!objection) return null;
+  await steps.resume(call.run, objection);
+  return { decision: "block", reason: objection };
+}
+
+function check(
+  steps: Steps,
+  { run, caller, signal }: HookCall,
+  text: string,
+  toolCalls: ToolCall[],
+): Promise<CheckAnswer> {
+  const options = {
+    placement: "hook" as const,
+    signal,
+    labels: caller.labels,
+    beforeCheck: () => steps.resume(run),
+  };
+  return steps.checks.check(run, { text, reasoning: null, toolCalls }, options);
+}
