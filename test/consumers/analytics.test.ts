@@ -4,6 +4,7 @@ import { startAnalytics } from "@onbook/analytics";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { eventsOf, fails, times } from "../../services/analytics/src/testing/moves.ts";
 import { listening, until } from "../log/support.ts";
+import { started } from "../support/events.ts";
 import { services } from "../support/services.ts";
 import { MODES, Stack } from "../support/stack.ts";
 import { FINDINGS, forgotten, newLog, newTables, rowsOf } from "./support.ts";
@@ -77,10 +78,15 @@ test("starts again from empty tables when they come from another log", async () 
   }
 });
 
-test("onbook up sends alerts to --alert-url", async () => {
+test("onbook up sends alerts to --alert-url, with labels and a link, and none for imports", async () => {
   const [stack, hook] = [Stack.forTest("embedded"), await webhook()];
   await stack.start("up", ["--alert-url", hook.alertUrl]);
-  await stack.publish(stuck("a"));
+  const live = (run, labels) => [started(run, { labels }), ...stuck(run)];
+  const imported = (run) =>
+    stuck(run).map((event) => (event.type === "StepObserved" ? { ...event, imported: true } : event));
+  await stack.publish(["x", "y", "z"].flatMap(imported));
+  await until(async () => expect((await stack.api("/failures")).failures).toMatchObject([{ runs: 3 }]));
+  await stack.publish(live("a", { team: "build", shard: "1" }));
   const alert = {
     type: "loop",
     runId: "a",
@@ -88,8 +94,15 @@ test("onbook up sends alerts to --alert-url", async () => {
     error: "Error: no such table",
     repeats: 3,
     step: 4,
+    labels: { team: "build", shard: "1" },
+    url: `${stack.url}/runs/a?step=4`,
   };
   await until(() => expect(hook.accepted).toMatchObject([alert]));
+
+  await stack.publish([...live("b", { team: "build", shard: "2" }), ...live("c", { team: "build" })]);
+  await until(() => expect(hook.subjects()).toEqual(["Error: no such table", "a", "b", "c"]));
+  const { runs, labels, url, failureId } = hook.accepted.find(({ type }) => type === "recurring_failure");
+  expect([runs, labels, url]).toEqual([3, { team: "build" }, `${stack.url}/failures?failure=${failureId}`]);
 });
 
 test.skipIf(!services)("onbook analytics runs alone on a new prefix, and stops cleanly", async () => {

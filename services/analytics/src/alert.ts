@@ -1,7 +1,8 @@
 import { printable } from "@onbook/service";
+import { toPathSegment } from "@onbook/service/path-segment";
 import { hashOf } from "@onbook/transcripts";
 
-/** The body of a webhook. Its id is the same each time it is sent. */
+/** What was found. Its id is the same each time it is sent. */
 export type Alert = { id: string; text: string } & (
   | ({ type: "loop" } & LoopFacts)
   | ({ type: "recurring_failure" } & FailureFacts)
@@ -41,4 +42,20 @@ export function failureAlert(facts: FailureFacts): Alert {
   const { failureId, tool, pattern, runs } = facts;
   const text = `${quoted(tool)} has failed in ${runs} runs with ${quoted(pattern)}.`;
   return { id: hashOf("failure", failureId), type: "recurring_failure", text, ...facts };
+}
+
+export type WebhookBody = Alert & { labels: Record<string, string>; url: string };
+
+/** An alert as it is posted, with its labels and the address of its page in the console. */
+export function webhookBody(alert: Alert, labels: Record<string, string>, consoleUrl: string): WebhookBody {
+  const path =
+    alert.type === "loop"
+      ? `/runs/${toPathSegment(alert.runId)}?step=${alert.step}`
+      : `/failures?failure=${encodeURIComponent(alert.failureId)}`;
+  // A run's id could otherwise end the address early and go on as markup.
+  const url =
+    consoleUrl.replace(/\/+$/, "") +
+    path.replace(/[!'()*~]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+  const named = Object.entries(labels).map((label) => quoted(label.join("=")));
+  return { ...alert, text: [alert.text, ...named, url].join(" "), labels, url };
 }

@@ -7,10 +7,11 @@ import type { AnalyticsSettings } from "./settings.ts";
 import { startWebhook } from "./webhook.ts";
 
 const CHECK_EVERY_MS = 2000;
+const DEFAULT_CONSOLE_URL = "http://127.0.0.1:4781";
 
 /** Keeps the analytics tables up with the log, which it reads as any user's consumer would, and sends alerts. */
 export async function startAnalytics(
-  { alertUrl }: AnalyticsSettings,
+  { alertUrl, consoleUrl = DEFAULT_CONSOLE_URL }: AnalyticsSettings,
   { log, database }: { log: LogAddress; database: Database },
   context: Context,
 ): Promise<Service> {
@@ -41,7 +42,7 @@ export async function startAnalytics(
     },
     (error) => logger.warn(`Cannot check the analytics tables: ${messageOf(error)}`),
   );
-  const webhook = alertUrl === undefined ? null : startWebhook(alertUrl, database, context);
+  const webhook = alertUrl === undefined ? null : startWebhook(alertUrl, consoleUrl, database, context);
   return {
     async stop() {
       await Promise.all([check.stop(), webhook?.stop()]);

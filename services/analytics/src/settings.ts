@@ -2,11 +2,16 @@ import { httpUrl, setting } from "@onbook/service";
 import { z } from "zod";
 
 const hasNoPassword = (url: string): boolean => !/^https?:\/\/[^/?#]*@/i.test(url);
+const plainUrl = httpUrl.refine(hasNoPassword, "must hold no user name or password");
 
 export const analyticsSettings = z.object({
-  alertUrl: setting(httpUrl.refine(hasNoPassword, "must hold no user name or password").optional(), {
+  alertUrl: setting(plainUrl.optional(), {
     value: "URL",
     help: "webhook for loops and recurring failures",
+  }),
+  consoleUrl: setting(plainUrl.optional(), {
+    value: "URL",
+    help: "where people reach the console, for the links in alerts (default: its address on this machine)",
   }),
 });
 

@@ -1,8 +1,8 @@
 import { type Context, messageOf, repeat, type Service } from "@onbook/service";
 import type { Sql } from "@onbook/store";
 import { Counter } from "prom-client";
-import type { Alert } from "./alert.ts";
-import { claimAlert, postponeAlert, settleAlert } from "./tables/alerts.ts";
+import { type Alert, type WebhookBody, webhookBody } from "./alert.ts";
+import { claimAlert, labelsOf, postponeAlert, settleAlert } from "./tables/alerts.ts";
 
 const LOOK_EVERY_MS = 1000;
 const ANSWER_MS = 10_000;
@@ -10,7 +10,12 @@ const ANSWER_MS = 10_000;
 const MOST_AT_A_TIME = 20;
 
 /** Posts the alerts that are due, one at a time. One that fails is tried again later, and holds up no other. */
-export function startWebhook(url: string, sql: Sql, { logger, metrics }: Context): Service {
+export function startWebhook(
+  url: string,
+  consoleUrl: string,
+  sql: Sql,
+  { logger, metrics }: Context,
+): Service {
   const attempts = new Counter({
     name: "onbook_alerts_total",
     help: "Attempts to send an alert",
@@ -20,8 +25,9 @@ export function startWebhook(url: string, sql: Sql, { logger, metrics }: Context
   let stopping = false;
 
   const send = async (alert: Alert): Promise<boolean> => {
+    const body = webhookBody(alert, await labelsOf(sql, alert), consoleUrl);
     try {
-      await post(url, alert);
+      await post(url, body);
     } catch (error) {
       attempts.inc({ outcome: "failed" });
       const seconds = await postponeAlert(sql, alert.id);
@@ -53,7 +59,7 @@ export function startWebhook(url: string, sql: Sql, { logger, metrics }: Context
   };
 }
 
-async function post(url: string, alert: Alert): Promise<void> {
+async function post(url: string, alert: WebhookBody): Promise<void> {
   const response = await fetch(url, {
     method: "POST",
     headers: { "content-type": "application/json", "idempotency-key": alert.id },

@@ -6,6 +6,10 @@ export interface RunProgress {
   run_id: string;
   observed: number;
   ended: boolean;
+  labels: Record<string, string>;
+  origin: string | null;
+  /** Whether its newest step comes from a recording. */
+  imported: boolean;
   streaks: Streak[];
 }
 
@@ -58,6 +62,7 @@ export class RunFold {
   apply(event: TopicEvents["agent.steps"], offset: number): void {
     if (event.type === "StepObserved") this.#observed(event, offset);
     else if (event.type === "StepActed" && event.error === null) this.#acted(event, offset);
+    else if (event.type === "RunStarted") this.#started(event);
     else if (event.type === "RunEnded") this.known.run.ended = true;
   }
 
@@ -67,12 +72,22 @@ export class RunFold {
     return ended ? [] : streaks.filter(isLoop).map(loopIdOf);
   }
 
-  #observed({ stepId, previousStepId, at, observation }: EventOf<"StepObserved">, offset: number): void {
+  #started({ labels, origin }: EventOf<"RunStarted">): void {
+    const { run } = this.known;
+    run.labels = { ...labels, ...run.labels };
+    run.origin ??= origin;
+  }
+
+  #observed(
+    { stepId, previousStepId, at, observation, imported }: EventOf<"StepObserved">,
+    offset: number,
+  ): void {
     const { run, steps, followed, halves } = this.known;
     if (steps.has(stepId)) return;
     steps.add(stepId);
     run.observed += 1;
     run.ended = false;
+    run.imported = imported;
     this.steps.push({ id: stepId, number: run.observed, previous_id: previousStepId });
 
     if (previousStepId === null || followed.has(previousStepId)) return;

@@ -33,6 +33,21 @@ export async function claimAlert(sql: Sql): Promise<Alert | null> {
   return claimAlert(sql);
 }
 
+/** The labels of a loop's run, or those that all of a failure's runs share, leaving out imports. */
+export async function labelsOf(sql: Sql, alert: Alert): Promise<Record<string, string>> {
+  const runs =
+    alert.type === "loop"
+      ? "select $1::text"
+      : "select run_id from analytics_run_failures where failure_id = $1 and not imported";
+  const shared = await sql.query<{ key: string; value: string }>(
+    `with concerned as (select labels from analytics_runs where run_id in (${runs}))
+     select key, value from concerned, jsonb_each_text(labels)
+     group by key, value having count(*) = (select count(*) from concerned) order by key`,
+    [alert.type === "loop" ? alert.runId : alert.failureId],
+  );
+  return Object.fromEntries(shared.map(({ key, value }) => [key, value]));
+}
+
 export async function settleAlert(sql: Sql, id: string): Promise<void> {
   await sql.query("update analytics_alerts set due_at = null where id = $1", [id]);
 }

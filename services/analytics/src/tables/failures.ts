@@ -10,6 +10,7 @@ export interface OccurrenceRow {
   call: string;
   error: string;
   quiet: boolean;
+  imported: boolean;
   tool: string;
   pattern: string;
 }
@@ -25,20 +26,22 @@ export async function recordFailures(sql: Sql, rows: OccurrenceRow[]): Promise<v
   await insert(
     sql,
     "analytics_occurrences",
-    rows.map(({ tool, pattern, ...row }) => row),
+    rows.map(({ tool, pattern, imported, ...row }) => row),
   );
   await lockSums(sql);
   const sums = await sql.query<{ id: string; tool: string; pattern: string; runs: number }>(
     `with seen as (
        select run_id, failure_id, tool, pattern, count(*) as occurrences, min(step) as first_step,
          max(step) as last_step, min(at) as first_at, max(at) as last_at, (array_agg(call order by n))[1] as call,
-         (array_agg(error order by n))[1] as error, (array_agg(quiet order by n))[1] as quiet
+         (array_agg(error order by n))[1] as error, (array_agg(quiet order by n))[1] as quiet,
+         (array_agg(imported order by n))[1] as imported
        from json_to_recordset($1::json) as (n int, run_id text, step int, failure_id text, at timestamptz,
-         call text, error text, quiet boolean, tool text, pattern text)
+         call text, error text, quiet boolean, imported boolean, tool text, pattern text)
        group by run_id, failure_id, tool, pattern
      ), of_runs as (
        insert into analytics_run_failures as old
-       select run_id, failure_id, occurrences, first_step, last_step, first_at, last_at, call, error, quiet from seen
+       select run_id, failure_id, occurrences, first_step, last_step, first_at, last_at, call, error, quiet, imported
+       from seen
        on conflict (run_id, failure_id) do update set occurrences = old.occurrences + excluded.occurrences,
          first_step = least(old.first_step, excluded.first_step), last_step = greatest(old.last_step, excluded.last_step),
          first_at = least(old.first_at, excluded.first_at), last_at = greatest(old.last_at, excluded.last_at)
@@ -46,17 +49,18 @@ export async function recordFailures(sql: Sql, rows: OccurrenceRow[]): Promise<v
      ), added as (
        select failure_id as id, tool, pattern, count(*) filter (where total = occurrences) as runs,
          count(*) filter (where total = occurrences and quiet) as quiet_runs, sum(occurrences) as occurrences,
-         min(first_at) as first_at, max(last_at) as last_at
+         min(first_at) as first_at, max(last_at) as last_at,
+         count(*) filter (where total = occurrences and imported) as imported_runs
        from seen join of_runs using (run_id, failure_id) group by failure_id, tool, pattern
      ), of_fleet as (
        insert into analytics_failures as old select * from added
        on conflict (id) do update set runs = old.runs + excluded.runs, quiet_runs = old.quiet_runs + excluded.quiet_runs,
-         occurrences = old.occurrences + excluded.occurrences,
+         imported_runs = old.imported_runs + excluded.imported_runs, occurrences = old.occurrences + excluded.occurrences,
          first_at = least(old.first_at, excluded.first_at), last_at = greatest(old.last_at, excluded.last_at)
-       returning id, runs, quiet_runs
+       returning id, runs - imported_runs as runs, quiet_runs
      )
      select id, tool, pattern, f.runs from of_fleet f join added using (id)
-     where added.runs > 0 and f.runs >= $2 and f.quiet_runs < $2 and f.runs > f.quiet_runs`,
+     where added.runs > added.imported_runs and f.runs >= $2 and f.quiet_runs < $2 and f.runs > f.quiet_runs`,
     [json(rows.map((row, n) => ({ n, ...row }))), RECURRING_RUNS],
   );
   await raise(

@@ -32,8 +32,8 @@ export async function forget(sql: Sql, runIds: string[]): Promise<void> {
 
   const ids = had.map(({ id }) => id);
   await sql.query(
-    `update analytics_failures f set (runs, quiet_runs, occurrences, first_at, last_at) = (
-       select count(*), count(*) filter (where quiet), coalesce(sum(occurrences), 0),
+    `update analytics_failures f set (runs, quiet_runs, imported_runs, occurrences, first_at, last_at) = (
+       select count(*), count(*) filter (where quiet), count(*) filter (where imported), coalesce(sum(occurrences), 0),
          coalesce(min(first_at), f.first_at), coalesce(max(last_at), f.last_at)
        from analytics_run_failures where failure_id = f.id)
      where id = any($1)`,
@@ -41,7 +41,7 @@ export async function forget(sql: Sql, runIds: string[]): Promise<void> {
   );
   await sql.query(
     `delete from analytics_alerts a using analytics_failures f
-     where f.id = any($1) and a.failure_id = f.id and (f.runs = 0 or f.runs < $2 and a.due_at is not null)`,
+     where f.id = any($1) and a.failure_id = f.id and (f.runs = 0 or f.runs - f.imported_runs < $2 and a.due_at is not null)`,
     [ids, RECURRING_RUNS],
   );
   await sql.query("delete from analytics_failures where id = any($1) and runs = 0", [ids]);

@@ -17,7 +17,15 @@ export async function readKnown(sql: Sql, events: TopicEvents["agent.steps"][]):
   const stored = new Map(rows.map((run) => [run.run_id, run]));
   const known = new Map<string, Known>();
   for (const id of runIds) {
-    const run = stored.get(id) ?? { run_id: id, observed: 0, ended: false, streaks: [] };
+    const run = stored.get(id) ?? {
+      run_id: id,
+      observed: 0,
+      ended: false,
+      streaks: [],
+      labels: {},
+      origin: null,
+      imported: false,
+    };
     known.set(id, { run, steps: new Set(), followed: new Set(), halves: new Map() });
   }
 

@@ -7,7 +7,7 @@ import { recordSteps } from "./steps.ts";
 
 type Logged<T extends Followed> = Batch<T>["records"];
 
-const WANTED = ["StepObserved", "StepActed", "RunEnded", "RunForgotten", "ReminderDelivered"];
+const WANTED = ["RunStarted", "StepObserved", "StepActed", "RunEnded", "RunForgotten", "ReminderDelivered"];
 
 export function isWanted(event: TopicEvents[Followed]): boolean {
   if (event.type !== "ReviewCompleted") return WANTED.includes(event.type);

@@ -28,7 +28,7 @@ export async function recordSteps(
     sql,
     "analytics_runs",
     runs,
-    `(run_id) do update set ${replacing(["observed", "ended", "streaks"])}`,
+    `(run_id) do update set ${replacing(["observed", "ended", "streaks", "labels", "origin", "imported"])}`,
   );
   const steps = folds.flatMap((fold) => fold.steps.map((step) => ({ run_id: idOf(fold), ...step })));
   await insert(sql, "analytics_steps", steps);
@@ -91,7 +91,13 @@ async function recordLoops(sql: Sql, folds: RunFold[], looping: RunFold[]): Prom
   );
 }
 
+/** Steps from traces are marked as imported too, but they tell of an agent that is running now. */
+function isImport({ known: { run } }: RunFold): boolean {
+  return run.imported && run.origin !== "trace";
+}
+
 function alertsOf(fold: RunFold, alertFrom: number): Alert[] {
+  if (isImport(fold)) return [];
   return [...fold.loops].flatMap(([loopId, { onset, error }]) => {
     if (!onset || onset.offset < alertFrom) return [];
     const { call, repeats, step } = onset;
@@ -105,6 +111,7 @@ function failuresOf(fold: RunFold, alertFrom: number): OccurrenceRow[] {
     run_id: idOf(fold),
     failure_id: id,
     at: instant(at),
-    quiet: offset < alertFrom,
+    quiet: offset < alertFrom && !isImport(fold),
+    imported: isImport(fold),
   }));
 }

@@ -63,15 +63,16 @@ export const up = defineService({
     const coaching = settings.demo ? withFreeDemo(settings) : settings;
     const coach = await startCoach(coaching, { ...backing, env: process.env }, context);
     defer(() => coach.stop());
-    const log = isRemote(settings) ? kafkaAddress(settings) : { data: settings.data };
-    const analytics = await startAnalytics(settings, { log, database: backing.database }, context);
-    defer(() => analytics.stop());
     const web = await startConsole(
       settings,
       { ...backing, rebuild: rebuilder(backing), gatewayUrl: gateway.url },
       context,
     );
     defer(() => web.stop());
+    const log = isRemote(settings) ? kafkaAddress(settings) : { data: settings.data };
+    const alerting = { ...settings, consoleUrl: settings.consoleUrl ?? web.url };
+    const analytics = await startAnalytics(alerting, { log, database: backing.database }, context);
+    defer(() => analytics.stop());
     defer(stopGateway);
 
     if (isRemote(settings)) sayRemote(settings);
