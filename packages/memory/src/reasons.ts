@@ -13,6 +13,7 @@ const REASON_CODES = {
   "tokens-per-minute": "memory-failing",
   "breaker-open": "memory-failing",
   overloaded: "memory-failing",
+  "too-late": "memory-failing",
   "key-refused": "memory-failing",
   "quota-spent": "memory-failing",
   "rate-limited": "memory-failing",

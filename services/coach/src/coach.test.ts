@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openEmbeddedLog } from "@onbook/log";
 import { type MemoryAgent, memorySettings, type Review, type View } from "@onbook/memory";
@@ -7,6 +8,7 @@ import { type Database, migrate, openPglite, project, readBank, readOffsets, sho
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { startCoach } from "./coach.ts";
 import { unreviewed } from "./land.ts";
+import { unchecked } from "./land-check.ts";
 import { coachSettings } from "./settings.ts";
 
 let server: Database;
@@ -16,6 +18,8 @@ beforeAll(async () => {
 });
 afterAll(() => server.close());
 
+/** The coach's clock stands still. */
+const NOW = Date.now();
 const until = <T>(check: () => T | Promise<T>) => vi.waitFor(check, { timeout: 40_000, interval: 20 });
 const step = (runId: string, n: number, more = {}) =>
   makeEvent("StepObserved", {
@@ -46,7 +50,7 @@ function gate() {
 /** The real coach on a real log and tables, with a memory agent that the test plays. */
 async function setUp(
   review: (view: View) => Partial<Review> | Promise<Partial<Review>> = () => ({}),
-  { plan, ...flags }: { plan?: MemoryAgent["plan"] } & Record<string, unknown> = {},
+  { plan, check, ...flags }: Partial<Pick<MemoryAgent, "plan" | "check">> & Record<string, unknown> = {},
 ) {
   const context = createContext("silent");
   const log = await openEmbeddedLog({ path: ":memory:", partitions: 1 }, context);
@@ -76,13 +80,16 @@ async function setUp(
       views.push(view);
       return { ...SILENT, ...(await review(view)) };
     },
+    check: check ?? (async () => unchecked("skipped", "", "other")),
+    checkRuleFor: () => ({ check: "auto", checkTool: [], safeTool: [] }),
     settingsFor: () => ({}),
     shrink: (view) => view.steps,
     with: () => agent,
     describe: () => [],
   };
   const settings = { ...coachSettings.parse(flags), ...memorySettings.parse({}) };
-  const begin = () => startCoach(settings, { log, database, env: {}, agent }, createContext("silent"));
+  const begin = () =>
+    startCoach(settings, { log, database, env: {}, agent }, { ...createContext("silent"), now: () => NOW });
   let coach = await begin();
   onTestFinished(() => coach.stop().then(() => log.close()));
 
@@ -338,4 +345,54 @@ test("a forgotten run gets no further review, whether or not it is in memory", a
   await sleep(100);
   await coach.publish(step("b", 1)).then(() => coach.covered("b", 1));
   expect(coach.views.map((view) => view.run.id)).toEqual(["a", "b"]);
+});
+
+const proposal = (runId: string, heldUntil: number | null) =>
+  makeEvent("ActionProposed", { runId, at: 1, stepId: "s1", checkId: `p-${runId}`, heldUntil });
+const answers = (written: OnbookEvent[]) => written.filter((event) => event.type === "CheckAnswered");
+
+test("a check needs no review's slot, lands once across a restart, and counts in its run's spending", async () => {
+  const slow = gate();
+  const objects = {
+    ...unchecked("skipped", "", "other"),
+    outcome: "objected",
+    objection: "No.",
+    costUsd: 2,
+  } as const;
+  const coach = await setUp((view) => (last(view) === 1 ? slow.opened : {}), {
+    maxReviews: 1,
+    check: async () => objects,
+  });
+  await coach.publish(step("a", 1));
+  await until(() => expect(coach.views).toHaveLength(1));
+  await coach.publish(proposal("a", null));
+  await until(() =>
+    expect(answers(coach.written)).toMatchObject([{ outcome: "objected", objection: "No." }]),
+  );
+
+  slow.open();
+  await coach.restart();
+  await coach.publish(proposal("a", null), step("a", 2));
+  await coach.covered("a", 2);
+  expect(answers(coach.written)).toHaveLength(1);
+  expect(coach.views.at(-1)).toMatchObject({ spent: { usd: 2 }, reminders: [{ step: 1, text: "No." }] });
+});
+
+test("a check is cut off when its reply is released, and one beyond the limit is skipped at once", async () => {
+  const asked: string[] = [];
+  const check: MemoryAgent["check"] = async (view, _proposal, signal) => {
+    asked.push(view.run.id);
+    await once(signal, "abort");
+    return unchecked("failed", "stopped", "timeout");
+  };
+  const coach = await setUp(undefined, { maxReviews: 1, check });
+  await coach.publish(step("a", 1), step("b", 1));
+  await Promise.all([coach.covered("a", 1), coach.covered("b", 1)]);
+  await coach.publish(proposal("a", NOW + 100), proposal("b", NOW + 100));
+  await until(() => expect(answers(coach.written)).toHaveLength(2));
+  expect(coach.written.filter((event) => event.type === "CheckCompleted")).toMatchObject([
+    { runId: "b", outcome: "skipped", reasonCode: "overloaded" },
+    { runId: "a", outcome: "failed", reason: "no answer before the reply was released" },
+  ]);
+  expect(asked).toEqual(["a"]);
 });

@@ -1,6 +1,6 @@
 import type { Log } from "@onbook/log";
 import type { MemoryAgent } from "@onbook/memory";
-import type { ReviewCompleted } from "@onbook/schemas";
+import type { CheckCompleted, ReviewCompleted } from "@onbook/schemas";
 import type { Context } from "@onbook/service";
 import type { Database } from "@onbook/store";
 import type { CoachSettings } from "./settings.ts";
@@ -16,8 +16,8 @@ export interface CoachContext extends Context {
   spending: DailySpending;
   /** The memory agent for live runs, or under a replay's settings. Throws if those are bad. */
   agentFor(replaySettings: string | null): MemoryAgent;
-  /** Adds a committed review to the metrics. */
-  count(review: ReviewCompleted, backlog: boolean): void;
+  /** Adds a committed review or check to the metrics. */
+  count(record: ReviewCompleted | CheckCompleted, backlog: boolean): void;
   /** Aborted when the coach begins to stop. No review starts after that. */
   stopping: AbortSignal;
 }

@@ -1,6 +1,6 @@
 // Turns a review, an operator's edit or a fork into the events that record it.
 import { type Bank, type Edit, evolve, RECENT_REMINDERS, type ReasonCode, type Review } from "@onbook/memory";
-import { type Actor, flawIn, type Mutation, makeEvent } from "@onbook/schemas";
+import { type Actor, flawIn, type ModelCall, type Mutation, makeEvent } from "@onbook/schemas";
 import { cut, messageOf } from "@onbook/service";
 import { type LoggedStep, tokensSpent } from "@onbook/store";
 import { hashOf } from "@onbook/transcripts";
@@ -14,7 +14,7 @@ export interface Outcome {
 }
 
 /** In characters. At three bytes each, a review's reminder and a few replies still fit in one record. */
-const LONGEST_TEXT = 50_000;
+export const LONGEST_TEXT = 50_000;
 
 /** A verdict that no model gave. */
 export function unreviewed(verdict: "skipped" | "failed", reason: string, reasonCode: ReasonCode): Review {
@@ -73,14 +73,9 @@ function land(
     reviewId,
     at,
   );
-  const next: RunState = {
-    ...edited,
+  const next = {
+    ...account(edited, review, last.number, spoken),
     read: review.read ? last.number : state.read,
-    reminders:
-      spoken === null
-        ? state.reminders
-        : [...state.reminders, { step: last.number, text: spoken }].slice(-RECENT_REMINDERS),
-    spent: { tokens: state.spent.tokens + tokensSpent(review.calls), usd: state.spent.usd + (costUsd ?? 0) },
   };
   events.push(
     makeEvent("ReviewCompleted", {
@@ -93,7 +88,7 @@ function land(
       inputOffset: last.offset,
       sequence: next.sequence,
       rejectedEdits: review.rejectedEdits.slice(0, 100).map((text) => cut(text, 500)),
-      calls: review.calls.map((call) => ({ ...call, reply: cut(call.reply, LONGEST_TEXT) })),
+      calls: recordedCalls(review.calls),
     }),
   );
   if (!work.backlog) {
@@ -104,6 +99,25 @@ function land(
     );
   }
   return { events, state: next };
+}
+
+/** Adds the cost of a review or a check to its run's, and keeps what it said to the agent. */
+export function account(
+  state: RunState,
+  { calls, costUsd }: Pick<Review, "calls" | "costUsd">,
+  step: number,
+  spoken: string | null,
+): RunState {
+  const said = spoken === null ? [] : [{ step, text: spoken }];
+  return {
+    ...state,
+    reminders: [...state.reminders, ...said].sort((a, b) => a.step - b.step).slice(-RECENT_REMINDERS),
+    spent: { tokens: state.spent.tokens + tokensSpent(calls), usd: state.spent.usd + (costUsd ?? 0) },
+  };
+}
+
+export function recordedCalls(calls: ModelCall[]): ModelCall[] {
+  return calls.map((call) => ({ ...call, reply: cut(call.reply, LONGEST_TEXT) }));
 }
 
 function suppressIfUnwanted(review: Review, { window }: RunState, { steps, backlog }: Work): Review {

@@ -7,7 +7,10 @@ import { dropBuffer, receivedThrough } from "./window.ts";
 export function readRun(state: RunState): Transition | null {
   const { window } = state;
   if (state.reading || window.seen) return null;
-  if (!state.loaded) return state.heldSteps.length + state.commands.length > 0 ? startReading(state) : null;
+  if (!state.loaded)
+    return state.heldSteps.length + state.commands.length + state.proposals.length > 0
+      ? startReading(state)
+      : null;
   const needsPage = hasStepsToLoad(state) && !nextWork(state);
   return !window.forgotten && (needsPage || receivedThrough(window) > window.next)
     ? startReading(state)

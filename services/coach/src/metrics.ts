@@ -1,12 +1,12 @@
-import type { ReviewCompleted } from "@onbook/schemas";
 import { tokensSpent } from "@onbook/store";
 import { Counter, Gauge, Histogram, type Registry } from "prom-client";
+import type { CoachContext } from "./context.ts";
 
-/** Registers the gauges, and returns the function that counts a committed review. */
+/** Registers the gauges, and returns the function that counts a committed review or check. */
 export function coachMetrics(
   registry: Registry,
   gauges: Record<string, [help: string, read: () => number]>,
-): (review: ReviewCompleted, backlog: boolean) => void {
+): CoachContext["count"] {
   const registers = [registry];
   for (const [name, [help, read]] of Object.entries(gauges)) {
     const gauge: Gauge = new Gauge({ name, help, registers, collect: () => gauge.set(read()) });
@@ -15,6 +15,12 @@ export function coachMetrics(
     name: "onbook_verdicts_total",
     help: "Verdicts, on live steps and on the backlog of imports and replays",
     labelNames: ["verdict", "work"],
+    registers,
+  });
+  const checks = new Counter({
+    name: "onbook_checks_total",
+    help: "Checks, of live proposals and of the recorded actions of imports and replays",
+    labelNames: ["outcome", "work"],
     registers,
   });
   const seconds = new Histogram({
@@ -33,10 +39,14 @@ export function coachMetrics(
     help: "Their cost, where the price is known",
     registers,
   });
-  return (review, backlog) => {
-    verdicts.inc({ verdict: review.verdict, work: backlog ? "backlog" : "live" });
-    if (review.verdict !== "skipped") seconds.observe(review.latencyMs / 1000);
-    tokens.inc(tokensSpent(review.calls));
-    usd.inc(Math.max(0, review.costUsd ?? 0));
+  return (record, backlog) => {
+    const work = backlog ? "backlog" : "live";
+    if (record.type === "CheckCompleted") checks.inc({ outcome: record.outcome, work });
+    else {
+      verdicts.inc({ verdict: record.verdict, work });
+      if (record.verdict !== "skipped") seconds.observe(record.latencyMs / 1000);
+    }
+    tokens.inc(tokensSpent(record.calls));
+    usd.inc(Math.max(0, record.costUsd ?? 0));
   };
 }

@@ -8,7 +8,8 @@ import { MOST_PENDING } from "./window.ts";
 
 export function planReview(state: RunState, environment: Environment): Transition | null {
   const work = state.review.phase !== "idle" || state.reading === "fork" ? null : nextWork(state);
-  if (!work) return null;
+  // A backlog does one thing at a time, and its checks come first.
+  if (!work || (work.backlog && state.checking > 0)) return null;
   const conclude = (trigger: string, review: Review): Transition =>
     giveVerdict(state, work, { trigger, review, latencyMs: 0 }, environment);
   try {

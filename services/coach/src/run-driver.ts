@@ -1,14 +1,17 @@
 import type { Lease } from "@onbook/log";
 import type { OnbookEvent } from "@onbook/schemas";
-import { messageOf } from "@onbook/service";
+import { childController, messageOf } from "@onbook/service";
 import { type BankId, tokensSpent } from "@onbook/store";
 import type { CoachContext } from "./context.ts";
 import { unreviewed } from "./land.ts";
+import { unchecked } from "./land-check.ts";
 import type { Loader } from "./loader.ts";
 import type { Marks, Outbox } from "./outbox.ts";
 import { decide } from "./schedule.ts";
 import { initialState, type RunState } from "./state.ts";
 import type { Effect, RunEvent } from "./transition.ts";
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** What the runs of one partition share. */
 export interface PartitionContext extends CoachContext {
@@ -71,6 +74,20 @@ export class RunDriver {
           .catch((error) => unreviewed("failed", messageOf(error), "other"));
         return { type: "reviewed", review, latencyMs: Math.round(performance.now() - began) };
       }
+      case "check": {
+        const { job } = effect;
+        if (job.offset === null)
+          return void (await slots.backlog(
+            async () => void (stopping.aborted || (await this.#check(effect))),
+          ));
+        if (await slots.check(() => this.#check(effect))) return;
+        return {
+          type: "checked",
+          job,
+          check: unchecked("skipped", "the coach is overloaded", "overloaded"),
+          latencyMs: 0,
+        };
+      }
       case "write":
         return void this.#write(effect.events);
       case "release":
@@ -78,19 +95,46 @@ export class RunDriver {
     }
   }
 
+  async #check({ job, view, proposal, deadline }: Effect & { type: "check" }): Promise<void> {
+    const { lease, agentFor, now } = this.#context;
+    const began = performance.now();
+    const stop = childController(lease.signal);
+    const timer =
+      deadline === null
+        ? undefined
+        : setTimeout(() => stop.abort(), Math.min(deadline - now(), LONGEST_TIMER_MS));
+    const check = await agentFor(this.state.window.settings)
+      .check(view, proposal, stop.signal)
+      .catch((error) => unchecked("failed", messageOf(error), "other"));
+    const cutOff = stop.signal.aborted && check.outcome === "failed";
+    clearTimeout(timer);
+    // This takes its listener off the lease's signal.
+    stop.abort();
+    const result = cutOff ? { ...check, reason: "no answer before the reply was released" } : check;
+    void this.dispatch({
+      type: "checked",
+      job,
+      check: result,
+      latencyMs: Math.round(performance.now() - began),
+    });
+  }
+
   #write(events: OnbookEvent[]): void {
     const { lease, outbox, spending, count } = this.#context;
     this.written = outbox.write(events);
-    const review = events.find((event) => event.type === "ReviewCompleted");
-    if (!review) return;
+    const record = events.find(
+      (event) => event.type === "ReviewCompleted" || event.type === "CheckCompleted",
+    );
+    if (!record) return;
     spending.charge(
       lease.partition,
-      { tokens: tokensSpent(review.calls), usd: review.costUsd ?? 0 },
+      { tokens: tokensSpent(record.calls), usd: record.costUsd ?? 0 },
       this.written,
     );
-    const backlog = !events.some((event) => event.type === "VerdictIssued");
+    // Only live work has an answer for a gateway after its record.
+    const backlog = events.at(-1) === record;
     this.written.then(
-      () => count(review, backlog),
+      () => count(record, backlog),
       () => {},
     );
   }

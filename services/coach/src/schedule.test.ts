@@ -13,13 +13,31 @@ const steps = (from: number, count: number, imported = false) =>
 const command = (n: number) =>
   makeEvent("EntryAddRequested", { runId, at: n, commandId: `c${n}`, kind: "knowledge", content: "told" });
 
+const proposal = (n: number) =>
+  makeEvent("ActionProposed", {
+    runId,
+    at: n,
+    stepId: `s${n}`,
+    checkId: `p${n}`,
+    heldUntil: n % 4 ? 100 : 0,
+  });
+const refund = (n: number) =>
+  makeEvent("StepActed", {
+    runId,
+    at: n,
+    stepId: `s${n}`,
+    actionId: "a",
+    toolCalls: [{ id: "c", name: "refund", arguments: "{}" }],
+  });
+
 /** Small numbers, so that ids repeat. A burst is more than one page of the tables. */
 const small = fc.integer({ min: 1, max: 12 });
 const logs = fc
   .array(
     fc.oneof(
       { weight: 12, arbitrary: small.map((n) => [step(n)]) },
-      { weight: 2, arbitrary: small.map((n) => [step(n + 20, true)]) },
+      { weight: 2, arbitrary: small.map((n) => [step(n + 20, true), refund(n + 20)]) },
+      { weight: 6, arbitrary: small.map((n) => [step(n), proposal(n)].slice(n % 2)) },
       { weight: 3, arbitrary: small.map((n) => [command(n % 4)]) },
       { weight: 1, arbitrary: fc.constant([makeEvent("RunEnded", { runId, at: 1, reason: "idle" })]) },
       { weight: 1, arbitrary: small.map((n) => steps(n * 100, 70, n % 3 === 0)) },
@@ -110,6 +128,34 @@ test("operators' edits apply once each, in the order of the log", () => {
       expect(run.written("KnowledgeSaved").map(({ causeId, sequence }) => [causeId, sequence])).toEqual(
         [...new Set(asked.map((one) => one.commandId))].map((id, index) => [id, index + 1]),
       );
+    },
+  });
+});
+
+test("each proposal gets one answer, before the offset passes it, and never waits for a review", () => {
+  const idsIn = (events: { checkId: string }[]) => events.map((event) => event.checkId);
+  const proposed = (run: Simulation, end: number) =>
+    [
+      ...new Set(
+        idsIn(
+          run.written(
+            "ActionProposed",
+            run.log.slice(0, end).map((record) => record.event),
+          ),
+        ),
+      ),
+    ].sort();
+  inEveryOrdering({
+    always(run) {
+      const answered = idsIn(run.written("CheckAnswered", run.output.slice(0, run.committed.events)));
+      expect(proposed(run, run.committed.offset).filter((id) => !answered.includes(id))).toEqual([]);
+      if (run.state.proposals.length > 0) expect(run.state.reading).not.toBeNull();
+    },
+    finally(run) {
+      expect(idsIn(run.written("CheckAnswered")).sort()).toEqual(proposed(run, run.log.length));
+      const completed = idsIn(run.written("CheckCompleted"));
+      expect(completed).toEqual([...new Set(completed)]);
+      expect(run.effects.filter((effect) => effect.type === "check" && effect.deadline === 0)).toEqual([]);
     },
   });
 });

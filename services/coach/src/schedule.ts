@@ -1,6 +1,7 @@
 // The state machine of one run: `decide` takes a state and an event, and gives the next state and the effects to carry
 // out. It does no I/O and reads no clock. `RunDriver` carries out the effects, and feeds their results back as events.
 import type { StepsRecord } from "@onbook/store";
+import { checkProposal, checkRecordedAction, finishCheck } from "./checking.ts";
 import { landCommand, landFork } from "./land.ts";
 import { readFork, readRun, startReading } from "./loading.ts";
 import { finishReview, planReview, startReview } from "./reviewing.ts";
@@ -11,11 +12,11 @@ import { withRecord, withSnapshot } from "./window.ts";
 /** Whether the partition's committed offset may not pass this record until the run releases it. */
 export function holdsOffset({ event }: StepsRecord): boolean {
   if (event.type === "StepObserved") return !event.imported;
-  return event.type === "EntryAddRequested" || event.type === "EntryDeleteRequested";
+  return ["ActionProposed", "EntryAddRequested", "EntryDeleteRequested"].includes(event.type);
 }
 
 /** Each gives the next thing that a run does of its own accord, or null. Earlier ones go first. */
-const MOVES = [readFork, applyCommand, planReview, readRun, releaseSteps];
+const MOVES = [readFork, applyCommand, checkProposal, checkRecordedAction, planReview, readRun, releaseSteps];
 
 export function decide(before: RunState, event: RunEvent, environment: Environment): Transition {
   let state = before;
@@ -32,7 +33,7 @@ export function decide(before: RunState, event: RunEvent, environment: Environme
 /** `busy` while an effect is outstanding. Otherwise `resting` if the run is worth keeping in memory, or `finished`. */
 export function statusOf(state: RunState): "busy" | "resting" | "finished" {
   const { run, seen, buffered, forgotten } = state.window;
-  if (state.reading || state.review.phase !== "idle") return "busy";
+  if (state.reading || state.checking > 0 || state.review.phase !== "idle") return "busy";
   if (forgotten) return "finished";
   // A new run's start is kept for its first step, which can then be reviewed before the tables have either.
   if (!state.loaded)
@@ -60,6 +61,8 @@ function react(state: RunState, event: RunEvent, environment: Environment): Tran
       return startReview(state, event.type === "slotGranted", environment);
     case "reviewed":
       return finishReview(state, event, environment);
+    case "checked":
+      return finishCheck(state, event.job, event.check, event.latencyMs, environment);
   }
 }
 
@@ -69,6 +72,8 @@ function receive(before: RunState, record: StepsRecord): RunState {
   if (event.type === "EntryAddRequested" || event.type === "EntryDeleteRequested") {
     return { ...state, commands: [...state.commands, { offset, event }] };
   }
+  if (event.type === "ActionProposed")
+    return { ...state, proposals: [...state.proposals, { offset, event }] };
   return holdsOffset(record) ? { ...state, heldSteps: [...state.heldSteps, offset] } : state;
 }
 

@@ -4,7 +4,7 @@ import { z } from "zod";
 export const coachSettings = z.object({
   maxReviews: setting(wholeNumber(1, 100_000).prefault(1000), {
     value: "N",
-    help: "the most reviews that one coach has in flight; imports and replays get a quarter",
+    help: "the most reviews that one coach has in flight, and the most checks; imports and replays get a quarter",
   }),
   maxQueueTime: setting(timeout.prefault("2m"), {
     value: "TIME",

@@ -7,6 +7,7 @@ export class Slots {
   readonly backlogShare: number;
   readonly #all: PQueue;
   readonly #backlog: PQueue;
+  readonly #checks = new PQueue();
 
   constructor(readonly limit: number) {
     this.backlogShare = Math.ceil(limit / 4);
@@ -22,8 +23,16 @@ export class Slots {
     return this.#all.size + this.#backlog.size;
   }
 
-  whenEmpty(): Promise<void> {
-    return this.#all.onIdle();
+  async whenEmpty(): Promise<void> {
+    await this.#all.onIdle();
+    await this.#checks.onIdle();
+  }
+
+  /** An agent is waiting, so a live check has slots of its own and never queues. False if those are all taken. */
+  async check(check: () => Promise<void>): Promise<boolean> {
+    if (this.#checks.pending >= this.limit) return false;
+    await this.#checks.add(check);
+    return true;
   }
 
   /** False if no slot came free within `patienceMs`. Otherwise true, as soon as the review has begun. */

@@ -1,5 +1,11 @@
 import { BATCH_STEPS, EMPTY_BANK, HISTORY_STEPS, type RunInfo, type View } from "@onbook/memory";
-import { type EntryAddRequested, type EntryDeleteRequested, LIVE } from "@onbook/schemas";
+import {
+  type ActionProposed,
+  type EntryAddRequested,
+  type EntryDeleteRequested,
+  LIVE,
+  type ProposalKind,
+} from "@onbook/schemas";
 import type { BankId, LoggedStep, ReviewProgress } from "@onbook/store";
 import { emptyWindow, type Window } from "./window.ts";
 
@@ -9,6 +15,16 @@ export type Command = EntryAddRequested | EntryDeleteRequested;
 export interface Work {
   steps: LoggedStep[];
   backlog: boolean;
+}
+
+/** What one check is of. */
+export interface CheckJob {
+  checkId: string;
+  stepId: string;
+  step: number;
+  kind: ProposalKind;
+  /** The offset of its proposal. Null for a recorded action, which holds nothing. */
+  offset: number | null;
 }
 
 /** A run has at most one review at a time. */
@@ -31,6 +47,10 @@ export interface RunState extends BankId, ReviewProgress {
   heldSteps: number[];
   /** Operators' edits that wait to be applied. They hold the offset back too. */
   commands: { offset: number; event: Command }[];
+  /** Proposals whose check has not begun. Each holds the offset back until it is answered. */
+  proposals: { offset: number; event: ActionProposed }[];
+  /** How many checks are in flight. Their ids are in `checked` already. */
+  checking: number;
 }
 
 export function initialState({ runId, generation }: BankId): RunState {
@@ -38,6 +58,7 @@ export function initialState({ runId, generation }: BankId): RunState {
     ...{ runId, generation, loaded: false, reading: null, forkRead: false, window: emptyWindow(runId) },
     ...{ bank: EMPTY_BANK, covered: 0, read: 0, sequence: 0, reminders: [], spent: { tokens: 0, usd: 0 } },
     ...{ appliedCommands: [], review: { phase: "idle" }, heldSteps: [], commands: [] },
+    ...{ checked: [], proposals: [], checking: 0 },
   };
 }
 

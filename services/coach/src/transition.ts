@@ -1,8 +1,8 @@
 // What goes into a run's state machine, and what comes out.
-import type { Bank, MemoryAgent, Review, View } from "@onbook/memory";
+import type { Bank, Check, MemoryAgent, Proposal, Review, View } from "@onbook/memory";
 import type { ForkPoint, OnbookEvent } from "@onbook/schemas";
 import type { ReviewProgress, RunSnapshot, StepsRecord } from "@onbook/store";
-import type { RunState } from "./state.ts";
+import type { CheckJob, RunState } from "./state.ts";
 
 export type RunEvent =
   | { type: "received"; records: StepsRecord[] }
@@ -11,7 +11,8 @@ export type RunEvent =
   | { type: "forkRead"; from: ForkPoint; bank: Bank | null }
   | { type: "slotGranted" }
   | { type: "slotRefused" }
-  | { type: "reviewed"; review: Review; latencyMs: number };
+  | { type: "reviewed"; review: Review; latencyMs: number }
+  | { type: "checked"; job: CheckJob; check: Check; latencyMs: number };
 
 export type Effect =
   /** `covered` is null for a first load. The tables must hold `agent.steps` up to the offset `through`. */
@@ -19,6 +20,7 @@ export type Effect =
   | { type: "readFork"; from: ForkPoint; owner: string | null }
   | { type: "requestSlot"; backlog: boolean }
   | { type: "review"; view: View }
+  | { type: "check"; job: CheckJob; view: View; proposal: Proposal; deadline: number | null }
   | { type: "write"; events: OnbookEvent[] }
   | { type: "release"; offsets: number[] };
 
@@ -30,7 +32,9 @@ export interface Transition {
 /** The time, and the pure parts of the memory agent. */
 export interface Environment {
   now: number;
-  agentFor(replaySettings: string | null): Pick<MemoryAgent, "plan" | "shrink" | "settingsFor">;
+  agentFor(
+    replaySettings: string | null,
+  ): Pick<MemoryAgent, "plan" | "shrink" | "settingsFor" | "checkRuleFor">;
 }
 
 /** Events that must be written together, and the state once they are. */

@@ -63,13 +63,16 @@ function fold(before: Window, seen: SeenInRun, { offset, event }: StepsRecord): 
   if (folded && event.type === "StepActed") return withAction(window, seen, event);
   if (!folded || event.type !== "StepObserved") return window;
 
-  const { stepId: id, observation, compaction } = event;
+  const { stepId: id, observation, compaction, imported } = event;
   const number = folded.run.observed;
   const action = seen.earlyActions.findLast((early) => early.stepId === id)?.action ?? null;
   return {
     ...window,
-    target: event.imported ? number : window.target,
-    steps: [...window.steps, { number, id, offset, late: folded.late, observation, compaction, action }],
+    target: imported ? number : window.target,
+    steps: [
+      ...window.steps,
+      { number, id, offset, late: folded.late, imported, observation, compaction, action },
+    ],
     seen: {
       ...seen,
       steps: [...seen.steps, id],

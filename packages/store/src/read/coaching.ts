@@ -32,12 +32,15 @@ export interface ReviewProgress {
   spent: Spending;
   /** The ids of the operators' edits that are in the bank's history. */
   appliedCommands: string[];
+  /** The ids of its checks. */
+  checked: string[];
 }
 
 export interface LoggedStep extends Step {
   id: string;
   offset: number;
   late: boolean;
+  imported: boolean;
 }
 
 /** What it takes to fold a run's further records. */
@@ -85,7 +88,8 @@ const READ_SNAPSHOT = prepared(`
       where run_id = $1 and generation = $2 and last_step = b.covered), -1) as "coveredOffset",
     (select coalesce(json_agg(json_build_object(
         'number', s.number, 'id', s.id, 'offset', s.log_offset, 'late', s.late, 'compaction', s.compaction,
-        'observation', s.observation, 'action', case when a.id is not null then ${ACTION} end) order by s.number), '[]')
+        'imported', s.imported, 'observation', s.observation,
+        'action', case when a.id is not null then ${ACTION} end) order by s.number), '[]')
      from steps s ${ACTION_OF_STEP} where s.run_id = $1 and s.number > page.covered - $4 and s.number <= last) as page,
     case when $2 = 'live' and coalesce(r.observed, 0) <= last then json_build_object(
       'steps', array(select id from steps where run_id = $1),
@@ -103,9 +107,11 @@ const READ_PROGRESS = prepared(`
     greatest(0, sequence, (select max(sequence) from mutations where run_id = $1 and generation = $2)) as sequence,
     json_build_object('tokens', coalesce(tokens, 0), 'usd', coalesce(cost_usd, 0)) as spent,
     (select coalesce(json_agg(r order by step), '[]') from (
-       select last_step as step, reminder as text from reviews
-       where run_id = $1 and generation = $2 and verdict = 'reminded' order by last_step desc limit ${RECENT_REMINDERS}) r
+       select last_step as step, reminder as text from reviews where run_id = $1 and generation = $2 and verdict = 'reminded'
+       union all select step, objection from checks where run_id = $1 and generation = $2 and outcome = 'objected'
+       order by step desc limit ${RECENT_REMINDERS}) r
     ) as reminders,
+    array(select id from checks where run_id = $1 and generation = $2) as checked,
     array(select cause_id from mutations where run_id = $1 and generation = $2 and actor = 'operator') as applied_commands
   from (select) one left join banks on run_id = $1 and generation = $2`);
 

@@ -1,9 +1,10 @@
 // One run's state machine, with a log, tables and a memory agent whose timing a test chooses.
 import { strict as assert } from "node:assert";
-import { BATCH_STEPS, EMPTY_BANK, evolve, type Review } from "@onbook/memory";
+import { BATCH_STEPS, type Check, EMPTY_BANK, evolve, type Review } from "@onbook/memory";
 import type { EventOf, Mutation, OnbookEvent } from "@onbook/schemas";
 import { newRun, type ReviewProgress, type RunSnapshot, type StepsRecord } from "@onbook/store";
 import { unreviewed } from "../land.ts";
+import { unchecked } from "../land-check.ts";
 import { decide, holdsOffset, statusOf } from "../schedule.ts";
 import { initialState, type RunState } from "../state.ts";
 import type { Effect, Environment, RunEvent } from "../transition.ts";
@@ -18,12 +19,22 @@ const SILENT: Review = {
   read: true,
 };
 
+const OBJECTS: Check = {
+  ...unchecked("skipped", "", "other"),
+  outcome: "objected",
+  reason: null,
+  reasonCode: null,
+  objection: "Mind it.",
+  costUsd: 0.25,
+};
+
 /** Every third step has no cue. */
 const AGENT: ReturnType<Environment["agentFor"]> = {
   plan: (view) =>
     (view.steps.at(-1)?.number ?? 0) % 3 ? { trigger: "interval" } : { skip: "no cue", reasonCode: "no-cue" },
   shrink: (view) => view.steps,
   settingsFor: () => ({}),
+  checkRuleFor: () => ({ check: "auto", checkTool: [], safeTool: [] }),
 };
 
 type NumberedStep = { stepId: string; imported: boolean; offset: number };
@@ -136,6 +147,7 @@ export class Simulation {
     if (effect.type === "requestSlot")
       return { type: refuse && !effect.backlog ? "slotRefused" : "slotGranted" };
     if (effect.type === "review") return { type: "reviewed", review: SILENT, latencyMs: 1 };
+    if (effect.type === "check") return { type: "checked", job: effect.job, check: OBJECTS, latencyMs: 1 };
     if (effect.type !== "readRun") return null;
     const coveredOffset = this.written("ReviewCompleted").at(-1)?.inputOffset ?? -1;
     if (this.projected < Math.max(effect.through, this.#floor, coveredOffset + 1)) return null;
@@ -149,16 +161,24 @@ export class Simulation {
     return {
       ...{ covered, read, sequence: mutations.length, reminders: [], spent: { tokens: 0, usd: 0 } },
       bank: mutations.reduce(evolve, EMPTY_BANK),
+      checked: this.written("CheckCompleted").map((check) => check.checkId),
       appliedCommands: mutations.map((mutation) => mutation.causeId),
     };
   }
 
   #snapshot(covered: number): RunSnapshot {
     const all = this.stepsBefore(this.projected);
+    const records = this.log.slice(0, this.projected).map((record) => record.event);
+    const actions = new Map(this.written("StepActed", records).map((action) => [action.stepId, action]));
     const from = Math.max(0, covered - 4);
-    const steps = all.slice(from, covered + BATCH_STEPS).map(({ stepId: id, offset }, index) => ({
-      ...{ id, offset, number: from + index + 1 },
-      ...{ late: false, observation: [], compaction: false, action: null },
+    const steps = all.slice(from, covered + BATCH_STEPS).map(({ stepId: id, offset, imported }, index) => ({
+      ...{ id, offset, imported, number: from + index + 1 },
+      ...{
+        late: false,
+        observation: (records[offset] as EventOf<"StepObserved">).observation,
+        compaction: false,
+        action: actions.get(id) ?? null,
+      },
     }));
     const complete = all.length <= covered + BATCH_STEPS;
     return {
