@@ -317,7 +317,8 @@ describe.each(MODES)("%s", (mode) => {
       "/import/pricing",
     ])
       answers.push(await get(address));
-    answers.push(await call("POST", "/import/held", { runs: ["old-1"] }));
+    answers.push(await call("POST", "/import/held", { runs: ["old-1"], stepIds: [] }));
+    answers.push(await call("POST", "/import/origins", { runs: ["old-1"], firstReplyIds: [] }));
     answers.push(await call("POST", "/progress", { runs: ["old-1"] }));
     answers.push(await call("POST", "/events", { events: [] }));
     answers.push(await call("POST", "/runs/old-2/forget"));

@@ -38,6 +38,18 @@ test("a bad file is named, imports nothing, and does not stop the others", async
   });
 });
 
+test("--partial goes past a damaged line and names it, and another agent's log is refused even so", async () => {
+  const damaged = save(
+    "damaged.jsonl",
+    session("d", 2).split("\n").with(2, '{"type":"user","mess').join("\n"),
+  );
+  const droid = save("droid.jsonl", '{"type":"session_start"}\n');
+  const { code, runs, stderr } = await dryRun([damaged, droid, "--partial"]);
+  expect({ code, runs }).toMatchObject({ code: 1, runs: [{ id: "d", steps: 2 }] });
+  expect(stderr).toContain(`skipped ${damaged}, line 3:`);
+  expect(stderr).toContain("this is a Droid log, a format that Onbook does not read");
+});
+
 test("in a folder, passes over files of other kinds and reports damaged runs", async () => {
   save("mixed/a/run.log", session("a", 1));
   save("mixed/README.md", "# Runs");

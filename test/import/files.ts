@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { afterAll } from "vitest";
 import { jsonLines } from "../../packages/transcripts/src/files/testing/samples.ts";
 
+export * from "../../packages/transcripts/src/files/testing/branches.ts";
 export * from "../../packages/transcripts/src/files/testing/samples.ts";
 
 export const folder = mkdtempSync(join(tmpdir(), "onbook-import-test-"));

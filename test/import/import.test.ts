@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { startMemoryModel } from "../support/memory-model.ts";
 import { eventually, MODES, onbook, Stack } from "../support/stack.ts";
-import { DOCUMENTS, folder, parseLines, save, session, trajectory } from "./files.ts";
+import { claudeSession, DOCUMENTS, folder, parseLines, rollout, save, session, trajectory } from "./files.ts";
 
 describe.each(MODES)("%s", { timeout: 180_000 }, (mode) => {
   const stack = new Stack(mode);
@@ -70,6 +70,32 @@ describe.each(MODES)("%s", { timeout: 180_000 }, (mode) => {
     expect(await importing(session("secret", 2))).toEqual([]);
   });
 
+  test("a fork counts only its own steps, and starts with its origin's bank, whenever it is imported", async () => {
+    const [task, more, other] = [
+      ["You must use Redis.", "Yes."],
+      ["Go on.", "Done."],
+      ["Undo it.", "Undone."],
+    ];
+    await importing(rollout(["A"], [task]) + rollout(["B", "A"], [task, more]));
+    expect(await stack.api("/runs/B")).toMatchObject({ steps: 1, inputTokens: 100, forkedFromRun: "A" });
+    const { content } = parseLines(await stack.cli("export", "B", "--format", "events")).find(
+      ({ actor }) => actor === "fork",
+    );
+    expect(content).toContain("Redis");
+
+    expect(await importing(rollout(["C", "B", "A"], [task, more, other]))).toMatchObject([
+      { id: "C", steps: 1 },
+    ]);
+    expect(await importing(rollout(["B", "A"], [task, more, other]))).toMatchObject([
+      { id: "B", steps: 2, newSteps: 1 },
+    ]);
+
+    await importing(claudeSession("first", [task]));
+    expect(await importing(claudeSession("second", [task, more]))).toMatchObject([
+      { id: "second", steps: 1 },
+    ]);
+  });
+
   // The rest does not depend on the log.
   if (mode !== "embedded") return;
 
@@ -78,6 +104,33 @@ describe.each(MODES)("%s", { timeout: 180_000 }, (mode) => {
     const [moved] = await importing(session("taken", 2, "other"));
     expect(moved.id).toMatch(/^taken-\w{8}$/);
     expect(await importing(session("taken", 2, "other"))).toMatchObject([{ id: moved.id, newSteps: 0 }]);
+  });
+
+  test("a run that differs from one in the log only in its last step is another, also once both have grown", async () => {
+    const secret = `Exit code 2\nsk-ant-api03-${"a1B2".repeat(20)}`;
+    const version = (last: string, steps: number) =>
+      session("last", steps, secret)
+        .replace(/(call_1.*?make) app/, `$1 ${last}`)
+        .replace(/(call_1","content":")/, `$1${last} `);
+    const cutAtAction = (last: string) => version(last, 2).split("\n").slice(0, -2).join("\n");
+    await importing(cutAtAction("a"));
+    const [{ id }] = await importing(cutAtAction("b"));
+    expect(id).toMatch(/^last-\w{8}$/);
+    expect(await importing(version("a", 3))).toMatchObject([{ id: "last", newSteps: 1 }]);
+    expect(await importing(version("b", 3))).toMatchObject([{ id, newSteps: 1 }]);
+    // The log has the last result with its secret masked.
+    expect(await importing(version("b", 3))).toMatchObject([{ id, newSteps: 0 }]);
+  });
+
+  test("a session that was rewound doubles nothing, whether it was imported before that or by 0.1.0", async () => {
+    const turns = (id: string) => [1, 2, 3].map((n) => [`Do ${n}.`, `${id} did ${n}.`]);
+    const rewound = (id: string) => claudeSession(id, turns(id).with(2, [...turns(id)[2], `${id} did 1.`]));
+    await importing(claudeSession("early", turns("early").slice(0, 2)));
+    expect(await importing(rewound("early"))).toMatchObject([{ steps: 1, newSteps: 1 }]);
+    expect(await importing(rewound("early"))).toMatchObject([{ steps: 1, newSteps: 0 }]);
+    // 0.1.0 read every line in a row.
+    await importing(claudeSession("old", turns("old")));
+    expect(await importing(rewound("old"))).toEqual([]);
   });
 
   test("writes a file a run, inside the folder whatever the id", async () => {

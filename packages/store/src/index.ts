@@ -25,6 +25,7 @@ export * from "./read/fleet.ts";
 export * from "./read/generations.ts";
 export * from "./read/health.ts";
 export * from "./read/held.ts";
+export * from "./read/held-steps.ts";
 export * from "./read/modes.ts";
 export * from "./read/offsets.ts";
 export * from "./read/outline.ts";

@@ -1,9 +1,12 @@
 export * from "./api/index.ts";
+export { BadFile, causeOf } from "./files/faults.ts";
 export { filesIn } from "./files/find.ts";
-export { BadFile, type Recorded, readRecorded, readRuns } from "./files/read.ts";
+export { type Recorded, readRecorded, readRuns } from "./files/read.ts";
 export { type Judged, readRewards } from "./files/rewards.ts";
 export * from "./files/write-atif.ts";
 export * from "./fit.ts";
 export * from "./ids.ts";
 export * from "./mask.ts";
 export * from "./observation.ts";
+export * from "./step-digest.ts";
+export * from "./traces/index.ts";

@@ -55,8 +55,8 @@ export interface ObservationPart {
   exitCode: null | number;
 }
 
-/** How a run reached the log. */
-export type Origin = "api" | "gateway" | "hook" | "import";
+/** How a run reached the log. A run from OpenTelemetry traces is only observed: no reminder reaches it. */
+export type Origin = "api" | "gateway" | "hook" | "import" | "trace";
 
 /** Why a reply is checked: it has a call that is hard to undo, or it claims that the task is done. */
 export type ProposalKind = "write" | "done";

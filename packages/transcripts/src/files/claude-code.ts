@@ -4,9 +4,10 @@ import { z } from "zod";
 import { anthropicMessages } from "../api/anthropic.ts";
 import { contentText, type Fields, fieldsOf, isFields, listOf, stringOf } from "../api/json.ts";
 import { message } from "../observation.ts";
-import { flag, instant, name, type RecordFormat, type RecordReader } from "./format.ts";
+import { lineKey } from "./claude-code-rewinds.ts";
+import { detail, flag, instant, name, type RecordFormat, type RecordReader } from "./format.ts";
 import { Message } from "./messages.ts";
-import { type Output, Recording } from "./recording.ts";
+import { idFrom, type Output, Recording } from "./recording.ts";
 
 /** The names with underscores are those of `claude -p --output-format stream-json`. */
 const Line = z.object({
@@ -14,9 +15,12 @@ const Line = z.object({
   subtype: name,
   uuid: name,
   parentUuid: name,
+  logicalParentUuid: name,
   sessionId: name,
   session_id: name,
   agentId: name,
+  /** On the lines that a branch has copied. */
+  forkedFrom: detail(z.object({ sessionId: name })),
   parent_tool_use_id: name,
   timestamp: instant,
   isSidechain: flag,
@@ -53,6 +57,8 @@ class Transcript implements RecordReader {
   readonly #agents = new LRUCache<string, string>({ max: 1000 });
   /** A resumed session writes some of its lines again. */
   readonly #seen = new LRUCache<string, true>({ max: 20_000 });
+  /** The run of each line on a path that the user has left, by `lineKey`. */
+  readonly #forkOf = new Map<string, Recording>();
   #main: string | null = null;
 
   constructor(output: Output) {
@@ -62,6 +68,7 @@ class Transcript implements RecordReader {
   read(record: Fields): void {
     const line = Line.parse(record);
     const agent = this.#agentOf(line);
+    if (!agent) this.#followRewinds(line);
     const queued = fieldsOf(line.attachment);
     if (line.subtype === "compact_boundary") this.#runOf(line, agent, "")?.compact();
     else if (queued.type === "queued_command") {
@@ -74,6 +81,17 @@ class Transcript implements RecordReader {
 
   end(): void {
     for (const { run } of this.#threads.rvalues() as Iterable<{ run: Recording | null }>) run?.end();
+    for (const fork of new Set(this.#forkOf.values())) fork.end();
+  }
+
+  #followRewinds(line: Line): void {
+    const key = lineKey(line.sessionId, line.uuid);
+    if (this.#forkOf.has(key)) return;
+    const inherited = this.#forkOf.get(lineKey(line.sessionId, line.parentUuid ?? line.logicalParentUuid));
+    const fork = this.#output.abandoned.has(key)
+      ? (inherited ?? this.#runOf(line, null, ""))?.fork(key)
+      : inherited;
+    if (fork) this.#forkOf.set(key, fork);
   }
 
   #add(line: Line, agent: string | null, said: Fields): void {
@@ -101,6 +119,8 @@ class Transcript implements RecordReader {
   }
 
   #runOf(line: Line, agent: string | null, firstWords: string): Recording | null {
+    const fork = this.#forkOf.get(lineKey(line.sessionId, line.uuid));
+    if (fork) return fork;
     const session = line.sessionId ?? line.session_id ?? "claude-code";
     const id = agent ? `${session}:${agent}` : session;
     if (!agent) this.#handOver(session);
@@ -109,7 +129,15 @@ class Transcript implements RecordReader {
     const isWork = !agent || !(SIDE_CALL.test(agent) || firstWords.trim() === "Warmup");
     if (!isWork)
       this.#output.notice(`left out ${agent}, a summary, suggestion or warm-up, which is not work`);
-    const head = { id, name: id, parentRunId: agent && session, labels: { agent: "claude-code" } };
+    const origin = agent ? null : line.forkedFrom?.sessionId;
+    const forkedFrom = origin && origin !== id ? { runId: idFrom(origin) } : null;
+    const head = {
+      id,
+      name: id,
+      parentRunId: agent && session,
+      forkedFrom,
+      labels: { agent: "claude-code" },
+    };
     const run = isWork ? new Recording(this.#output, head) : null;
     this.#threads.set(id, { run });
     return run;

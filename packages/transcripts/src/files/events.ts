@@ -8,7 +8,7 @@ import type { RecordFormat } from "./format.ts";
 function asRecorded(event: OnbookEvent): OnbookEvent | null {
   switch (event.type) {
     case "RunStarted":
-      return { ...event, origin: "import", owner: null };
+      return { ...event, origin: event.origin === "trace" ? "trace" : "import", owner: null };
     case "StepObserved":
       return { ...event, imported: true };
     case "StepActed":

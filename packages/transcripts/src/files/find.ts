@@ -35,6 +35,6 @@ export async function* filesIn(folder: string, visited: Set<string> = new Set())
 }
 
 async function namesIn(folder: string): Promise<string[]> {
-  const stem = (name: string): string => name.replace(/\.\w+(\.gz)?$/, "");
+  const stem = (name: string): string => name.replace(/\.\w+(\.gz|\.zst)?$/, "");
   return (await readdir(folder)).sort((a, b) => collator.compare(stem(a), stem(b)) || collator.compare(a, b));
 }

@@ -12,6 +12,8 @@ export interface DocumentFormat {
 /** A format in which a run is spread over many records, usually one a line. */
 export interface RecordFormat {
   matches(record: Fields): boolean;
+  /** Whether a record is its own when it follows one that matched, though it would not show the format alone. */
+  continues?(record: Fields): boolean;
   open(output: Output): RecordReader;
 }
 

@@ -15,6 +15,8 @@ const ANTHROPIC_BLOCK = /^(?:\w*tool_use|tool_result|\w*thinking)$/;
 const ASKS_FOR_BLOCK = /mswea_bash_command|ONE bash code block/;
 const BLOCK = /```(?:mswea_bash_command|bash)[ \t]*\r?\n|<mswea_bash_command>/;
 
+const SPEECH = ["content", "tool_calls", "function_call"];
+
 const Block = z.looseObject({ text: z.string().nullish() });
 
 /** The dialects pass over what they cannot read, as a gateway must. A file is checked first, so that nothing is lost. */
@@ -36,7 +38,7 @@ function isMessage(record: Fields): boolean {
   return "role" in record || record.object === "response" || ITEM_TYPE.test(stringOf(record.type));
 }
 
-function dialectOf(message: Fields): Dialect {
+export function dialectOf(message: Fields): Dialect {
   if (listOf(message.content).some(({ type }) => ANTHROPIC_BLOCK.test(stringOf(type))))
     return anthropicMessages;
   return message.role ? chatCompletions : responses;
@@ -134,17 +136,33 @@ function commandIn(text: string): string | null {
   return end < 0 ? null : text.slice(start, end);
 }
 
+/** A message of a list. One with none of an API's fields would give a step with nothing in it. */
+const ListedMessage = Message.refine(
+  (message) =>
+    message.role ? SPEECH.some((field) => field in message) || !hasWords(message) : isResponsesItem(message),
+  "this is a message of neither OpenAI's APIs nor Anthropic's",
+);
+
+function hasWords({ text, message, value, body }: Fields): boolean {
+  return Boolean(text ?? message ?? value ?? body);
+}
+
+function isResponsesItem(item: Fields): boolean {
+  const type = stringOf(item.type);
+  return type !== "message" && (isMessage(item) || /^(?:item_reference|mcp_\w+|compaction_\w+)$/.test(type));
+}
+
 /** A bare list of messages, or one message a line. */
 export const messageRecords: RecordFormat = {
   matches: isMessage,
   open(output) {
     const list = new MessageList(output, { name: "messages" });
-    return { read: (record) => list.add(Message.parse(record)), end: () => list.end() };
+    return { read: (record) => list.add(ListedMessage.parse(record)), end: () => list.end() };
   },
 };
 
 const Conversation = z.object({
-  messages: z.array(Message).optional(),
+  messages: z.array(ListedMessage).optional(),
   input: z.array(Message).optional().catch(undefined),
   system: content,
   instructions: content.catch(""),

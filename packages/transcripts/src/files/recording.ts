@@ -16,12 +16,18 @@ export interface Output {
   emit(event: OnbookEvent, recording: string): void;
   /** Says what was left out on purpose. */
   notice(text: string): void;
+  /** Says that the user went back in a session, and names the run for the path that was left. */
+  rewound(runId: string): void;
   /** A name for a recording that no other in the file has. */
   serial(): string;
   /** The time given to a run whose file has none. */
   now: number;
   /** What the Harbor trial that the file belongs to says of it. */
   trial: Trial | null;
+  /** The name of the folder that the file is in. */
+  folder: string;
+  /** The prompts of a Claude Code transcript that the user later went back on, by `lineKey`. */
+  abandoned: ReadonlySet<string>;
 }
 
 export interface Trial {
@@ -103,6 +109,15 @@ export class Recording {
   observe(part: ObservationPart, at?: number | null): void {
     this.#parts.push(part);
     this.#observedAt = at ?? this.#observedAt;
+  }
+
+  /** A run for a path that begins here with the message `messageId`, and that the user later left. */
+  fork(messageId: string): Recording {
+    const { head } = this;
+    const id = `${this.#runId ?? head.id ?? head.name}~${hashOf(messageId).slice(0, 8)}`;
+    this.#output.rewound(id);
+    const forkedFrom = this.#runId === null ? null : { runId: this.#runId, stepId: this.#stepId };
+    return new Recording(this.#output, { ...head, id, forkedFrom, at: null });
   }
 
   /** The agent's history was replaced with a summary. */
@@ -191,6 +206,7 @@ export class Recording {
       }),
     );
     this.#runId = runId;
+    head.task = task;
     this.#history = hashOf(task);
     return runId;
   }

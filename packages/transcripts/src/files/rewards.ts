@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { OnbookError } from "@onbook/service";
 import { z } from "zod";
 import { isFields } from "../api/json.ts";
+import { causeOf } from "./faults.ts";
 import { amount, content, detail, name } from "./format.ts";
-import { causeOf } from "./read.ts";
 import { placeOf } from "./tau.ts";
 import { trialOf } from "./trial.ts";
 

@@ -6,7 +6,7 @@ import { amount, detail, instant, name } from "./format.ts";
 import type { Trial } from "./recording.ts";
 
 /** The files in a trial's `agent` folder that Harbor writes as ATIF. */
-export const TRIAL_TRAJECTORY = /^trajectory(\.cont-\d+)?\.json(\.gz)?$/;
+export const TRIAL_TRAJECTORY = /^trajectory(\.cont-\d+)?\.json(\.gz|\.zst)?$/;
 
 const Result = z.object({
   trial_name: name,

@@ -2,7 +2,7 @@ import { OnbookError } from "@onbook/service";
 import { createScanner, printParseErrorCode, visit } from "jsonc-parser";
 
 /** A JSON value is parsed whole, and a string in Node holds at most about 512 MB. */
-const MAX_VALUE_BYTES = 256 * 2 ** 20;
+export const MAX_VALUE_BYTES = 256 * 2 ** 20;
 const TOO_LONG = "one JSON value is over 256 MB. Split it, or write one run or record a line.";
 const NEWLINE = 0x0a;
 
@@ -18,11 +18,11 @@ export class Misread extends OnbookError {
 
 export interface Value {
   value: unknown;
-  /** The line on which it starts. */
-  line: number;
+  /** Where it starts, such as "line 3". */
+  place: string;
 }
 
-/** Splits bytes into JSON values: one a line, or documents spread over many lines. */
+/** Splits bytes into JSON values: one a line, or documents spread over many lines. It gives a damaged line as its fault, and goes on. */
 export class Splitter {
   readonly #decoder = new TextDecoder("utf-8", { fatal: true });
   #line = 0;
@@ -35,17 +35,21 @@ export class Splitter {
   #lines = false;
   #mayEndEarly = true;
 
-  *write(chunk: Buffer): Generator<Value> {
+  *write(chunk: Buffer): Generator<Value | Misread> {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-      this.#keep(chunk.subarray(start, end));
-      yield* this.#endLine(false);
+      // A small compressed file can hold millions of empty lines.
+      if (end === start && this.#bytes === 0) this.#line += 1;
+      else {
+        this.#keep(chunk.subarray(start, end));
+        yield* this.#endLine(false);
+      }
       start = end + 1;
     }
-    this.#keep(chunk.subarray(start));
+    if (start < chunk.length) this.#keep(chunk.subarray(start));
   }
 
-  *end(): Generator<Value> {
+  *end(): Generator<Value | Misread> {
     yield* this.#endLine(true);
     if (this.#document.length > 0) yield parse(this.#document.join("\n"), this.#start, "file");
   }
@@ -57,8 +61,18 @@ export class Splitter {
       throw new Misread(this.#document.length ? this.#start : this.#line + 1, TOO_LONG);
   }
 
-  *#endLine(last: boolean): Generator<Value> {
+  *#endLine(last: boolean): Generator<Value | Misread> {
     this.#line += 1;
+    try {
+      yield* this.#readLine(last);
+    } catch (error) {
+      if (this.#document.length > 0 || !(error instanceof Misread)) throw error;
+      yield error;
+    }
+    if (this.#document.length === 0) this.#bytes = 0;
+  }
+
+  *#readLine(last: boolean): Generator<Value> {
     const text = this.#decode(last);
     if (this.#document.length > 0) return yield* this.#extend(text);
     if (!/\S/.test(text)) return;
@@ -75,7 +89,6 @@ export class Splitter {
       return;
     }
     this.#lines = true;
-    this.#bytes = 0;
     yield value;
   }
 
@@ -91,8 +104,7 @@ export class Splitter {
       return;
     }
     this.#document = [];
-    this.#bytes = 0;
-    yield { value, line: this.#start };
+    yield { value, place: `line ${this.#start}` };
   }
 
   #decode(last: boolean): string {
@@ -112,7 +124,7 @@ class Incomplete extends Misread {}
 
 function parse(text: string, line: number, unit: "line" | "file"): Value {
   try {
-    return { value: JSON.parse(text), line };
+    return { value: JSON.parse(text), place: `line ${line}` };
   } catch {
     const mended = withoutNonFinite(text);
     if (mended !== text) return parse(mended, line, unit);

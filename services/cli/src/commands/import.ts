@@ -4,18 +4,18 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { label, OnbookError, setting, splitLabel, toggle } from "@onbook/service";
-import type { Held, HeldRun } from "@onbook/store";
 import { BadFile } from "@onbook/transcripts";
 import { z } from "zod";
 import { defineCommand, jsonSetting } from "../command.ts";
 import { ConsoleClient, consoleClientSettings } from "../console-client.ts";
 import { confirm, describeCost, findCoach } from "../import/cost.ts";
-import { place } from "../import/plan.ts";
+import { planImport } from "../import/plan.ts";
 import { awaitReviews, Publisher, type Reviewed } from "../import/publish.ts";
 import { type Plan, remainderOf } from "../import/remainder.ts";
 import { reportDryRun, reportFiles, reportImport, sum, type Tally, tally, warn } from "../import/report.ts";
 import { type Source, sourcesOf, subagentsLeftOut } from "../import/sources.ts";
 import { type Survey, survey } from "../import/survey.ts";
+import { wavesOf } from "../import/waves.ts";
 import { progressBar } from "../output.ts";
 
 /** Work that is over sooner than this shows no bar. */
@@ -28,7 +28,7 @@ const importSettings = consoleClientSettings.extend({
     help: "add it to every run",
   }),
   dryRun: setting(toggle.prefault(false), { help: "only read and count; needs no running Onbook" }),
-  partial: setting(toggle.prefault(false), { help: "import a bad file up to its fault" }),
+  partial: setting(toggle.prefault(false), { help: "import a bad file without its damaged records" }),
   yes: setting(toggle.prefault(false), { help: "do not ask before spending money on reviews" }),
   detach: setting(toggle.prefault(false), { help: "do not wait for the reviews" }),
   ...jsonSetting,
@@ -58,15 +58,11 @@ export const importRuns = defineCommand({
       throw new OnbookError(`Found no run in ${names.join(", ")}.`);
 
     const client = new ConsoleClient(settings);
-    const held = new Map<string, HeldRun>();
-    const placements = await place(outlines, async (runs) => {
-      if (settings.dryRun) return { runs: [], forgotten: [] };
-      const answer = await client.post<Held>("/api/import/held", { runs });
-      for (const run of answer.runs) held.set(run.id, run);
-      return answer;
-    });
-
-    const plan = { placements, held, labels: Object.fromEntries(settings.label.map(splitLabel)) };
+    const plan = await planImport(
+      outlines,
+      settings.dryRun ? null : client,
+      Object.fromEntries(settings.label.map(splitLabel)),
+    );
     const runs = tally(plan);
     if (settings.dryRun) reportDryRun(runs, settings.json);
     else
@@ -123,24 +119,44 @@ async function carryOut(
   else if (cost) await confirm(cost);
 
   const publisher = new Publisher(client);
-  await withBar("Publishing", fresh, async (show) => {
-    let published = 0;
-    for (const one of surveys) {
-      try {
-        for await (const event of remainderOf(one, plan)) {
-          await publisher.add(event);
-          if (event.type === "StepObserved") show(++published);
-        }
-      } catch (error) {
-        if (!(error instanceof BadFile)) throw error;
-        one.problem = error.message;
-        warn(error.message);
+  const tallyOf = new Map(runs.map((run) => [run.id, run]));
+  const reviewed = new Map<string, Reviewed>();
+  for (const placements of wavesOf(plan.placements)) {
+    const ids = [...new Set([...placements.values()].map(({ id }) => id))];
+    const wave = ids.flatMap((id) => tallyOf.get(id) ?? []);
+    await withBar(
+      "Publishing",
+      sum(wave, (run) => run.fresh),
+      (show) => publish(publisher, surveys, { ...plan, placements }, show),
+    );
+    if (detach || !coaching.running) continue;
+    const observed = sum(wave, (run) => run.observed);
+    const done = await withBar("Reviewing", observed, (show) =>
+      awaitReviews(client, ids, publisher.offsets, show),
+    );
+    for (const [id, run] of done) reviewed.set(id, run);
+  }
+  return reviewed;
+}
+
+async function publish(
+  publisher: Publisher,
+  surveys: Survey[],
+  plan: Plan,
+  show: (steps: number) => void,
+): Promise<void> {
+  let published = 0;
+  for (const one of surveys) {
+    try {
+      for await (const event of remainderOf(one, plan)) {
+        await publisher.add(event);
+        if (event.type === "StepObserved") show(++published);
       }
+    } catch (error) {
+      if (!(error instanceof BadFile)) throw error;
+      one.problem = error.message;
+      warn(error.message);
     }
-    await publisher.flush();
-  });
-  if (detach || !coaching.running) return new Map();
-  const ids = runs.map(({ id }) => id);
-  const observed = sum(runs, (run) => run.observed);
-  return withBar("Reviewing", observed, (show) => awaitReviews(client, ids, publisher.offsets, show));
+  }
+  await publisher.flush();
 }

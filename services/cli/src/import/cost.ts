@@ -4,8 +4,9 @@ import { type Estimate, estimate, type MemorySettings, type RunInfo, type Step }
 import { OnbookError } from "@onbook/service";
 import type { ConsoleClient } from "../console-client.ts";
 import { counted, dollars } from "../output.ts";
+import type { Outline } from "./outline.ts";
 import { type Plan, placedEvents } from "./remainder.ts";
-import type { Outline, Survey } from "./survey.ts";
+import type { Survey } from "./survey.ts";
 
 /** An estimate builds every prompt, so past this many new steps it goes by the first ones. */
 const SAMPLE_STEPS = 2000;
@@ -59,14 +60,14 @@ async function sample(surveys: Survey[], plan: Plan): Promise<Iterable<{ run: Ru
   for (const survey of surveys) {
     for await (const { event, outline, placement } of placedEvents(survey, plan)) {
       if (event.type === "RunStarted" && outline.marks.length > placement.known && !runs.has(outline)) {
-        runs.set(outline, { run: { ...event, id: event.runId }, steps: [], observed: 0 });
+        runs.set(outline, { run: { ...event, id: event.runId }, steps: [], observed: placement.copied });
       }
       const found = runs.get(outline);
       const last = found?.steps.at(-1);
       if (event.type === "StepActed" && last) last.action = event;
       if (event.type !== "StepObserved" || !found || ++found.observed <= placement.known) continue;
       if (++count > SAMPLE_STEPS) return runs.values();
-      found.steps.push({ ...event, number: found.observed, action: null });
+      found.steps.push({ ...event, number: found.observed - placement.copied, action: null });
     }
   }
   return runs.values();

@@ -1,69 +1,44 @@
-import { MAX_ID_LENGTH } from "@onbook/schemas";
-import type { Held } from "@onbook/store";
-import { hashOf } from "@onbook/transcripts";
-import { type Outline, stepIdHash } from "./survey.ts";
+import type { HeldRun } from "@onbook/store";
+import type { ConsoleClient } from "../console-client.ts";
+import { leaveOutCopies } from "./copies.ts";
+import { type Outline, stepIdHash } from "./outline.ts";
+import { type DigestedStep, type LookUp, place } from "./placement.ts";
+import type { Plan } from "./remainder.ts";
+import { warn } from "./report.ts";
 
-/** Where a recording goes in the log. */
-export interface Placement {
-  id: string;
-  parent: string | null;
-  forkedFrom: string | null;
-  /** How many of its first steps the log, or an earlier recording of this import, already has. */
-  known: number;
-}
+/** Decides where each recording goes. Without a client, the log is taken to be empty. */
+export async function planImport(
+  outlines: Outline[],
+  client: Pick<ConsoleClient, "post"> | null,
+  labels: Plan["labels"],
+): Promise<Plan> {
+  const held = new Map<string, HeldRun>();
+  const placements = await place(outlines, async (runs, stepIds) => {
+    if (!client) return { runs: [], forgotten: [], digests: [] };
+    const answer = await client.post<Awaited<ReturnType<LookUp>>>("/api/import/held", { runs, stepIds });
+    for (const run of answer.runs) held.set(run.id, run);
+    return answer;
+  });
 
-/** How many runs one request asks about. */
-export const RUNS_A_REQUEST = 500;
-
-/**
- * Gives each recording its run id, or null if that run was forgotten.
- *
- * A recording continues a run if the steps of one are the first steps of the other. Files do share ids otherwise:
- * trials of one task begin alike, and some tools write one session id for all. So a recording that parts ways with
- * a run gets an id of its own, made from the step where it does, and finds that id again in a later import.
- */
-export async function place(
-  outlines: readonly Outline[],
-  lookUp: (runIds: string[]) => Promise<Held>,
-): Promise<Map<Outline, Placement | null>> {
-  const chains = new Map<string, readonly number[] | "forgotten">();
-  const none: number[] = [];
-  const load = async (ids: string[]): Promise<void> => {
-    const wanted = [...new Set(ids)].filter((id) => !chains.has(id));
-    if (wanted.length === 0) return;
-    const { runs, forgotten } = await lookUp(wanted);
-    for (const id of wanted) chains.set(id, none);
-    for (const { id, stepIds } of runs) chains.set(id, stepIds.map(stepIdHash));
-    for (const id of forgotten) chains.set(id, "forgotten");
+  const stepsInLog = new Map<number, string>();
+  const findOrigins = async (runs: string[], firstReplyIds: string[]): Promise<DigestedStep[][]> => {
+    if (!client) return [];
+    const { families } = await client.post<{ families: DigestedStep[][] }>("/api/import/origins", {
+      runs,
+      firstReplyIds,
+    });
+    for (const { stepId } of families.flat()) stepsInLog.set(stepIdHash(stepId), stepId);
+    return families;
   };
-  const moved = new Map<string | null, string>();
-  const placeOne = async (outline: Outline, id: string, tries: number): Promise<Placement | null> => {
-    await load([id]);
-    const chain = chains.get(id) ?? none;
-    if (chain === "forgotten") return null;
-    const { marks, parent, forkedFrom } = outline;
-    const parting = marks.find((mark, index) => index < chain.length && mark !== chain[index]);
-    if (parting !== undefined) return placeOne(outline, branchId(outline.id, parting, tries), tries + 1);
-    if (marks.length > chain.length) chains.set(id, marks);
-    if (id === outline.id) moved.delete(id);
-    else moved.set(outline.id, id);
-    return {
-      id,
-      parent: moved.get(parent) ?? parent,
-      forkedFrom: moved.get(forkedFrom) ?? forkedFrom,
-      known: Math.min(chain.length, marks.length),
-    };
-  };
+  await leaveOutCopies(placements, (runId) => held.has(runId), findOrigins);
 
-  const placements = new Map<Outline, Placement | null>();
-  for (let start = 0; start < outlines.length; start += RUNS_A_REQUEST) {
-    const some = outlines.slice(start, start + RUNS_A_REQUEST);
-    await load(some.map(({ id }) => id));
-    for (const outline of some) placements.set(outline, await placeOne(outline, outline.id, 0));
+  const forkPoints: Plan["forkPoints"] = new Map();
+  for (const [outline, placement] of placements) {
+    const { runId, mark = null } = placement?.forkedFrom ?? {};
+    if (placement && placement.copied > 0 && placement.copied === outline.marks.length) {
+      warn(`left out ${outline.id}, since ${runId} has all its steps.`);
+      placements.delete(outline);
+    } else if (mark !== null) forkPoints.set(mark, stepsInLog.get(mark) ?? null);
   }
-  return placements;
-}
-
-function branchId(id: string, mark: number, tries: number): string {
-  return `${id.slice(0, MAX_ID_LENGTH - 9).toWellFormed()}-${hashOf(id, String(mark), String(tries)).slice(0, 8)}`;
+  return { placements, held, labels, forkPoints };
 }

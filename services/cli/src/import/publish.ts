@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { OnbookEvent } from "@onbook/schemas";
 import { fitEvent } from "@onbook/transcripts";
 import type { ConsoleClient } from "../console-client.ts";
-import { RUNS_A_REQUEST } from "./plan.ts";
+import { RUNS_A_REQUEST } from "./placement.ts";
 
 /** In characters of JSON. Together, at three bytes each, they stay under the console's 16 MB. */
 const BATCH = 1_000_000;

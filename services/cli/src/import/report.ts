@@ -1,4 +1,5 @@
 import { oneLine, printable } from "@onbook/service";
+import { toolCallsIn } from "@onbook/transcripts";
 import { counted, print, printJson, printTable } from "../output.ts";
 import type { Reviewed } from "./publish.ts";
 import type { Plan } from "./remainder.ts";
@@ -38,14 +39,21 @@ export function reportFiles(surveys: Survey[]): void {
 /** The runs that the placements add up to. It says which were moved or left out. */
 export function tally({ placements, held }: Plan): Tally[] {
   const runs = new Map<string, Tally>();
-  for (const [{ id: claimed, steps, toolCalls, marks }, placement] of placements) {
+  for (const [outline, placement] of placements) {
+    const { id: claimed, marks, digests } = outline;
     if (placement === null) {
       warn(`left out ${claimed}, which was forgotten.`);
       continue;
     }
-    const { id, parent, known } = placement;
+    const { id, parent, known, copied, forkedFrom } = placement;
+    const steps = Math.max(0, outline.steps - copied);
+    const toolCalls = outline.toolCalls - sum(digests.slice(0, copied), toolCallsIn);
     const earlier = runs.get(id);
     if (id !== claimed && !earlier) warn(`another run has the id ${claimed}, so this one is ${id}.`);
+    if (copied > 0 && !earlier && !held.has(id))
+      warn(
+        `${id} is a fork of ${forkedFrom?.runId}, and leaves out the ${counted(copied, "step")} that it copies.`,
+      );
     const { stepIds: had = [], open = [] } = held.get(id) ?? {};
     const acted = had.length - open.filter(({ actionIds }) => actionIds.length === 0).length;
     runs.set(id, {
@@ -53,7 +61,7 @@ export function tally({ placements, held }: Plan): Tally[] {
       parent,
       steps: Math.max(steps, earlier?.steps ?? 0),
       toolCalls: Math.max(toolCalls, earlier?.toolCalls ?? 0),
-      observed: Math.max(marks.length, earlier?.observed ?? 0),
+      observed: Math.max(marks.length - copied, earlier?.observed ?? 0),
       fresh: marks.length - known + (earlier?.fresh ?? 0),
       newSteps: Math.max(steps - acted, earlier?.newSteps ?? 0),
     });

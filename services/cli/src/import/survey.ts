@@ -1,20 +1,7 @@
-import type { OnbookEvent } from "@onbook/schemas";
-import { BadFile, hashOf, readRecorded } from "@onbook/transcripts";
+import { BadFile, readRecorded } from "@onbook/transcripts";
+import { counted } from "../output.ts";
+import { addToOutline, emptyOutline, type Outline } from "./outline.ts";
 import type { Source } from "./sources.ts";
-
-/** What is kept of a recorded run between the two readings of its file: its ids and counts, and no text. */
-export interface Outline {
-  /** The run id that the file gives it. */
-  id: string;
-  parent: string | null;
-  forkedFrom: string | null;
-  /** The `stepIdHash` each step, in order. */
-  marks: number[];
-  /** The step of its newest action. */
-  actedIn: string | null;
-  steps: number;
-  toolCalls: number;
-}
 
 export interface Survey {
   source: Source;
@@ -24,18 +11,14 @@ export interface Survey {
   problem: string | null;
   /** A file in a folder that is no recording. */
   foreign: boolean;
-  /** Whether it is imported up to a fault. */
+  /** Whether it is imported without its damaged records. */
   cut: boolean;
 }
 
-/** Stands for a step's id in 8 bytes, where the id takes over 100. */
-export function stepIdHash(stepId: string): number {
-  return Number.parseInt(hashOf(stepId).slice(0, 13), 16);
-}
+const JSON_NAME = /\.(json|jsonl|ndjson|traj)(\.gz|\.zst)?$/i;
+const NAMED_FAULTS = 10;
 
-const JSON_NAME = /\.(json|jsonl|ndjson|traj)(\.gz)?$/i;
-
-/** Reads a file through. A bad one gives no run, unless `partial` asks for what comes before its fault. */
+/** Reads a file through. A bad one gives no run, unless `partial` asks for what can be read of it. */
 export async function survey(
   source: Source,
   partial: boolean,
@@ -50,45 +33,47 @@ export async function survey(
     cut: false,
   };
   const { outlines, notices } = result;
+  let isRewound = false;
+  const onNotice = (text: string): void => void notices.push(text);
+  const onRewind = (): void => {
+    isRewound = true;
+  };
   try {
-    const onNotice = (text: string): void => void notices.push(text);
-    for await (const { event, recording } of readRecorded(source.path, { ...source, onNotice, onBytes })) {
+    for await (const { event, recording } of readRecorded(source.path, {
+      ...source,
+      onNotice,
+      onRewind,
+      onBytes,
+    })) {
       // A copy of the id lets go of the longer strings that it was cut from.
       const outline = outlines.get(recording) ?? emptyOutline(structuredClone(event.runId));
       outlines.set(recording, outline);
-      note(outline, event);
+      addToOutline(outline, event);
     }
     return result;
   } catch (error) {
     if (!(error instanceof BadFile)) throw error;
-    const isForeign =
-      error.kind === "unknown format" || (error.kind === "not JSON" && !JSON_NAME.test(source.name));
-    const refused = { ...result, outlines: new Map(), notices: [] };
-    if (source.found && isForeign) return { ...refused, foreign: true };
-    if (outlines.size === 0) return { ...refused, problem: error.message };
-    const read = error.records === 1 ? "1 record was read" : `${error.records} records were read`;
-    if (!partial) return { ...refused, problem: `${error.message} ${read}; pass --partial to import them.` };
-    return { ...result, cut: true, notices: [...notices, `${error.message} ${read} before that.`] };
+    return afterFault(result, error, partial);
+  } finally {
+    for (const outline of outlines.values()) outline.isRewound = isRewound;
   }
 }
 
-function emptyOutline(id: string): Outline {
-  return { id, parent: null, forkedFrom: null, marks: [], actedIn: null, steps: 0, toolCalls: 0 };
-}
+function afterFault(result: Survey, { kind, message, faults, records }: BadFile, partial: boolean): Survey {
+  const { source, outlines, notices } = result;
+  const refused = { ...result, outlines: new Map(), notices: [] };
+  if (source.found && kind === "other format") return { ...refused, foreign: true, notices: [message] };
+  const isForeign = kind === "unknown format" || (kind === "not JSON" && !JSON_NAME.test(source.name));
+  if (source.found && isForeign) return { ...refused, foreign: true };
+  if (outlines.size === 0 || kind === "other format") return { ...refused, problem: message };
 
-function note(outline: Outline, event: OnbookEvent): void {
-  if (event.type === "RunStarted") {
-    outline.parent ??= event.parentRunId;
-    outline.forkedFrom ??= event.forkedFrom?.runId ?? null;
-  } else if (event.type === "StepObserved") {
-    outline.marks.push(stepIdHash(event.stepId));
-  } else if (event.type === "RunEnded") {
-    // An array that grew has room to spare, which adds up over many short runs.
-    if (outline.marks.length < 100) outline.marks = outline.marks.slice();
-    outline.actedIn = null;
-  } else if (event.type === "StepActed" && event.error === null && event.stepId !== outline.actedIn) {
-    outline.actedIn = event.stepId;
-    outline.steps += 1;
-    outline.toolCalls += event.toolCalls.length;
+  const read = records === 1 ? "1 record was read" : `${records} records were read`;
+  if (!partial) {
+    const others = faults.length > 1 ? ` It has ${counted(faults.length - 1, "more fault")}.` : "";
+    return { ...refused, problem: `${message}${others} ${read}; pass --partial to import them.` };
   }
+  const skipped = faults.slice(0, NAMED_FAULTS).map((fault) => `skipped ${fault}`);
+  if (faults.length > NAMED_FAULTS)
+    skipped.push(`${source.name}: skipped ${faults.length - NAMED_FAULTS} more.`);
+  return { ...result, cut: true, notices: [...notices, ...skipped, `${source.name}: ${read}.`] };
 }

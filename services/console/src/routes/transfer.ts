@@ -1,11 +1,12 @@
 import { Readable } from "node:stream";
 import { LIVE } from "@onbook/schemas";
-import { chooseRuns, readCoaches, readHeld, readWholeRun, type Sql } from "@onbook/store";
+import { chooseRuns, readCoaches, readWholeRun, type Sql } from "@onbook/store";
 import { toAtif, type WholeRun } from "@onbook/transcripts";
 import { z } from "zod";
 import { type Api, ApiError, generation, id, labelQuery, type Parts, streamOf } from "../api.ts";
 import { eventLines } from "../event-lines.ts";
-import { held, pricing } from "../shapes/index.ts";
+import { pricing } from "../shapes/index.ts";
+import { heldRoutes } from "./held.ts";
 import { requireRun } from "./runs.ts";
 
 const exportQuery = z.object({
@@ -29,18 +30,7 @@ async function* atifLines(sql: Sql, runIds: string[], inGeneration: string): Asy
 /** What `onbook import` and `onbook export` need. */
 export function transferRoutes(api: Api, parts: Parts): void {
   const { database } = parts;
-  api.post(
-    "/import/held",
-    {
-      config: { readsOnly: true },
-      schema: {
-        summary: "The ids of the steps that the log holds of these runs",
-        body: z.object({ runs: z.array(id).max(1000) }),
-        response: { 200: held },
-      },
-    },
-    ({ body }) => readHeld(database, body.runs),
-  );
+  heldRoutes(api, parts);
 
   api.get(
     "/import/pricing",

@@ -10,7 +10,7 @@ const usage = z
 export const runSummary = z.object({
   id: text,
   title: text.describe("The start of the task, on one line"),
-  origin: z.enum(["api", "gateway", "hook", "import"]).nullable(),
+  origin: z.enum(["api", "gateway", "hook", "import", "trace"]).nullable(),
   taskKey: text.nullable(),
   parentId: text.nullable(),
   forkedFromRun: text.nullable(),

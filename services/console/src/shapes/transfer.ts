@@ -1,6 +1,14 @@
 import { z } from "zod";
 import { text } from "./fields.ts";
 
+export const stepDigest = z.object({
+  runId: text,
+  stepId: text,
+  digest: text.describe("Hashes of what the step says, which only `onbook import` reads"),
+});
+
+export const forkFamilies = z.object({ families: z.array(z.array(stepDigest)) });
+
 export const held = z.object({
   runs: z.array(
     z.object({
@@ -16,6 +24,7 @@ export const held = z.object({
     }),
   ),
   forgotten: z.array(text),
+  digests: z.array(stepDigest).optional(),
 });
 
 export const pricing = z.object({

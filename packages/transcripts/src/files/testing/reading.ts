@@ -3,7 +3,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { EventOf, EventType, OnbookEvent } from "@onbook/schemas";
 import { afterAll } from "vitest";
-import { BadFile, readRecorded } from "../read.ts";
+import { BadFile } from "../faults.ts";
+import { readRecorded } from "../read.ts";
 
 export const folder = mkdtempSync(join(tmpdir(), "onbook-files-"));
 afterAll(() => rmSync(folder, { recursive: true, force: true }));

@@ -106,6 +106,19 @@ const simulation = {
   ],
 };
 
+const geminiHeader = { sessionId: "gemini-1", projectHash: "p", startTime: time(0) };
+const geminiMessages: Json[] = [
+  { type: "user", content: [{ text: TASK }] },
+  ...COMMANDS.map(({ id, command, output }) => ({
+    type: "gemini",
+    content: "",
+    toolCalls: [
+      { id, name: "bash", args: { command }, result: [{ functionResponse: { id, response: { output } } }] },
+    ],
+  })),
+  { type: "gemini", content: "Done." },
+].map((message, index) => ({ id: `g${index}`, timestamp: time(index), ...message }));
+
 /** Formats that are one JSON document. */
 export const DOCUMENTS: Record<string, unknown> = {
   atif: trajectory(),
@@ -119,6 +132,7 @@ export const DOCUMENTS: Record<string, unknown> = {
     tasks: [{ id: "7", evaluation_criteria: ANSWER }],
     simulations: [simulation],
   },
+  "a Gemini CLI document": { ...geminiHeader, messages: geminiMessages },
   "SWE-agent": {
     environment: "main",
     trajectory: [
@@ -159,6 +173,10 @@ export const LOGS: Record<string, Json[]> = {
     { id: "thread-0", timestamp: time(0), instructions: null },
     { record_type: "state" },
     ...items,
+  ],
+  "Gemini CLI": [
+    geminiHeader,
+    ...geminiMessages.flatMap((message) => [message, { $set: { lastUpdated: time(9) } }]),
   ],
   "one message a line": chat,
 };
