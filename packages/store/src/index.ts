@@ -42,3 +42,4 @@ export * from "./read/trials.ts";
 export * from "./read/withholding.ts";
 export * from "./replace.ts";
 export { insert, instant, json, replacing, select } from "./values.ts";
+export * from "./read/checks.ts";

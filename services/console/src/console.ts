@@ -14,6 +14,7 @@ import { guard } from "./guard.ts";
 import { serveOpenApi } from "./openapi.ts";
 import { servePages } from "./pages.ts";
 import { actionRoutes } from "./routes/actions.ts";
+import { checkRoutes } from "./routes/checks.ts";
 import { evalRoutes } from "./routes/eval.ts";
 import { evaluationRoutes } from "./routes/evaluation.ts";
 import { eventRoutes } from "./routes/events.ts";
@@ -30,6 +31,7 @@ import { validator } from "./validation.ts";
 
 const ROUTES = [
   runRoutes,
+  checkRoutes,
   fleetRoutes,
   failureRoutes,
   actionRoutes,

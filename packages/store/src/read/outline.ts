@@ -22,6 +22,9 @@ export interface Outline {
   failures: number[];
   reminders: number[];
   failedReviews: number[];
+  /** How many there are. */
+  checks: number;
+  objections: number[];
   operatorEdits: (StoredEdit & { step: number; at: string })[];
   /** Only the live generation has any. */
   pendingEdits: PendingEdit[];
@@ -38,6 +41,8 @@ export async function readOutline(sql: Sql, { runId, generation }: BankId): Prom
     sql,
     `select array(select number from steps where run_id = $1 and failed order by 1) as failures,
        ${verdicts("reminded")} as reminders, ${verdicts("failed")} as failed_reviews,
+       (select count(*) from checks where run_id = $1 and generation = $2) as checks,
+       array(select step from checks where run_id = $1 and generation = $2 and outcome = 'objected' order by 1) as objections,
        (select coalesce(json_agg(json_build_object(${EDIT_FIELDS}, 'step', step,
           'at', to_char(at at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')) order by sequence), '[]')
         from mutations m where run_id = $1 and generation = $2 and actor = 'operator') as operator_edits`,

@@ -150,6 +150,8 @@ export const outline = z.object({
   failures: steps.describe("Steps that observed a failure"),
   reminders: steps.describe("Steps whose review wrote a reminder"),
   failedReviews: steps,
+  checks: count,
+  objections: steps.describe("Steps whose check objected"),
   operatorEdits: z.array(edit.extend({ step: count, at: z.iso.datetime() })),
   pendingEdits: z
     .array(

@@ -53,6 +53,12 @@ function rowsOf({
       points(within.difference),
     ],
   );
+  const checks = [
+    row("Checks", "checks", String),
+    row("Objections", "objections", String),
+    row("Calls changed", "changedCalls", String),
+    row("Held for checks, in all", "checkSeconds", time),
+  ];
   const macro = row("Pass@1, macro", "macro", percent, known(macroDifference, points));
   return [
     row("Runs", "runs", String),
@@ -61,6 +67,7 @@ function rowsOf({
     row("Intervention rate", "interventionRate", percent),
     row("Time a run", "seconds", time, known(addedSeconds, added)),
     row("Held by the gateway", "heldSeconds", time),
+    ...(baseline.checks + compared.checks > 0 ? checks : []),
     row("Memory cost a run", "memoryUsd", dollars),
     row("Cost per solved task", "usdPerSolved", dollars),
   ];

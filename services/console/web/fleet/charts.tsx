@@ -8,6 +8,8 @@ import { Loaded } from "../parts/frames.tsx";
 type Bucket = Shape<"bucket">;
 type Measure = Exclude<keyof Bucket, "start">;
 
+const MISSED_CHECKS: CompositeChartSeries = { name: "missedChecks", label: "missed", color: "red.5", type: "bar" };
+
 const ratio = (part: number, whole: number): number | null => (whole > 0 ? part / whole : null);
 const or = (value: number | null, format: (value: number) => string): string =>
   value === null ? "–" : format(value);
@@ -32,6 +34,7 @@ function Cards({ seconds, buckets }: { seconds: number; buckets: Bucket[] }): Re
     time: when.format(new Date(bucket.start)),
     share: ratio(bucket.delivered, bucket.delivered + bucket.expired),
     latency: ratio(bucket.latencyMs, bucket.calls),
+    passed: bucket.checks - bucket.objections - bucket.missedChecks,
     usd: bucket.memoryMicroUsd / 1e6,
   }));
   const verdicts = Object.entries(VERDICT_COLORS) as [Measure, string][];
@@ -62,6 +65,18 @@ function Cards({ seconds, buckets }: { seconds: number; buckets: Bucket[] }): Re
         series={[{ name: "share", label: "delivered", color: "teal.6", type: "line" }]}
         format={percent}
         most={1}
+      />
+      <Card
+        title="Checks"
+        figure={number(sum("checks"))}
+        note={`${compact(sum("objections"))} objected, ${compact(sum("changedCalls"))} changed`}
+        legend={sum("held") > 0 && `held ${duration(sum("heldMs") / sum("held"))} each`}
+        data={data}
+        series={[
+          { name: "passed", label: "passed", color: "gray.5", type: "bar" },
+          { name: "objections", label: "objected", color: "grape.5", type: "bar" },
+          ...(sum("missedChecks") > 0 ? [MISSED_CHECKS] : []),
+        ]}
       />
       <Card
         title="Review latency"
@@ -95,6 +110,8 @@ interface CardProps {
   title: string;
   figure: string;
   note: string;
+  /** Words that follow the legend. */
+  legend?: string | false;
   data: object[];
   series: CompositeChartSeries[];
   format?(value: number): string;
@@ -102,7 +119,7 @@ interface CardProps {
   most?: number;
 }
 
-function Card({ title, figure, note, data, series, format = compact, most }: CardProps): ReactNode {
+function Card({ title, figure, note, legend, data, series, format = compact, most }: CardProps): ReactNode {
   return (
     <section className="panel chart" aria-label={title}>
       <h2>{title}</h2>
@@ -147,6 +164,7 @@ function Card({ title, figure, note, data, series, format = compact, most }: Car
               {label ?? name}
             </li>
           ))}
+        {legend && <li>{legend}</li>}
       </ul>
     </section>
   );

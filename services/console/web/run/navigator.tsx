@@ -68,6 +68,7 @@ export function Navigator({ place, outline: first }: { place: Place; outline: Sh
         </h2>
         {jumps("failure", outline.failures)}
         {jumps("reminder", outline.reminders)}
+        {outline.objections.length > 0 && jumps("objection", outline.objections)}
         {run.observed > 0 && <FollowButton place={place} />}
       </Group>
       {run.observed > 0 && <RunMap place={place} outline={outline} go={go} />}
@@ -132,6 +133,7 @@ function RunMap({
       <path className="failure" d={marks(outline.failures, 3)} />
       <path className="troubled" d={marks(outline.failedReviews, 11)} />
       <path className="reminder" d={marks(outline.reminders, 11)} />
+      <path className="objection" d={marks(outline.objections, 11)} />
       {step && <rect className="here" x={left(step) - 2} y={0.5} width={width + 4} height={19} />}
     </svg>
   );

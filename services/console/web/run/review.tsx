@@ -55,7 +55,7 @@ export function ReviewOf({ step, reviews, place }: Props): ReactNode {
         <Reminder review={review} recorded={step.imported || review.generation !== "live"} place={place} />
       )}
       <Edits edits={review.edits} step={review.lastStep} place={place} />
-      {review.calls.length + review.rejectedEdits.length > 0 && <Workings review={review} />}
+      {review.calls.length + review.rejectedEdits.length > 0 && <Workings {...review} />}
     </>
   );
 }
@@ -105,7 +105,7 @@ function Reminder({
 }
 
 /** The memory model's own replies, which are rendered only when asked for. */
-function Workings({ review: { calls, rejectedEdits, settings } }: { review: Review }): ReactNode {
+export function Workings({ calls, rejectedEdits, settings }: Pick<Shape<"check">, "calls" | "settings"> & Pick<Review, "rejectedEdits">): ReactNode {
   const [open, setOpen] = useState(false);
   const replies = calls.map((call) => `${call.phase}, ${call.model}:\n${call.error ?? call.reply}`);
   const refused = rejectedEdits.map((reason) => `Edit refused: ${reason}`);

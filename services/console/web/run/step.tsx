@@ -11,10 +11,13 @@ const SPEAKERS = { user: "User", tool: "Result", system: "System" };
 export function Step({
   step,
   href,
+  withheld,
   children,
 }: {
   step: Shape<"step">;
   href: string;
+  /** The replies that a check kept from the agent. */
+  withheld: ReactNode;
   children: ReactNode;
 }): ReactNode {
   const { action } = step;
@@ -49,6 +52,7 @@ export function Step({
           <Excerpt text={part.text.trim() ? part.text : "(empty)"} code={part.speaker === "tool"} />
         </Part>
       ))}
+      {withheld}
       {action?.reasoning && (
         <Part name="Thinks" kind="reasoning">
           <Excerpt text={action.reasoning} lines={1} />
@@ -59,18 +63,22 @@ export function Step({
           <Excerpt text={action.text} />
         </Part>
       )}
-      {action?.toolCalls.map((call, index) => (
-        <Part key={index} name="Call" kind="call">
-          <div className="tool">{call.name}</div>
-          {argumentsOf(call.arguments) && <Excerpt text={argumentsOf(call.arguments)} code />}
-        </Part>
-      ))}
+      <Calls calls={action?.toolCalls ?? []} />
       {children}
     </div>
   );
 }
 
-function Part({
+export function Calls({ calls }: { calls: { name: string; arguments: string }[] }): ReactNode {
+  return calls.map((call, index) => (
+    <Part key={index} name="Call" kind="call">
+      <div className="tool">{call.name}</div>
+      {argumentsOf(call.arguments) && <Excerpt text={argumentsOf(call.arguments)} code />}
+    </Part>
+  ));
+}
+
+export function Part({
   name,
   note,
   kind,

@@ -5,6 +5,7 @@ import { navigate } from "wouter/use-browser-location";
 import type { Page, Shape } from "../api.ts";
 import { counted } from "../format.ts";
 import { Hint, Loaded } from "../parts/frames.tsx";
+import { CheckOf, WithheldReplies } from "./check.tsx";
 import { Edits } from "./edits.tsx";
 import { useRunApi } from "./live.ts";
 import { PAGE_STEPS, type Place } from "./place.ts";
@@ -12,6 +13,8 @@ import { ReviewOf } from "./review.tsx";
 import { useScrollToStep } from "./scrolling.ts";
 import { Step } from "./step.tsx";
 import { SubAgents } from "./sub-agents.tsx";
+
+type Checks = { checks: Shape<"check">[] };
 
 export function Timeline({ place, outline }: { place: Place; outline: Shape<"outline"> }): ReactNode {
   const { run, range, generations, step: chosen } = place;
@@ -21,8 +24,16 @@ export function Timeline({ place, outline }: { place: Place; outline: Shape<"out
     useRunApi<Page<"reviews", "review">>(run.id, "/reviews", { ...range, generation: generations[0] }),
     useRunApi<Page<"reviews", "review">>(run.id, "/reviews", { ...range, generation: generations.at(-1) }),
   ];
+  const checks = [
+    useRunApi<Checks>(run.id, "/checks", { ...range, generation: generations[0] }),
+    useRunApi<Checks>(run.id, "/checks", { ...range, generation: generations.at(-1) }),
+    // What was withheld is part of the run, whichever generations are shown.
+    useRunApi<Checks>(run.id, "/checks", { ...range, generation: "live" }),
+  ];
+  const checksAt = (step: number, side: number): Shape<"check">[] =>
+    checks.at(side)?.data?.checks.filter((check) => check.step === step) ?? [];
   const ready =
-    [steps, ...reviews].every((query) => query.data && !query.isPlaceholderData) &&
+    [steps, ...reviews, ...checks].every((query) => query.data && !query.isPlaceholderData) &&
     steps.data?.steps.some(({ number }) => number === chosen);
   useScrollToStep(place, ready === true);
 
@@ -46,13 +57,16 @@ export function Timeline({ place, outline }: { place: Place; outline: Shape<"out
                   tabIndex={-1}
                   aria-current={step.number === chosen && "step"}
                 >
-                  <Step step={step} href={place.stepHref(step.number)}>
+                  <Step step={step} href={place.stepHref(step.number)} withheld={<WithheldReplies checks={checksAt(step.number, -1)} />}>
                     <SubAgents all={outline.subAgents} parentId={run.id} step={step.number} />
                   </Step>
                   {generations.map((generation, side) => (
                     <div key={generation} className="review">
                       {generations.length > 1 && <div className="label">{generation}</div>}
                       <ReviewOf step={step} reviews={reviews[side]} place={place} />
+                      {checksAt(step.number, side).map((check) => (
+                        <CheckOf key={check.id} check={check} place={place} />
+                      ))}
                       {side === 0 && byOperator.length > 0 && (
                         <div>
                           <div className="label">By an operator</div>
