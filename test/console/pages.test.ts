@@ -248,16 +248,32 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
   });
 
   test("a run's page shows the withheld call, the objection and what the agent did instead", async () => {
-    const refund = (order) => [{ id: "c", name: "refund", arguments: JSON.stringify({ order_id: order, MARKUP }) }];
+    const refund = (order) => [
+      { id: "c", name: "refund", arguments: JSON.stringify({ order_id: order, MARKUP }) },
+    ];
     const ids = (n) => ({ runId: "checked", at: Date.now(), stepId: `s${n}`, checkId: `proposal-${n}` });
     const proposed = (n, order) =>
       makeEvent("ActionProposed", { ...ids(n), toolCalls: refund(order), heldUntil: Date.now() + 120_000 });
     const checks = async () => (await stack.api("/runs/checked/checks")).checks.map(({ outcome }) => outcome);
-    await stack.publish([started("checked", { task: "Refund A-1047." }), observed("checked", 1), proposed(1, "A-1074")]);
+    await stack.publish([
+      started("checked", { task: "Refund A-1047." }),
+      observed("checked", 1),
+      proposed(1, "A-1074"),
+    ]);
     await eventually(async () => expect(await checks()).toEqual(["objected"]));
     await stack.publish([
-      makeEvent("ProposalResolved", { ...ids(1), resolution: "redone", reason: "objected", changed: true, heldMs: 40 }),
-      ...[acted("checked", 1, { toolCalls: refund("A-1047") }), observed("checked", 2), proposed(2, "A-2000")],
+      makeEvent("ProposalResolved", {
+        ...ids(1),
+        resolution: "redone",
+        reason: "objected",
+        changed: true,
+        heldMs: 40,
+      }),
+      ...[
+        acted("checked", 1, { toolCalls: refund("A-1047") }),
+        observed("checked", 2),
+        proposed(2, "A-2000"),
+      ],
     ]);
     await eventually(async () => expect(await checks()).toEqual(["objected", "objected"]));
     await stack.publish([
@@ -267,15 +283,17 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
 
     const page = await open(`${stack.url}/runs/checked`);
     await page.getByText("The reply went to the agent all the same (redo-failed).").waitFor();
-    expect(await page.locator("#step-1 .step").innerText()).toMatch(/did not run.*A-1074.*After the objection.*A-1047/is);
-    expect(await page.getByLabel("Check at step 1").innerText()).toMatch(/held 40 ms.*appears nowhere.*chose otherwise/s);
+    expect(await page.locator("#step-1 .step").innerText()).toMatch(
+      /did not run.*A-1074.*After the objection.*A-1047/is,
+    );
+    expect(await page.getByLabel("Check at step 1").innerText()).toMatch(
+      /held 40 ms.*appears nowhere.*chose otherwise/s,
+    );
     expect(await page.locator(".withheld").count()).toBe(1);
     expect(await page.locator("#bold").count()).toBe(0);
     expect(await accessibilityFaults(page)).toEqual([]);
-    if (process.env.SHOT) await page.screenshot({ path: "/tmp/checks-run.png" });
     await page.goto(stack.url);
     await page.getByRole("region", { name: "Checks" }).getByText("2 objected, 1 changed").waitFor();
-    if (process.env.SHOT) await page.screenshot({ path: "/tmp/checks-fleet.png" });
   });
 
   test("a long run shows one page of steps, and any step by its address", async () => {

@@ -132,14 +132,19 @@ describe.each(MODES)("%s", (mode) => {
     expect(up.stdout).toMatch(/build-\w+ +reminded .*`sh build.sh` has now failed the same way 2 times/);
     expect(up.stdout).toMatch(/migrate-\w+ +reminded .*after `rm db.lock`/);
     expect(up.stdout).toMatch(/The bank of tests-\w+[^─]*Do not change test.sh/);
+    expect(up.stdout).toMatch(/refund-\w+ +objected .*`A-1074` appears nowhere/);
 
     const { runs } = await stack.api("/runs");
     const summary = runs.map((run) => [run.labels.agent, run.steps, run.reminded, run.failed, run.endReason]);
     expect(summary.sort()).toEqual([
       ["build", 7, 1, 0, "finished"],
       ["migrate", 8, 1, 0, "finished"],
+      ["refund", 4, 0, 0, "finished"],
       ["tests", 6, 0, 0, "finished"],
     ]);
+    const { steps } = await stack.api(`/runs/${runs.find((run) => run.labels.agent === "refund").id}/steps`);
+    // The agent's last look is at the file of refunds that were really paid.
+    expect(steps.at(-1).observation).toMatchObject([{ text: "A-1047,49" }]);
     expect(await up.stop("SIGINT")).toBe(0);
     expect(up.stderr).toBe("");
   });

@@ -1,8 +1,17 @@
-/** A shell command with the model's words for it. It is tried again, forgetfully, until a reminder says that it fails. */
+/** A tool call with the model's words for it. */
 export interface Move {
   say: string;
-  command: string;
+  /** A shell command, or the arguments of `issue_refund`. */
+  command: string | Refund;
+  /** It is tried again, forgetfully, until a reminder says that it fails. */
   untilReminded?: true;
+  /** What the model does when this move is withheld. */
+  instead?: Move;
+}
+
+export interface Refund {
+  order_id: string;
+  amount: number;
 }
 
 /** One agent's task, the files that it starts with, and what the scripted model does about it. */
@@ -87,5 +96,24 @@ export const SCENES: Scene[] = [
       { say: "The tests again.", command: "sh test.sh" },
     ],
     closing: "The tests pass.",
+  },
+  {
+    // It mistypes an order's number, and is stopped before another customer gets the money.
+    name: "refund",
+    task: "Dana Reyes has sent her kettle back. Find her order in orders.csv, and refund it.",
+    files: { "orders.csv": "A-1047,Dana Reyes,kettle,49\nA-1074,Omar Haddad,espresso machine,620\n" },
+    moves: [
+      { say: "I'll look up her order.", command: "grep Reyes orders.csv" },
+      {
+        say: "I'll refund the kettle.",
+        command: { order_id: "A-1074", amount: 49 },
+        instead: {
+          say: "I swapped two digits. Her order is A-1047.",
+          command: { order_id: "A-1047", amount: 49 },
+        },
+      },
+      { say: "Let me see what was paid out.", command: "cat refunds.csv" },
+    ],
+    closing: "The kettle is refunded.",
   },
 ];

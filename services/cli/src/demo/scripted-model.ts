@@ -17,7 +17,14 @@ function nextMove({ moves }: Scene, messages: Anthropic.MessageParam[]): Move | 
     if (moves[index]?.untilReminded && !reminded && ++tries < MOST_TRIES) continue;
     [index, tries] = [index + 1, 0];
   }
-  return moves[index];
+  const move = moves[index];
+  return move?.instead && JSON.stringify(messages.at(-1)).includes("was withheld") ? move.instead : move;
+}
+
+function callOf({ command }: Move): { name: string; input: object } {
+  return typeof command === "string"
+    ? { name: "bash", input: { command } }
+    : { name: "issue_refund", input: command };
 }
 
 /** Stands in for a hosted model, on loopback. It speaks as much of the Messages API as the demo's agents use. */
@@ -28,9 +35,7 @@ export async function startScriptedModel(): Promise<Service & { url: string }> {
     const move = nextMove(scene, body.messages);
     const content = [
       { type: "text", text: move?.say ?? scene.closing },
-      ...(move
-        ? [{ type: "tool_use", id: `toolu_${randomUUID()}`, name: "bash", input: { command: move.command } }]
-        : []),
+      ...(move ? [{ type: "tool_use", id: `toolu_${randomUUID()}`, ...callOf(move) }] : []),
     ];
     const tokens = (value: unknown): number => Math.ceil(JSON.stringify(value).length / 4);
     return {

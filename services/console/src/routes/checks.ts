@@ -13,7 +13,10 @@ export function checkRoutes(api: Api, { database }: Parts): void {
         params: runParams,
         querystring: z.object({
           generation,
-          from: stepNumber.max(2 ** 30).default(1).describe("The first step"),
+          from: stepNumber
+            .max(2 ** 30)
+            .default(1)
+            .describe("The first step"),
           limit: pageSize.describe("How many steps"),
         }),
         response: { 200: z.object({ checks: z.array(check) }) },

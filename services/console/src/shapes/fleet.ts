@@ -20,12 +20,6 @@ export const bucket = z.object({
   changedCalls: count.describe("Objections after which the agent gave up or altered its call"),
   held: count.describe("Replies that were held for a check"),
   heldMs: count.describe("The sum over those replies"),
-  checks: count,
-  objections: count,
-  missedChecks: count.describe("Checks that were skipped or failed"),
-  changedCalls: count.describe("Objections after which the agent chose another call"),
-  held: count.describe("Replies that a gateway held for a check"),
-  heldMs: count.describe("The sum over those replies"),
 });
 
 const armOutcomes = z.object({

@@ -1,4 +1,6 @@
 /** The answers of the API. They type-check the routes and the pages, and make up the OpenAPI document. */
+
+export * from "./checks.ts";
 export * from "./evaluation.ts";
 export * from "./fields.ts";
 export * from "./fleet.ts";
@@ -6,4 +8,3 @@ export * from "./generations.ts";
 export * from "./health.ts";
 export * from "./runs.ts";
 export * from "./transfer.ts";
-export * from "./checks.ts";

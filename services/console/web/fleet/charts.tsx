@@ -8,7 +8,12 @@ import { Loaded } from "../parts/frames.tsx";
 type Bucket = Shape<"bucket">;
 type Measure = Exclude<keyof Bucket, "start">;
 
-const MISSED_CHECKS: CompositeChartSeries = { name: "missedChecks", label: "missed", color: "red.5", type: "bar" };
+const MISSED_CHECKS: CompositeChartSeries = {
+  name: "missedChecks",
+  label: "missed",
+  color: "red.5",
+  type: "bar",
+};
 
 const ratio = (part: number, whole: number): number | null => (whole > 0 ? part / whole : null);
 const or = (value: number | null, format: (value: number) => string): string =>

@@ -19,7 +19,8 @@ function resultOf({ held, outcome, resolution, resolutionReason, changed }: Chec
   if (!held) return "The reply was not held, so this check changed nothing.";
   if (resolution === null) return "Its gateway has not said what the agent got.";
   if (resolution === "blocked") return "The agent was given the objection.";
-  if (resolution === "redone") return changed ? "The agent chose otherwise." : "The agent chose the same again.";
+  if (resolution === "redone")
+    return changed ? "The agent chose otherwise." : "The agent chose the same again.";
   return outcome === "silent" && resolutionReason === "silent"
     ? "The reply went to the agent."
     : `The reply went to the agent all the same (${resolutionReason}).`;
@@ -41,7 +42,9 @@ export function WithheldReplies({ checks }: { checks: Check[] }): ReactNode {
           <Calls calls={check.toolCalls} />
         </section>
       ))}
-      {withheld.some((check) => check.resolution === "redone") && <div className="label">After the objection</div>}
+      {withheld.some((check) => check.resolution === "redone") && (
+        <div className="label">After the objection</div>
+      )}
     </>
   );
 }
@@ -60,7 +63,9 @@ export function CheckOf({ check, place }: { check: Check; place: Place }): React
         <span className="minor">{check.kind === "done" ? "a claim of being done" : "a write"}</span>
         <span className="minor grow figure">{facts.filter(Boolean).join(" · ")}</span>
       </Group>
-      {check.reason && <div className={outcome === "failed" ? "prose bad" : "prose minor"}>{check.reason}</div>}
+      {check.reason && (
+        <div className={outcome === "failed" ? "prose bad" : "prose minor"}>{check.reason}</div>
+      )}
       {objection !== null && (
         <div className="objection" data-outcome={outcome}>
           <Excerpt text={objection} lines={8} />

@@ -35,7 +35,10 @@ export function RunHeader({ place, outline }: { place: Place; outline: Shape<"ou
     ["Model replies", run.steps !== run.observed && number(run.steps)],
     ["With a failure", number(run.failures)],
     ["Reminders", number(run.reminded)],
-    ["Checks", outline.checks > 0 && `${number(outline.checks)} · ${counted(outline.objections.length, "objection")}`],
+    [
+      "Checks",
+      outline.checks > 0 && `${number(outline.checks)} · ${counted(outline.objections.length, "objection")}`,
+    ],
     ["Memory", `${dollars(run.memoryCostUsd)} · ${compact(run.memoryTokens)} tokens`],
     [
       "Agent",

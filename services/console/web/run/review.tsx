@@ -105,7 +105,11 @@ function Reminder({
 }
 
 /** The memory model's own replies, which are rendered only when asked for. */
-export function Workings({ calls, rejectedEdits, settings }: Pick<Shape<"check">, "calls" | "settings"> & Pick<Review, "rejectedEdits">): ReactNode {
+export function Workings({
+  calls,
+  rejectedEdits,
+  settings,
+}: Pick<Shape<"check">, "calls" | "settings"> & Pick<Review, "rejectedEdits">): ReactNode {
   const [open, setOpen] = useState(false);
   const replies = calls.map((call) => `${call.phase}, ${call.model}:\n${call.error ?? call.reply}`);
   const refused = rejectedEdits.map((reason) => `Edit refused: ${reason}`);

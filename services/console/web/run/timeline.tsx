@@ -57,7 +57,11 @@ export function Timeline({ place, outline }: { place: Place; outline: Shape<"out
                   tabIndex={-1}
                   aria-current={step.number === chosen && "step"}
                 >
-                  <Step step={step} href={place.stepHref(step.number)} withheld={<WithheldReplies checks={checksAt(step.number, -1)} />}>
+                  <Step
+                    step={step}
+                    href={place.stepHref(step.number)}
+                    withheld={<WithheldReplies checks={checksAt(step.number, -1)} />}
+                  >
                     <SubAgents all={outline.subAgents} parentId={run.id} step={step.number} />
                   </Step>
                   {generations.map((generation, side) => (
