@@ -1,9 +1,13 @@
-import type { OnbookEvent } from "@onbook/schemas";
-import { expect, test } from "vitest";
+import { randomUUID } from "node:crypto";
+import { makeEvent, type OnbookEvent } from "@onbook/schemas";
+import { expect, test as once } from "vitest";
 import { Agent, remindersIn, working } from "../gateway/agent.ts";
 import { freshRun, never, openRig, until } from "../gateway/rig.ts";
 
 const rig = await openRig();
+/** These tests depend on races between gateways and the projector. ONBOOK_TEST_REPEATS=50 runs each fifty times. */
+const repeats = Number(process.env.ONBOOK_TEST_REPEATS ?? 1) - 1;
+const test = (name: string, body: () => Promise<void>) => once(name, { repeats }, body);
 
 /** Connections through which no delivery gets. Those that were meant for the log are put in `withheld`. */
 const mute = (withheld: OnbookEvent[]) => ({
@@ -22,6 +26,23 @@ const mute = (withheld: OnbookEvent[]) => ({
     },
   },
 });
+
+/** Publishes an expiry, as a gateway does that still has the reminder pending, and waits for the projector. */
+async function expire(runId: string, reviewId: string) {
+  await rig.log.publish([
+    makeEvent("ReminderExpired", { runId, at: Date.now(), reviewId, reason: "superseded" }),
+  ]);
+  await until(async () =>
+    expect(await rig.database.query("select from deliveries where review_id = $1", [reviewId])).toHaveLength(
+      1,
+    ),
+  );
+}
+
+async function expireClaimed(runId: string) {
+  const [claim] = await rig.database.query("select review_id from claims where run_id = $1", [runId]);
+  await expire(runId, claim.review_id);
+}
 
 test("a reminder is put back once the ledger has it, by a gateway that looked too early and heard nothing", async () => {
   const { another, provider } = await rig.given(working);
@@ -85,6 +106,27 @@ test("an agent that breaks a signature after its reminders have left the history
   const agent = new Agent("messages", gateway.url, freshRun());
   await agent.say("REMIND(one)");
   agent.history[0].content = "A summary";
+  await expect(agent.say("ok")).rejects.toThrow(/^400: .*signature/);
+  expect(provider.requests).toHaveLength(2);
+});
+
+test("a call goes through though another gateway has expired the reminder that it never heard delivered", async () => {
+  const { gateway, another, provider } = await rig.given(working);
+  const run = freshRun();
+  const agent = new Agent("messages", (await another({}, mute([]))).url, run);
+  await agent.say("REMIND(one)");
+  await expireClaimed(run["x-onbook-run"]);
+  await Object.assign(agent, { url: gateway.url }).say("ok");
+  expect(provider.refusals).toEqual([expect.stringContaining("signature")]);
+});
+
+test("a reminder that expired without being claimed does not hide an agent's own broken signature", async () => {
+  const { gateway, provider } = await rig.given(working);
+  const run = freshRun();
+  const agent = new Agent("messages", gateway.url, run);
+  await agent.say("Go");
+  await expire(run["x-onbook-run"], randomUUID());
+  agent.history[0].content = "Rewritten";
   await expect(agent.say("ok")).rejects.toThrow(/^400: .*signature/);
   expect(provider.requests).toHaveLength(2);
 });

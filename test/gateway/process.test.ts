@@ -16,8 +16,6 @@ describe.skipIf(!services)("onbook gateway", () => {
     const [stack, provider, proxy] = [Stack.forTest("kafka"), await provide(working), await kafkaProxy()];
     const types = await typesIn(stack);
     const args = ["--anthropic-upstream", provider.url, "--partitions", "1", "--kafka", proxy.address];
-    // An address that has never answered is taken for a mistake.
-    await (await stack.start("gateway", args)).stop();
     proxy.down = true;
     const killed = await stack.start("gateway", args);
     const agent = new Agent("messages", stack.gatewayUrl);

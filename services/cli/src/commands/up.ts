@@ -11,14 +11,7 @@ import { print, progressBar } from "../output.ts";
 import { rebuilder } from "../rebuilder.ts";
 import { dataSettings, openLogIn, openTablesIn } from "../serve/embedded.ts";
 import { say, sayCoach, sayGateway, sayHowToConnect, sayRemote } from "../serve/lines.ts";
-import {
-  isRemote,
-  kafkaAddress,
-  type Opening,
-  opened,
-  openForGateway,
-  remoteSettings,
-} from "../serve/remote.ts";
+import { isRemote, kafkaAddress, type Opening, opened, openForUp, remoteSettings } from "../serve/remote.ts";
 import type { Defer } from "../serve/teardown.ts";
 import { defineService } from "./services.ts";
 
@@ -43,12 +36,7 @@ export const up = defineService({
   settings: upSettings,
   async start(settings, context, defer, stop) {
     doorkeeper(settings);
-    const opening = await (isRemote(settings) ? openForGateway : openEmbedded)(
-      settings,
-      context,
-      defer,
-      stop,
-    );
+    const opening = await (isRemote(settings) ? openForUp : openEmbedded)(settings, context, defer, stop);
 
     // The gateway starts first, so that agents are served while the rest comes up, and stops first, so that the calls
     // which it drains still get their verdicts.

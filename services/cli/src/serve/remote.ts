@@ -72,11 +72,22 @@ export function openRemote(settings: RemoteSettings, context: Context, defer: De
   return opened(open(settings, context, defer));
 }
 
-/**
- * A mistyped address should stop a gateway, and an outage must not. They look alike, so the data folder remembers
- * which addresses have worked: for those this returns at once, and keeps trying behind.
- */
+/** Returns at once, and keeps trying: an outage must not stop agents. The log and `onbook doctor` name a wrong address. */
 export async function openForGateway(
+  settings: RemoteSettings & { data: string },
+  context: Context,
+  defer: Defer,
+  stop: AbortSignal,
+): Promise<Opening> {
+  await makeDataFolder(settings.data);
+  return open(settings, context, defer, stop);
+}
+
+/**
+ * `onbook up` is what people start by hand, so a mistyped address should stop it, and an outage must not. They look
+ * alike, so the data folder remembers which addresses have worked: for those this returns at once, and keeps trying.
+ */
+export async function openForUp(
   settings: RemoteSettings & { data: string },
   context: Context,
   defer: Defer,

@@ -2,14 +2,14 @@ import { EventEmitter } from "node:events";
 import type { Log, Subscription } from "@onbook/log";
 import { type Mode, makeEvent, type ReminderDelivered, type StepObserved } from "@onbook/schemas";
 import { type Context, childController, keepTrying, messageOf, repeat } from "@onbook/service";
-import { type Database, findIdleRuns, readModes, readStoredRun, reportGateway } from "@onbook/store";
+import { type Database, findIdleRuns, readStoredRun, reportGateway } from "@onbook/store";
 import { Checks } from "../check/checks.ts";
 import { createMetrics, type Metrics } from "../metrics.ts";
 import { Outbox } from "../record/outbox.ts";
 import { showsTrouble } from "../remind/cue.ts";
 import { Reminders } from "../remind/reminders.ts";
 import type { Settings } from "../settings.ts";
-import { modeFor } from "./mode.ts";
+import { Modes } from "./modes.ts";
 import { type ActiveRun, Runs } from "./runs.ts";
 import { Tables } from "./tables.ts";
 
@@ -19,7 +19,6 @@ export interface Connections {
   database: Promise<Database>;
 }
 
-const MODE_POLL_MS = 1000;
 const REPORT_MS = 3000;
 /** A run that comes back after this long costs one lookup. */
 const MAX_IDLE_IN_MEMORY_MS = 10 * 60_000;
@@ -37,8 +36,7 @@ export class Core {
   readonly events = new EventEmitter<{ delivered: [ReminderDelivered] }>();
   readonly #stopping = childController();
   readonly #outbox: Outbox;
-  readonly #firstPoll: Promise<void>;
-  #switches = new Map<string, Mode>();
+  readonly #modes: Modes;
   #subscription: Subscription | null = null;
   #name: string | null = null;
   #reportedDrops = 0;
@@ -53,17 +51,25 @@ export class Core {
     this.draining = this.#stopping.signal;
     this.metrics = createMetrics(context.metrics);
     this.tables = new Tables(connections.database, settings.ledgerDeadline, this.metrics, context);
-    // Steps leave only once verdicts are being read, or the first verdicts could be missed.
-    const log = connections.log.then((opened) => this.#subscribe(opened));
+    this.#modes = new Modes(this, connections.log);
+    // Steps leave only once verdicts are being read, or the first could be missed, and once it is known what is off.
+    const log = connections.log.then(async (opened) => {
+      await Promise.all([this.#subscribe(opened), this.#modes.known]);
+      return opened;
+    });
     for (const opening of [log, connections.database]) opening.catch(() => {});
-    this.#outbox = new Outbox(settings, log, this.metrics, context);
+    this.#outbox = new Outbox(
+      settings,
+      log,
+      this.metrics,
+      context,
+      (event) => !this.#modes.isRecordedInError(event),
+    );
     const secrets = [...settings.token, ...settings.mask.map((source) => new RegExp(source, "g"))];
     this.runs = new Runs(this.#outbox, secrets, context.now);
     this.reminders = new Reminders(this, this.#outbox);
     this.metrics.gauge("active_runs", "Runs held in memory.", () => this.runs.size);
 
-    this.#firstPoll = this.#pollModes();
-    this.every(MODE_POLL_MS, () => this.#pollModes());
     this.every(REPORT_MS, () => this.#report());
     this.every(Math.min(settings.idleTime / 2, 10_000), () => this.#sweep());
   }
@@ -83,9 +89,8 @@ export class Core {
     return null;
   }
 
-  async mode(labels: Record<string, string>): Promise<Mode> {
-    await this.#firstPoll;
-    return modeFor(this.#switches, labels);
+  mode(labels: Record<string, string>): Promise<Mode> {
+    return this.#modes.of(labels);
   }
 
   /** The run, which need not exist yet. Null if it belongs to another caller. */
@@ -131,7 +136,7 @@ export class Core {
   async stop(): Promise<void> {
     this.drain();
     await this.#outbox.stop();
-    await Promise.all([this.#report(), this.#subscription?.stop()]);
+    await Promise.all([this.#report(), this.#subscription?.stop(), this.#modes.stop()]);
     this.tables.stop();
   }
 
@@ -152,7 +157,7 @@ export class Core {
     return run;
   }
 
-  async #subscribe(log: Log): Promise<Log> {
+  async #subscribe(log: Log): Promise<void> {
     await keepTrying(this.context.logger, "Cannot read verdicts", this.draining, async () => {
       this.#subscription = await log.consume({
         topics: ["agent.reminders", "agent.deliveries"],
@@ -167,11 +172,6 @@ export class Core {
       });
       if (this.draining.aborted) await this.#subscription.stop();
     });
-    return log;
-  }
-
-  async #pollModes(): Promise<void> {
-    this.#switches = (await this.tables.probe(readModes))?.value ?? this.#switches;
   }
 
   async #report(): Promise<void> {

@@ -7,6 +7,7 @@ export class Tables {
   #reachable = true;
   #sql: Sql | undefined;
   #stopped = false;
+  #diagnosis: Promise<void> | null = null;
   readonly #database: Promise<Database>;
   readonly #deadline: number;
   readonly #metrics: Metrics;
@@ -39,15 +40,10 @@ export class Tables {
       this.#reachable = true;
       return result;
     } catch (error) {
-      // Until the database has opened, whoever opens it says what is wrong, if anything is.
-      if (this.#reachable && this.#sql && !this.#stopped) {
-        const cause = messageOf(error);
-        this.#context.logger.warn(
-          `The gateway cannot use the database (${cause}). New reminders are held back.`,
-        );
-      }
-      this.#reachable = false;
       this.#metrics.ledgerFailures.inc();
+      // Until the database has opened, whoever opens it says what is wrong, if anything is.
+      if (!this.#sql) this.#reachable = false;
+      else if (this.#reachable) this.#diagnosis ??= this.#diagnose(this.#sql, messageOf(error));
       return null;
     }
   }
@@ -55,6 +51,16 @@ export class Tables {
   /** The database may now be closed under work that is still waiting, which is no outage. */
   stop(): void {
     this.#stopped = true;
+  }
+
+  /** One query that fails or is slow costs only its own call. It is an outage if the simplest query fails too. */
+  async #diagnose(sql: Sql, cause: string): Promise<void> {
+    this.#reachable = await within(this.#deadline, sql.query("select 1")).then(Boolean, () => false);
+    const warning = this.#reachable
+      ? `A database query of the gateway failed (${cause}). Other calls are not affected.`
+      : `The gateway cannot use the database (${cause}). New reminders are held back.`;
+    if (!this.#stopped) this.#context.logger.warn(warning);
+    this.#diagnosis = null;
   }
 
   /** Work that outwaits the deadline for the database to open is not run late, and does not pile up. */

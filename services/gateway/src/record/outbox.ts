@@ -28,8 +28,16 @@ export class Outbox {
   readonly #log: Promise<Log>;
   readonly #metrics: Metrics;
   readonly #context: Context;
+  readonly #isWanted: (event: OnbookEvent) => boolean;
 
-  constructor(settings: Settings, log: Promise<Log>, metrics: Metrics, context: Context) {
+  constructor(
+    settings: Settings,
+    log: Promise<Log>,
+    metrics: Metrics,
+    context: Context,
+    isWanted: (event: OnbookEvent) => boolean,
+  ) {
+    this.#isWanted = isWanted;
     this.#log = log;
     this.#metrics = metrics;
     this.#context = context;
@@ -100,7 +108,7 @@ export class Outbox {
         if (!events) break;
         this.#urgent = false;
         this.#batchStarted = this.#context.now();
-        await this.#publish(log, events);
+        await this.#publish(log, events.filter(this.#isWanted));
         if (!signal.aborted) this.spool.shift();
         if (this.#failing) this.#context.logger.info("The log takes events again.");
         this.#failing = false;
