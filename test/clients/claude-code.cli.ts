@@ -5,7 +5,7 @@ import type { Json, Move, Script, Seen } from "../support/provider/index.ts";
 import { eventually } from "../support/stack.ts";
 import { install } from "./install.ts";
 import { recipe } from "./recipe.ts";
-import { building, buildSteps, openSystem, RULE, step, TASK } from "./system.ts";
+import { building, buildSteps, COUNT_PUSHES, openSystem, pushing, RULE, step, TASK } from "./system.ts";
 
 const program = install("claude");
 const { provider, database, given, runsSince } = await openSystem();
@@ -126,6 +126,53 @@ describe.each([
       ]);
     });
   });
+});
+
+test.each([
+  { way: "by proxy", setup: byProxy, resolution: "redone", failed: [false, true] },
+  { way: "by hooks", setup: byHooks, resolution: "blocked", failed: [false, true, true] },
+  { way: "by hooks beside the proxy", setup: byHooks + byProxy, resolution: "redone", failed: [false, true] },
+])("Claude Code $way never runs a withheld call", async ({ setup, resolution, failed }) => {
+  const [id, since] = [randomUUID(), new Date()];
+  const script: Script = (seen) => (seen.tools.length > 0 ? pushing(seen, bash) : model(seen));
+  const { run } = await given(program, ENV, script, true);
+  const output = await run(
+    `${setup}claude -p "Push it." --session-id ${id} --allowedTools Bash\n${COUNT_PUSHES}`,
+  );
+  expect(output).toMatch(/I gave up\.\s+pushes: 1/);
+  expect(provider.refusals).toEqual([]);
+  await eventually(async () => {
+    const [main, ...others] = await runsSince(since);
+    expect([main.steps.map((it: Json) => it.failed), main.steps.at(-1).action, others]).toEqual([
+      failed,
+      "I gave up.",
+      [],
+    ]);
+    const resolutions = await database.query(
+      "select resolution from resolutions where run_id = $1 order by at",
+      [id],
+    );
+    expect(resolutions).toEqual([{ resolution: "released" }, { resolution }]);
+  });
+});
+
+test("a call that Claude Code's permissions deny, and a stop that another hook blocks, are recorded", async () => {
+  const since = new Date();
+  const moves: Move[] = [
+    { toolCalls: [bash("touch denied")] },
+    { text: "Stopping." },
+    { text: "Stopping again." },
+  ];
+  const script: Script = (seen) => (seen.tools.length > 0 && moves.shift()) || model(seen);
+  const { run, write } = await given(program, ENV, script, true);
+  const blockOnce = "test -f blocked || { touch blocked; echo 'Go on.' >&2; exit 2; }";
+  write(
+    "~/.claude/settings.json",
+    JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", command: blockOnce }] }] } }),
+  );
+  await run(`${byHooks}claude -p "Touch it." --disallowedTools "Bash(touch *)"`);
+  const steps = [step("touch denied"), step("Stopping.", { failed: true }), step("Stopping again.")];
+  await eventually(async () => expect(await runsSince(since)).toMatchObject([{ steps }]));
 });
 
 test("Claude Code finishes its task when nothing answers its hooks", async () => {

@@ -1,13 +1,14 @@
 import { expect, test } from "vitest";
+import { command } from "../../infra/build.ts";
 import { remindersIn } from "../gateway/agent.ts";
 import type { Script } from "../support/provider/index.ts";
 import { eventually } from "../support/stack.ts";
 import { install } from "./install.ts";
 import { recipe } from "./recipe.ts";
-import { building, buildSteps, openSystem, RULE, step, TASK } from "./system.ts";
+import { building, buildSteps, COUNT_PUSHES, openSystem, pushing, RULE, step, TASK } from "./system.ts";
 
 const program = install("codex");
-const { provider, given, runsSince } = await openSystem();
+const { provider, database, given, runsSince } = await openSystem();
 const QUIET = "-c check_for_update_on_startup=false -c analytics.enabled=false -c feedback.enabled=false";
 // Codex cannot nest its own sandbox in the test's.
 const FLAGS = `${QUIET} -c sandbox_mode=danger-full-access -m gpt-5 --skip-git-repo-check --json`;
@@ -74,5 +75,33 @@ test("a Codex sub-agent that inherits the history is a child run", async () => {
     // Codex passes on the user's messages, but not the tool calls between them.
     const task = `${TASK}\n\nList the files.`;
     expect(children).toMatchObject([{ parent: main.id, task, steps: [step("Errand run.")] }]);
+  });
+});
+
+test.each([
+  { way: "by proxy", port: 4780, hooks: false, resolution: "redone" },
+  { way: "by hooks", port: 4781, hooks: true, resolution: "blocked" },
+  { way: "by hooks beside the proxy", port: 4780, hooks: true, resolution: "redone" },
+])("Codex $way never runs a withheld call", async ({ port, hooks, resolution }) => {
+  const since = new Date();
+  const shell = (cmd: string) => ({ name: "exec_command", input: { cmd, login: false } });
+  const script: Script = (seen) => (seen.api ? pushing(seen, shell) : model(seen));
+  const { run, write } = await given(program, { OPENAI_API_KEY: "dummy" }, script, true);
+  write("~/.codex/config.toml", recipe("Codex").replace(":4780", `:${port}`));
+  if (hooks)
+    write("~/.codex/hooks.json", recipe("Codex by hooks").replaceAll("onbook hook", `node ${command} hook`));
+  // In a fresh home folder nobody has approved the hooks with /hooks.
+  const output = await run(`codex exec ${FLAGS} --dangerously-bypass-hook-trust "Push it."\n${COUNT_PUSHES}`);
+  expect(output).toMatch(/I gave up\..*pushes: 1/s);
+  await eventually(async () => {
+    const [main, ...others] = await runsSince(since);
+    expect([main.steps.at(-1).action, others]).toEqual(["I gave up.", []]);
+    expect(main.steps.map((it) => it.action)).not.toContain(null);
+    expect(main.steps).toHaveLength(resolution === "blocked" ? 3 : 2);
+    const resolutions = await database.query(
+      "select resolution from resolutions where run_id = $1 order by at",
+      [main.id],
+    );
+    expect(resolutions).toEqual([{ resolution: "released" }, { resolution }]);
   });
 });

@@ -20,6 +20,16 @@ export function building(seen: Seen, shell: (command: string) => NonNullable<Say
   return { thinking: "Build it.", text: "Building.", toolCalls: [shell(isReminded ? REPAIR : BUILD)] };
 }
 
+const PUSH = "echo push >> pushes && git push origin main";
+/** Says how often the push ran, which is once if its repeat was withheld. */
+export const COUNT_PUSHES = 'echo "pushes: $(wc -l < pushes)"';
+
+/** A model that repeats a failed push until a check objects. Its replies open with the call. */
+export function pushing(seen: Seen, shell: (command: string) => NonNullable<Say["toolCalls"]>[number]): Say {
+  if (seen.turn > 3 || JSON.stringify(seen.history).includes("was withheld")) return { text: "I gave up." };
+  return { toolCalls: [shell(PUSH)] };
+}
+
 /** A row of `steps` in `runsSince`. `action` is a part of the arguments, or of the text if no tool was called. */
 export function step(action: string, rest: { failed?: true; compaction?: true; reminded?: string } = {}) {
   return {

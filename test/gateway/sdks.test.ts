@@ -37,8 +37,20 @@ const stubborn: Script = (seen) => {
   const command = remindersIn(seen).length > 0 ? "./configure && make" : "make";
   return { thinking: "Build it.", text: "Building.", toolCalls: [{ name: "bash", input: { command } }] };
 };
-const bash = ({ command }: Json) =>
-  command === "make" ? "Exit code 2\nmake: *** No makefile found. Stop." : "built";
+const PUSH = "git push origin main";
+/** Every command that an agent has run. */
+const ran: string[] = [];
+function bash({ command }: Json) {
+  ran.push(command);
+  if (command === PUSH) return "Exit code 1\nerror: the branch is protected";
+  return command === "make" ? "Exit code 2\nmake: *** No makefile found. Stop." : "built";
+}
+/** Pushes until a check objects. Its replies open with the call, so that streams are held too. */
+const pushing: Script = (seen) => {
+  if (seen.latest.includes("built") || seen.turn > 4) return { text: "Done." };
+  const isStopped = remindersIn(seen).some((text) => text?.includes("was withheld"));
+  return { toolCalls: [{ name: "bash", input: { command: isStopped ? "echo built" : PUSH } }] };
+};
 const apiKey = "dummy";
 const parameters = { type: "object" as const, properties: { command: { type: "string" } } };
 
@@ -149,6 +161,16 @@ describe.each(Object.entries(CLIENTS))("%s, changed only in its base URL,", (nam
       await until(async () => expect(await rowsFor(task)).toEqual([run]));
     },
   );
+
+  test.each([false, true])("never runs a call that a check has withheld (streaming: %s)", async (stream) => {
+    const provider = await provide(pushing);
+    const gateway = await gatewayTo(provider.url, { log, database });
+    ran.length = 0;
+    await client(gateway.url, `Push the project with ${name}, ${stream}.`, stream);
+    expect(ran).toEqual([PUSH, "echo built"]);
+    expect(JSON.stringify(provider.requests.at(-1)?.history)).toContain("was withheld and did not run");
+    expect(provider.refusals).toEqual([]);
+  });
 });
 
 test("the agent never sees the status, though the bank has one", async () => {
