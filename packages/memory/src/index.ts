@@ -27,7 +27,7 @@ export {
   type Overrides,
   overrides,
 } from "./settings.ts";
-export { type Command, callKey, isPolling, spelled } from "./steps/commands.ts";
+export { type Command, callKey, commandsOf, isPolling, spelled } from "./steps/commands.ts";
 export { failureOf } from "./steps/failure.ts";
 export { type Outcome, outcomesOf } from "./steps/outcome.ts";
 export { extend, isLoop, type Streak } from "./steps/streaks.ts";

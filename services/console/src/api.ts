@@ -1,5 +1,6 @@
 import type { IncomingMessage, Server, ServerResponse } from "node:http";
 import type { Log } from "@onbook/log";
+import type { FailurePatterns } from "@onbook/memory/failure";
 import { isUsableId, LIVE, MAX_ID_LENGTH } from "@onbook/schemas";
 import { type Context, groupLabels, label } from "@onbook/service";
 import { fromPathSegment } from "@onbook/service/path-segment";
@@ -31,6 +32,8 @@ export interface Parts extends Context {
   rebuild: Rebuilder;
   /** Masked in every event that is published here. */
   secrets: Secret[];
+  /** Applied to every step that is published here. */
+  failurePatterns: FailurePatterns;
   /** Where a gateway runs in the same process, for an empty console to say where agents connect. */
   gatewayUrl?: string;
 }

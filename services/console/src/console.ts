@@ -1,3 +1,4 @@
+import { type FailureSettings, failurePatterns } from "@onbook/memory/failure";
 import { MAX_ID_LENGTH } from "@onbook/schemas";
 import {
   type AccessSettings,
@@ -47,11 +48,16 @@ const ROUTES = [
 ];
 
 export async function startConsole(
-  settings: ConsoleSettings & AccessSettings & { mask: string[] },
+  settings: ConsoleSettings & AccessSettings & FailureSettings & { mask: string[] },
   given: Pick<Parts, "log" | "database" | "rebuild" | "gatewayUrl">,
   context: Context,
 ): Promise<Service & { url: string }> {
-  const parts = { ...context, ...given, secrets: settings.mask.map((source) => new RegExp(source, "g")) };
+  const parts = {
+    ...context,
+    ...given,
+    failurePatterns: failurePatterns(settings),
+    secrets: settings.mask.map((source) => new RegExp(source, "g")),
+  };
   const admit = guard(settings);
   const isReady = (): Promise<boolean> =>
     parts.database.query("select from offsets limit 1").then(Boolean, () => false);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { UnfitEventError } from "@onbook/log";
+import { applyPatterns } from "@onbook/memory/failure";
 import { definitionOf, parseEvent, type TopicEvents } from "@onbook/schemas";
 import { messageOf } from "@onbook/service";
 import { readOffsets } from "@onbook/store";
@@ -23,9 +24,12 @@ export function stepsEvent(json: unknown, place: string, status = 400): StepsEve
 }
 
 /** Masks, cuts and publishes. The offsets, one for each partition, are what `/api/progress` waits for. */
-export async function publish({ log, secrets }: Parts, events: StepsEvent[]): Promise<{ offsets: number[] }> {
+export async function publish(
+  { log, secrets, failurePatterns }: Parts,
+  events: StepsEvent[],
+): Promise<{ offsets: number[] }> {
   try {
-    await log.publish(events.map((event) => fitEvent(event, secrets)));
+    await log.publish(applyPatterns(events, failurePatterns).map((event) => fitEvent(event, secrets)));
     return { offsets: await log.ends("agent.steps") };
   } catch (error) {
     if (error instanceof UnfitEventError) throw new ApiError(400, error.message);

@@ -1,4 +1,5 @@
 import { checkSettings } from "@onbook/memory";
+import { failureSettings } from "@onbook/memory/failure";
 import {
   type AccessSettings,
   httpUrl,
@@ -62,6 +63,7 @@ export const gatewaySettings = z.object({
     repeat: true,
     help: "more text to mask in steps, beside keys, tokens and passwords",
   }),
+  ...failureSettings.shape,
   maxBodyMb: setting(wholeNumber(1, 500).prefault(64), { value: "MB", help: "largest request body" }),
   maxSpoolMb: setting(wholeNumber(1).prefault(1024), {
     value: "MB",

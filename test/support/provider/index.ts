@@ -12,6 +12,7 @@ import { gemini } from "./gemini.ts";
 import { routeOf } from "./hosts.ts";
 import { responses } from "./responses.ts";
 import { Invalid, type Json, Refused, type Script, type Seen } from "./script.ts";
+import { withThreads } from "./threads.ts";
 
 export type { Json, Move, Say, Script, Seen } from "./script.ts";
 
@@ -40,7 +41,13 @@ const DECODERS: Record<string, (raw: Buffer) => Uint8Array> = {
  * It shares no code with the gateway. On any other path the script is asked too, and `seen.api` is null.
  */
 export async function startProvider(script: Script = () => ({ text: "Done." })): Promise<Provider> {
-  const wires = { messages: anthropic, chat, responses: responses(), gemini: gemini(), converse };
+  const wires = {
+    messages: withThreads(anthropic),
+    chat,
+    responses: responses(),
+    gemini: gemini(),
+    converse,
+  };
   const continuities = new Map(Object.values(wires).map((wire) => [wire, new Continuity(wire)]));
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {

@@ -1,4 +1,4 @@
-import type { ObservationPart } from "@onbook/schemas";
+import type { ObservationPart, StepActed, TopicEvents } from "@onbook/schemas";
 import { matchesAny, pattern, setting } from "@onbook/service";
 import { z } from "zod";
 import type { Action } from "../run.ts";
@@ -60,5 +60,26 @@ export function markFailures(
     const marked = { ...part, failed };
     // Readers go by the text of a shell's result that has no exit code. This one is known to have succeeded.
     return !failed && isFailure(marked, commands) ? { ...marked, exitCode: 0 } : marked;
+  });
+}
+
+/** Steps that their writer has marked already, such as an importer's, with the user's patterns applied as well. */
+export function applyPatterns(
+  events: readonly TopicEvents["agent.steps"][],
+  byPattern: FailurePatterns,
+): TopicEvents["agent.steps"][] {
+  const actions = new Map<string, StepActed>();
+  return events.map((event) => {
+    if (event.type === "StepActed") actions.set(`${event.runId}\n${event.stepId}`, event);
+    if (event.type !== "StepObserved") return event;
+    const action = actions.get(`${event.runId}\n${event.previousStepId}`) ?? null;
+    const parts = event.observation;
+    const matches = parts.map((part) => byPattern(part.text) !== null);
+    if (!matches.includes(true)) return event;
+    const marked = markFailures(parts, action, byPattern);
+    return {
+      ...event,
+      observation: marked.map((part, index) => (matches[index] ? part : (parts[index] ?? part))),
+    };
   });
 }

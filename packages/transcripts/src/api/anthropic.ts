@@ -1,5 +1,5 @@
 import type { ObservationPart } from "@onbook/schemas";
-import { message, toolResult } from "../observation.ts";
+import { flaggedResult, message } from "../observation.ts";
 import {
   type Action,
   type Assembler,
@@ -29,7 +29,7 @@ function readMessage({ role, content }: Fields): ObservationPart[] | Action {
   if (role !== "user") return [message("system", contentText(content))];
   return blocksOf(content).flatMap((block) =>
     block.type === "tool_result"
-      ? toolResult(contentText(block.content), stringOf(block.tool_use_id) || null, block.is_error === true)
+      ? flaggedResult(contentText(block.content), stringOf(block.tool_use_id) || null, block.is_error)
       : userParts(blockText(block)),
   );
 }

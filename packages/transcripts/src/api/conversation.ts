@@ -117,6 +117,22 @@ export function userParts(text: string): ObservationPart[] {
     parts.push(message("system", rest.slice(0, end + closing.length).trim()));
     rest = rest.slice(end + closing.length).trimStart();
   }
-  if (rest) parts.push(TERMINAL_OUTPUT.test(rest) ? toolResult(rest, null) : message("user", rest));
+  for (const piece of splitAtErrors(rest)) {
+    const isOutput = TERMINAL_OUTPUT.test(piece) || RETRY_ADVICE.test(piece.slice(-200));
+    parts.push(isOutput ? toolResult(piece, null) : message("user", piece));
+  }
   return parts;
+}
+
+const RETRY_ADVICE = /\nNow let's retry: take care not to repeat previous errors!.{0,120}\n?$/;
+
+/** smolagents joins messages of one role, so the errors of calls that failed may follow the task or a result. */
+function splitAtErrors(text: string): string[] {
+  if (!RETRY_ADVICE.test(text.slice(-200))) return text ? [text] : [];
+  return text.split(/(?<=completely different approach\.\n)\n?/).flatMap((piece) => {
+    const error = piece.lastIndexOf("\nError:\n");
+    const line = piece.lastIndexOf("\n", error - 1) + 1;
+    const start = piece.startsWith("Call id: ", line) ? line : error + 1;
+    return [piece.slice(0, start), piece.slice(start)].filter((part) => part.trim() !== "");
+  });
 }

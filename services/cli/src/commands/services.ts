@@ -5,6 +5,7 @@ import { coachSettings, startCoach } from "@onbook/coach";
 import { consoleSettings, startConsole } from "@onbook/console";
 import { gatewaySettings, startGateway } from "@onbook/gateway";
 import { memorySettings } from "@onbook/memory";
+import { failureSettings } from "@onbook/memory/failure";
 import { startProjector } from "@onbook/projector";
 import { accessSettings, type Context, createApp, doorkeeper, listen, port, setting } from "@onbook/service";
 import type { Database } from "@onbook/store";
@@ -109,7 +110,11 @@ export const projector = defineService({
 export const consoleService = defineService({
   name: "console",
   summary: "run a console, on Kafka",
-  settings: onKafka.extend({ ...consoleSettings.shape, mask: gatewaySettings.shape.mask }),
+  settings: onKafka.extend({
+    ...consoleSettings.shape,
+    ...failureSettings.shape,
+    mask: gatewaySettings.shape.mask,
+  }),
   async start(settings, context, defer) {
     const backing = await openRemote(settings, context, defer);
     const running = await startConsole(settings, { ...backing, rebuild: rebuilder(backing) }, context);

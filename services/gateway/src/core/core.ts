@@ -1,5 +1,6 @@
 import { EventEmitter } from "node:events";
 import type { Log, Subscription } from "@onbook/log";
+import { failurePatterns } from "@onbook/memory/failure";
 import { type Mode, makeEvent, type ReminderDelivered, type StepObserved } from "@onbook/schemas";
 import { type Context, childController, keepTrying, messageOf, repeat } from "@onbook/service";
 import { type Database, findIdleRuns, readStoredRun, reportGateway } from "@onbook/store";
@@ -66,7 +67,7 @@ export class Core {
       (event) => !this.#modes.isRecordedInError(event),
     );
     const secrets = [...settings.token, ...settings.mask.map((source) => new RegExp(source, "g"))];
-    this.runs = new Runs(this.#outbox, secrets, context.now);
+    this.runs = new Runs(this.#outbox, secrets, failurePatterns(settings), context.now);
     this.reminders = new Reminders(this, this.#outbox);
     this.metrics.gauge("active_runs", "Runs held in memory.", () => this.runs.size);
 

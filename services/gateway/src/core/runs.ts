@@ -1,4 +1,5 @@
-import { type Drafts, makeEvent, type OnbookEvent, type StepObserved } from "@onbook/schemas";
+import { type FailurePatterns, markFailures } from "@onbook/memory/failure";
+import { type Drafts, makeEvent, type OnbookEvent, type StepActed, type StepObserved } from "@onbook/schemas";
 import { fitEvent, type Secret } from "@onbook/transcripts";
 import type { Outbox } from "../record/outbox.ts";
 import { actionHash, RECENT_ACTIONS } from "../remind/cue.ts";
@@ -13,6 +14,8 @@ export interface ActiveRun {
   readonly steps: Map<string, number>;
   /** What its last few actions did, oldest first. */
   recentActions: string[];
+  /** The newest action that this gateway saw, by which the next step's results are judged. */
+  lastAction: Pick<StepActed, "stepId" | "text" | "toolCalls"> | null;
   seenAt: number;
   /** Calls in flight, which keep it from going idle. */
   calls: number;
@@ -35,11 +38,18 @@ export class Runs {
   readonly #active = new Map<string, ActiveRun>();
   readonly #outbox: Outbox;
   readonly #secrets: readonly Secret[];
+  readonly #failurePatterns: FailurePatterns;
   readonly #now: () => number;
 
-  constructor(outbox: Outbox, secrets: readonly Secret[], now: () => number) {
+  constructor(
+    outbox: Outbox,
+    secrets: readonly Secret[],
+    failurePatterns: FailurePatterns,
+    now: () => number,
+  ) {
     this.#outbox = outbox;
     this.#secrets = secrets;
+    this.#failurePatterns = failurePatterns;
     this.#now = now;
   }
 
@@ -58,6 +68,7 @@ export class Runs {
       labels: null,
       steps: new Map(),
       recentActions: [],
+      lastAction: null,
       seenAt: this.#now(),
       calls: 0,
       isDoneChecked: false,
@@ -91,9 +102,19 @@ export class Runs {
     this.#publish(run, makeEvent("RunStarted", draft), keys);
   }
 
-  /** Publishes a step, unless it repeats one that this gateway has seen. */
-  observe(run: ActiveRun, draft: Draft<"StepObserved">, keys: readonly Secret[] = []): StepObserved {
-    const event = makeEvent("StepObserved", { at: this.#now(), ...draft, runId: run.id });
+  /**
+   * Publishes a step with its failures marked, unless it repeats one that this gateway has seen.
+   * `previousAction` is as the client tells it, for a step whose predecessor went through another gateway.
+   */
+  observe(
+    run: ActiveRun,
+    draft: Draft<"StepObserved"> & Pick<StepObserved, "observation">,
+    keys: readonly Secret[] = [],
+    previousAction: Pick<StepActed, "text" | "toolCalls"> | null = null,
+  ): StepObserved {
+    const action = run.lastAction?.stepId === draft.previousStepId ? run.lastAction : previousAction;
+    const observation = markFailures(draft.observation, action, this.#failurePatterns);
+    const event = makeEvent("StepObserved", { at: this.#now(), ...draft, observation, runId: run.id });
     if (!run.steps.has(event.stepId)) {
       if (event.observation.some((part) => part.speaker === "user")) run.isDoneChecked = false;
       run.steps.set(event.stepId, run.steps.size);
@@ -104,8 +125,10 @@ export class Runs {
 
   act(run: ActiveRun, draft: Draft<"StepActed">, keys: readonly Secret[] = []): void {
     const event = makeEvent("StepActed", { at: this.#now(), ...draft, runId: run.id });
-    if (event.error === null)
+    if (event.error === null) {
       run.recentActions = [...run.recentActions, actionHash(event)].slice(-RECENT_ACTIONS);
+      run.lastAction = { stepId: event.stepId, text: event.text, toolCalls: event.toolCalls };
+    }
     this.#publish(run, event, keys);
   }
 

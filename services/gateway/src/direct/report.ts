@@ -1,5 +1,5 @@
 import type { ObservationPart, ToolCall } from "@onbook/schemas";
-import { message, toolResult, userParts } from "@onbook/transcripts";
+import { decided, message, toolResult, userParts } from "@onbook/transcripts";
 import { HttpError } from "../http-error.ts";
 import type { ActionBody, PartBody, StepBody } from "./shapes.ts";
 import type { Action, ReportedStep } from "./steps.ts";
@@ -50,10 +50,10 @@ function observationOf(parts: readonly PartBody[], calls: readonly ToolCall[]): 
   const open = calls.filter((call) => !answered.has(call.id)).reverse();
   return parts.flatMap(({ text, speaker, toolCallId = null, failed = null, exitCode = null }) => {
     if (speaker === "user" || speaker === "system")
-      return { ...message(speaker, text), failed: failed ?? false };
+      return failed === null ? message(speaker, text) : decided(message(speaker, text), failed);
     if (!speaker && open.length === 0 && (toolCallId ?? failed ?? exitCode) === null) return userParts(text);
     const read = toolResult(text, toolCallId ?? open.pop()?.id ?? null);
-    const hasFailed = failed ?? (exitCode === null ? read.failed : exitCode !== 0);
-    return { ...read, failed: hasFailed, exitCode: exitCode ?? read.exitCode };
+    const part = { ...read, exitCode: exitCode ?? read.exitCode };
+    return failed === null ? part : decided(part, failed);
   });
 }

@@ -1,4 +1,4 @@
-import type { Drafts, Mode, ObservationPart, ToolCall, Verdict } from "@onbook/schemas";
+import type { Drafts, Mode, ObservationPart, StepObserved, ToolCall, Verdict } from "@onbook/schemas";
 import { readVerdict } from "@onbook/store";
 import { hashOf, message } from "@onbook/transcripts";
 import type { Core } from "../core/core.ts";
@@ -69,15 +69,16 @@ export class Steps {
     if (mode === "off") return this.#answer(run, stepId, mode, { ...options, wait: false });
 
     const report = { ...describe(), stepId };
+    let step: Pick<ReportedStep, "observation" | "compaction"> = report;
     // Two copies of a request may both have got this far.
     if (!wasSeen && !run.steps.has(stepId)) {
       if (!position.newest || hasNewLabel) core.runs.start(run, position.labels, () => report.opening);
-      this.#publish(run, report);
+      step = this.#publish(run, report);
       await positions.save(run);
     }
     return this.#answer(run, stepId, mode, {
       ...options,
-      wait: options.wait ?? core.holds(report, () => run.recentActions),
+      wait: options.wait ?? core.holds(step, () => run.recentActions),
     });
   }
 
@@ -141,12 +142,12 @@ export class Steps {
     return true;
   }
 
-  #publish(run: ActiveRun, { stepId, opening, action, observation, compaction }: ReportedStep): void {
+  #publish(run: ActiveRun, { stepId, opening, action, observation, compaction }: ReportedStep): StepObserved {
     const position = this.positions.of(run);
-    const observe = (id: string, parts: ObservationPart[], isCompacted: boolean): void => {
+    const observe = (id: string, parts: ObservationPart[], isCompacted: boolean): StepObserved => {
       const previousStepId = position.newest?.stepId ?? null;
       const at = this.positions.advance(run, id);
-      this.#core.runs.observe(run, {
+      return this.#core.runs.observe(run, {
         at,
         stepId: id,
         previousStepId,
@@ -160,7 +161,7 @@ export class Steps {
     }
     if (action) this.#continueAfterStop(run, action);
     if (action && position.newest) this.#act(run, position.newest.stepId, action);
-    observe(stepId, observation, compaction);
+    return observe(stepId, observation, compaction);
   }
 
   #act(run: ActiveRun, stepId: string, action: Action): void {

@@ -5,7 +5,8 @@ import type { CallKind } from "../adapters/adapter.ts";
 import type { Core } from "../core/core.ts";
 import type { ActiveRun } from "../core/runs.ts";
 import type { Call } from "../read/call.ts";
-import { contentKey, isUnique, replyIdKey, stepIdOf } from "../read/history.ts";
+import { contentKey, replyIdKey, stepIdOf } from "../read/history.ts";
+import { keysForRewriting, keysForWindow } from "./lookup-keys.ts";
 import { ReplyWriter } from "./reply-writer.ts";
 import { continuing, RunFinder, type RunMatch } from "./run-finder.ts";
 import { RunHistory } from "./run-history.ts";
@@ -75,7 +76,8 @@ export class Identifier {
       const hasLedger = await history.load(tables, run?.id ?? null, call);
       const kind = match && !run ? "foreign" : mode === "off" ? mode : kindInRun(call, history);
       metrics.calls.inc({ api: call.adapter.name, kind });
-      history.compacting ||= kind === "compaction";
+      history.order.compacting ||= kind === "compaction";
+      history.usesTools ||= kind === "turn" && call.hasTools;
       return { call, run, history, forkedFrom: (run && match?.forkedFrom) ?? null, mode, kind, hasLedger };
     } catch (error) {
       this.release({ call, run, history });
@@ -100,23 +102,26 @@ export class Identifier {
   async remember({ call, history }: IdentifiedCall, runId: string, step: AnsweredStep): Promise<void> {
     const { stepId, previousStepId, reply } = step;
     const { owner, isStored, runId: named } = call;
+    const rewritingKeys = keysForRewriting(call, reply);
     const idKey = isStored && reply.id ? replyIdKey(owner, reply.id) : [];
-    const keys = [...step.keys, contentKey(owner, reply) ?? [], idKey].flat();
+    const keys = [...step.keys, contentKey(owner, reply) ?? [], idKey, ...rewritingKeys].flat();
     history.addReply(keys, stepId, step.entries);
     if (reply.error) return;
 
     const isFirst = history.last === null;
     const [depth, at] = [call.steps.length, Math.max(this.#core.context.now(), (history.last?.at ?? 0) + 1)];
+    const newestKeys = [...keys, ...keysForWindow(call, reply)];
     if (!named) {
-      this.finder.advance(runId, history.newestKeys, keys);
+      this.finder.advance(runId, history.newestKeys, newestKeys);
       history.successors.set(previousStepId, stepId);
     }
     history.last = { stepId, depth, at };
-    history.newestKeys = keys;
+    history.newestKeys = newestKeys;
+    history.order.noteAnswer(stepId);
     const row = { runId, stepId, previousStepId, depth, sentWithoutLedger: history.sentWithoutLedger, at };
     this.#writer.add(keys.map((lookupKey) => ({ ...row, lookupKey })));
     // Otherwise another gateway can do without the row: a header or an earlier reply leads it to the run.
-    if (isFirst || (!named && (isStored || !isUnique(reply)))) await this.#writer.flush();
+    if (isFirst || (!named && (isStored || rewritingKeys.length > 0))) await this.#writer.flush();
   }
 
   stop(): Promise<void> {

@@ -6,6 +6,7 @@ import { LRUCache } from "lru-cache";
 import type { Core } from "../core/core.ts";
 import type { Call } from "../read/call.ts";
 import { contentKey, isUnique, stepIdOf } from "../read/history.ts";
+import { droppedKeyIn, newestKeysIn, quotedKeysIn, windowKeyIn } from "./lookup-keys.ts";
 import type { ReplyWriter } from "./reply-writer.ts";
 import type { RunHistory } from "./run-history.ts";
 
@@ -66,7 +67,9 @@ export class RunFinder {
     const guess = !found && opening && isUnique(opening.action) ? `run-${opening.key}` : null;
     return () => {
       const candidates = this.#runsEndingIn(call);
-      const free = candidates.find((runId) => !this.#historyOf(runId)?.stepInFlight);
+      const free = this.#idleAmong(candidates);
+      const sliding = this.#slidingRun(call, found ?? []);
+      if (sliding) return continuing(sliding);
       if (found && before) return this.#choose(call, found, before, free);
       const runId = free ?? candidates[0] ?? this.#summarised(call) ?? guess;
       return runId ? continuing(runId) : null;
@@ -121,12 +124,26 @@ export class RunFinder {
     return null;
   }
 
-  #runsEndingIn({ replies, continues, owner }: Call): string[] {
-    const newest = replies.at(-1);
-    const exact = this.#runsByNewestReply.get(newest?.key ?? continues ?? "");
-    return [
-      ...(exact ?? this.#runsByNewestReply.get((newest && contentKey(owner, newest.action)) ?? "") ?? []),
-    ];
+  #runsEndingIn(call: Call): string[] {
+    const key = newestKeysIn(call).find((lookupKey) => this.#runsByNewestReply.has(lookupKey));
+    return this.#runsWith(key);
+  }
+
+  #runsWith(lookupKey: string | null | undefined): string[] {
+    return [...(this.#runsByNewestReply.get(lookupKey ?? "") ?? [])];
+  }
+
+  #idleAmong(runIds: string[]): string | undefined {
+    return runIds.find((runId) => !this.#historyOf(runId)?.stepInFlight);
+  }
+
+  /** The run whose last steps this call holds, if no run ends in its whole history. */
+  #slidingRun(call: Call, found: ReplyWithSuccessors[]): string | undefined {
+    if (this.#runsWith(call.replies.at(-1)?.key).length > 0) return undefined;
+    const runId = this.#idleAmong(this.#runsWith(windowKeyIn(call)));
+    const isAnothers =
+      !found.some((reply) => reply.runId === runId) && found.some((reply) => reply.nextStepIds.length === 0);
+    return isAnothers ? undefined : runId;
   }
 
   /** Prefers a run with no step after the reply, then one that is retrying its next step. Otherwise this is a fork. */
@@ -165,13 +182,16 @@ export function continuing(runId: string): RunMatch {
 }
 
 /** Newest first. */
-function searchKeysOf({ steps, continues, owner, last }: Call): SearchKey[] {
-  const searchKeys = steps.slice(-MAX_SEARCH_KEYS / 2).flatMap(({ key, action }, index, recent) => {
+function searchKeysOf(call: Call): SearchKey[] {
+  const { steps, continues, owner, last } = call;
+  const recent = steps.slice(-MAX_SEARCH_KEYS / 2);
+  const searchKeys = recent.flatMap(({ key, action }, index) => {
     const { before } = recent[index + 1] ?? last;
-    return [action && contentKey(owner, action), key].flatMap((lookupKey) =>
-      lookupKey ? [{ lookupKey, before }] : [],
-    );
+    const isNewest = key !== null && key === call.replies.at(-1)?.key;
+    const keys = isNewest ? newestKeysIn(call).reverse() : [action && contentKey(owner, action), key];
+    return keys.flatMap((lookupKey) => (lookupKey ? [{ lookupKey, before }] : []));
   });
   if (continues) searchKeys.unshift({ lookupKey: continues, before: (steps[0] ?? last).before });
-  return searchKeys.reverse();
+  const hints = call.kind === "compaction" ? quotedKeysIn(call) : [droppedKeyIn(call) ?? []].flat();
+  return [...hints.map((lookupKey) => ({ lookupKey, before: last.before })), ...searchKeys.reverse()];
 }

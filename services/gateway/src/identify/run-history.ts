@@ -7,8 +7,10 @@ import {
 } from "@onbook/store";
 import type { Tables } from "../core/tables.ts";
 import type { Call } from "../read/call.ts";
-import { contentKey, type HashedStep, signatureHash, stepIdOf } from "../read/history.ts";
+import { type HashedStep, signatureHash, stepIdOf } from "../read/history.ts";
 import { isObjection } from "../remind/inbox.ts";
+import { droppedKeyIn, newestKeysIn, resentKey } from "./lookup-keys.ts";
+import { StepOrder } from "./step-order.ts";
 
 /** What is known of one reply in a history. */
 interface KnownReply {
@@ -31,9 +33,8 @@ export class RunHistory {
   newestKeys: string[] = [];
   /** Whether a call went out while the ledger could not be read, so that its thinking was signed without a reminder. */
   sentWithoutLedger = false;
-  /** Whether it has asked for a summary since its last step. */
-  compacting = false;
   usesTools = false;
+  readonly order = new StepOrder(this);
   /** The step in flight, if any. */
   stepInFlight: string | null = null;
   /** For each step, one that followed it and was answered here. The table may not show it yet. */
@@ -81,20 +82,24 @@ export class RunHistory {
       .filter((key) => !this.#known.has(key) || this.#awaitingEntry.has(key));
     const newest = call.replies.at(-1);
     if (keys.length === 0) this.#loadedThrough = newest?.key;
-    const isContinued = call.continues ? this.#known.has(call.continues) : call.replies.length > 0;
+    const latest = droppedKeyIn(call) ?? call.continues;
+    const isContinued = latest ? this.#known.has(latest) : call.replies.length > 0;
     if (keys.length === 0 && (isContinued || !runId)) return true;
 
-    const lookupKeys = [
-      ...keys,
-      call.continues ?? [],
-      (newest && contentKey(call.owner, newest.action)) ?? [],
-    ].flat();
+    const lookupKeys = [...keys, call.continues ?? [], ...newestKeysIn(call)].flat();
+    // A history that the provider used to keep had other keys, so its reminders are found by the replies alone.
+    const resent = new Map(
+      (call.isStored ? recent : []).flatMap(({ key, action }) => {
+        const alias = !this.#known.has(key) && resentKey(call.owner, action);
+        return alias ? [[alias, key] as const] : [];
+      }),
+    );
     const answer = await tables.ask(async (sql: Sql) => {
       // Claims are read first: one that closes in between then has its entry.
       const claimed = runId && keys.length > 0 ? await findOpenClaims(sql, runId) : [];
       return Promise.all([
         claimed,
-        keys.length > 0 ? findLedgerEntries(sql, keys) : [],
+        keys.length > 0 ? findLedgerEntries(sql, [...keys, ...resent.keys()]) : [],
         runId ? findRepliesOfRun(sql, runId, lookupKeys) : [],
       ]);
     });
@@ -103,8 +108,9 @@ export class RunHistory {
     const [claimed, entries, replies] = answer.value;
     for (const key of keys) if (!this.#known.has(key)) this.#set(key, null, []);
     for (const entry of entries) {
-      const key = entry.replyHash.slice(0, KEY_LENGTH);
-      this.#known.get(key)?.entries.push(entry);
+      const stored = entry.replyHash.slice(0, KEY_LENGTH);
+      const key = resent.get(stored) ?? stored;
+      this.#known.get(key)?.entries.push({ ...entry, replyHash: key + entry.replyHash.slice(KEY_LENGTH) });
       this.#reminded.add(key);
     }
     const asked = new Set(keys);
@@ -147,22 +153,6 @@ export class RunHistory {
         return entry ? [{ ...entry, step }] : [];
       });
     });
-  }
-
-  /** The step before the call's own, and whether the history was compacted in between. */
-  follow(runId: string, call: Call): { previousStepId: string | null; compaction: boolean } {
-    const { last, compacting } = this;
-    this.compacting = false;
-    this.usesTools ||= call.hasTools;
-    const previous = call.steps.at(-2);
-    const direct = this.stepOf(previous ? previous.key : call.continues);
-    if (direct || !last) return { previousStepId: direct, compaction: compacting && !direct };
-    const compaction = compacting || (!call.isDelta && call.steps.length < last.depth);
-    const edited = previous?.action && this.stepOf(contentKey(call.owner, previous.action));
-    // A history that has grown by more than a step was answered elsewhere in between.
-    const elsewhere =
-      previous && !compaction && call.steps.length > last.depth + 1 && stepIdOf(runId, previous.before);
-    return { previousStepId: edited || elsewhere || last.stepId, compaction };
   }
 
   #set(lookupKey: string, stepId: string | null, entries: LedgerEntry[]): void {

@@ -9,6 +9,7 @@ import { type Caller, readCaller, usable } from "./caller.ts";
 import { type HashedStep, replyIdKey } from "./history.ts";
 import { parseRequest } from "./parse.ts";
 import { Prefixes } from "./prefixes.ts";
+import { asksForSummary, callIdsQuotedIn } from "./summaries.ts";
 
 /** A model call that was understood. */
 export interface Call extends Omit<Caller, "kind">, ModelRequest {
@@ -24,10 +25,10 @@ export interface Call extends Omit<Caller, "kind">, ModelRequest {
   continues: string | null;
   /** Whether the provider keeps the history, so that the request holds only what is new. */
   isDelta: boolean;
+  /** The tool calls that its message quotes, if it has no history: a history written out to be summarised has them. */
+  quotedCallIds: string[];
 }
 
-const ASKS_FOR_SUMMARY =
-  /create a detailed summary of (?:the|this) (?:RECENT portion of the )?conversation|CONTEXT CHECKPOINT COMPACTION/;
 const ASKS_FOR_SUGGESTION = /^\[SUGGESTION MODE/;
 const PREFIX_KEPT_MS = 10 * 60_000;
 
@@ -93,7 +94,9 @@ export class CallReader {
       replies: parsed.steps.filter((step): step is Call["replies"][number] => step.key !== null),
       continues: info.previousReplyId ? replyIdKey(owner, info.previousReplyId) : null,
       isDelta: Boolean(info.previousReplyId || info.conversationId),
+      quotedCallIds: [],
     };
+    call.quotedCallIds = callIdsQuotedIn(call);
     if (!declared) call.kind = guessKind(call);
     return call;
   }
@@ -104,9 +107,10 @@ export function policyOf({ adapter, instructions, messages, steps }: Call): stri
   return [instructions, policy].filter(Boolean).join("\n\n") || null;
 }
 
-function guessKind({ last, messages, isCompaction, isClaudeCode, hasTools }: Call): CallKind {
+function guessKind(call: Call): CallKind {
+  const { last, isCompaction, isClaudeCode, hasTools } = call;
   const asked = last.observation.findLast((part) => part.speaker === "user")?.text.slice(0, 2000) ?? "";
-  if (isCompaction || (ASKS_FOR_SUMMARY.test(asked) && messages.length > 1)) return "compaction";
+  if (isCompaction || asksForSummary(call)) return "compaction";
   // Claude Code's turns always offer tools. Its titles, classifiers and quota checks do not.
   return (isClaudeCode && !hasTools) || ASKS_FOR_SUGGESTION.test(asked) ? "side" : "turn";
 }

@@ -1,4 +1,6 @@
+import type { ObservationPart } from "@onbook/schemas";
 import { type Action, type Exchange, hashOf, isFields } from "@onbook/transcripts";
+import { asGiven, withoutScriptEnd } from "./smolagents.ts";
 
 /** A step of a request, with the hashes that place it. */
 export interface HashedStep extends Exchange {
@@ -6,6 +8,8 @@ export interface HashedStep extends Exchange {
   before: string;
   /** The hash of the history including its action; null if it has none. */
   key: string | null;
+  /** What `before` would be without the last of several parts, if that is a result that names no call. */
+  beforeLastResult?: string;
 }
 
 /** Hosted providers make random ids, which no other reply has. Some servers count from `call_0`. */
@@ -18,9 +22,15 @@ const MIN_DISTINCTIVE_TEXT = 80;
  */
 export function hashSteps(seed: string, exchanges: readonly Exchange[]): HashedStep[] {
   let previous = seed;
-  return exchanges.map(({ observation, action, end }, index) => {
+  return exchanges.map(({ observation, action: sent, end }, index) => {
+    const action = sent && asGiven(sent);
     const said = observation.filter((part) => part.speaker !== "system");
-    const before = hashOf(previous, ...said.flatMap((part) => [part.toolCallId ?? "", part.text.trim()]));
+    const before = hashOf(previous, ...said.flatMap(comparablePart));
+    const last = said.at(-1);
+    if (!action && said.length > 1 && last?.speaker === "tool" && last.toolCallId === null) {
+      const beforeLastResult = hashOf(previous, ...said.slice(0, -1).flatMap(comparablePart));
+      return { observation, action, end, before, key: null, beforeLastResult };
+    }
     const key = action && hashOf(before, comparableText(action, exchanges[index + 1]));
     previous = key ?? before;
     return { observation, action, end, before, key };
@@ -61,6 +71,10 @@ export function stepIdOf(runId: string, before: string): string {
   return hashOf(runId, before);
 }
 
+function comparablePart({ toolCallId, text }: ObservationPart): string[] {
+  return [toolCallId ?? "", text.trim()];
+}
+
 function comparableText(action: Action, next?: Exchange): string {
   const { toolCalls, text, itemId } = action;
   if (isUnique(action)) return joined(toolCalls.map((call) => call.id));
@@ -68,14 +82,14 @@ function comparableText(action: Action, next?: Exchange): string {
     return joined(toolCalls.map((call) => call.id + call.name + canonical(call.arguments)));
   // Calls that came back as references show only in their results.
   const answered = itemId ? (next?.observation.flatMap((part) => part.toolCallId ?? []) ?? []) : [];
-  return joined(answered) || text.replace(/\s+/g, "") || (itemId ?? "");
+  return joined(answered) || withoutScriptEnd(text).replace(/\s+/g, "") || (itemId ?? "");
 }
 
 function joined(parts: string[]): string {
   return parts.sort().join(" ");
 }
 
-function canonical(json: string): string {
+export function canonical(json: string): string {
   const sorted = (_name: string, value: unknown): unknown =>
     isFields(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
   try {

@@ -5,8 +5,10 @@ import { joinActions, type Reply, taskOf } from "@onbook/transcripts";
 import type { Core } from "../core/core.ts";
 import type { ActiveRun } from "../core/runs.ts";
 import type { IdentifiedCall, Identifier } from "../identify/identifier.ts";
+import { resentKey } from "../identify/lookup-keys.ts";
+import type { PlacedStep } from "../identify/step-order.ts";
 import { policyOf } from "../read/call.ts";
-import { keysOf, signatureHash, stepIdOf } from "../read/history.ts";
+import { keysOf, signatureHash } from "../read/history.ts";
 import type { ReplyReader } from "../relay/reply-reader.ts";
 import type { CallReminders } from "../remind/call-reminders.ts";
 
@@ -19,7 +21,7 @@ export class CallRecorder {
   readonly #identifier: Identifier;
   readonly #identified: IdentifiedCall;
   readonly #arrivedAt: number;
-  #previousStepId: string | null = null;
+  #step: PlacedStep | null = null;
   /** Set if a hook has already recorded this step, under this id. */
   #promptStepId: string | null = null;
 
@@ -63,7 +65,7 @@ export class CallRecorder {
   }
 
   stepIdIn(run: ActiveRun): string {
-    return this.#promptStepId ?? stepIdOf(run.id, this.#identified.call.last.before);
+    return this.#placeIn(run).stepId;
   }
 
   /** Resolves once the agent's next call, at any gateway, will find what it needs of this one. */
@@ -89,7 +91,7 @@ export class CallRecorder {
     const { id, model, usage, stopReason, error } = reply;
     if (!this.#identified.run && error) return;
     const run = this.runFor(reply);
-    const stepId = this.stepIdIn(run);
+    const { stepId, previousStepId } = this.#placeIn(run);
     const { text, reasoning, toolCalls } = error ? reply : action;
     const ids = { stepId, actionId: randomUUID(), replyId: id && isUsableId(id) ? id : null };
     const latencyMs = Math.max(0, Math.round(context.now() - this.sentAt));
@@ -102,11 +104,12 @@ export class CallRecorder {
 
     // A client may keep the part of a reply that it got, and a provider may keep a reply that nobody could read.
     const isKept = !error || action.text || action.signature || action.toolCalls.length > 0;
-    const replyHashes = keys.map((key) => key + signatureHash(action));
+    const laterKeys = call.isDelta ? [resentKey(call.owner, action) ?? []].flat() : keys;
+    const replyHashes = laterKeys.map((key) => key + signatureHash(action));
     const entries = isKept || reader?.understood === false ? reminders.deliver(run, stepId, replyHashes) : [];
     const step = {
       stepId,
-      previousStepId: this.#previousStepId,
+      previousStepId,
       reply: { ...reply, ...action },
       keys,
       entries,
@@ -139,7 +142,7 @@ export class CallRecorder {
   }
 
   #observe(run: ActiveRun, forkedFrom: ForkPoint | null): StepObserved {
-    const { call, history } = this.#identified;
+    const { call } = this.#identified;
     const { parentRunId, taskKey, labels, model, last, keys } = call;
     const at = this.#arrivedAt;
     // A sub-agent that inherits a history has its own task at the end of it.
@@ -147,10 +150,13 @@ export class CallRecorder {
     const opening = { at, origin: "gateway" as const, parentRunId, taskKey, forkedFrom };
     this.#core.runs.start(run, labels, () => ({ ...opening, task: task(), policy: policyOf(call) }), keys);
 
-    const stepId = this.stepIdIn(run);
-    const { previousStepId, compaction } = history.follow(run.id, call);
-    this.#previousStepId = previousStepId === stepId ? null : previousStepId;
-    const step = { at, stepId, previousStepId: this.#previousStepId, compaction, model };
-    return this.#core.runs.observe(run, { ...step, observation: last.observation }, keys);
+    const { previousAction, ...step } = this.#placeIn(run);
+    return this.#core.runs.observe(run, { ...step, at, model }, keys, previousAction);
+  }
+
+  #placeIn(run: ActiveRun): PlacedStep {
+    const { call, history } = this.#identified;
+    this.#step ??= history.order.place(run.id, call, this.#promptStepId);
+    return this.#step;
   }
 }

@@ -58,8 +58,12 @@ export class CallReminders {
     const { call, run, mode } = this.#identified;
     const { reminders } = this.#core;
     if (!run || !this.hasPlace) return;
+    // A history that the provider keeps, or that the client trims or rewrites, says less than the gateway has seen.
+    const hasSeenThem =
+      run.lastAction?.stepId === step.previousStepId &&
+      run.recentActions.length >= Math.min(call.replies.length, RECENT_ACTIONS);
     const recentActions = (): string[] =>
-      call.isDelta
+      call.isDelta || hasSeenThem
         ? run.recentActions
         : call.replies.slice(-RECENT_ACTIONS).map(({ action }) => actionHash(action));
     if (mode === "on" && this.#core.holds(step, recentActions))
@@ -132,7 +136,7 @@ export class CallReminders {
       this.#core.reminders.publishExpiry(run.id, this.#deferred.reviewId, "superseded");
     return carried.flatMap(({ reviewId, text, placement, isPutBack }) => {
       const historyHash = isPutBack ? last.before : null;
-      return (isPutBack ? replyHashes : [null]).flatMap((replyHash) => {
+      return (isPutBack && replyHashes.length > 0 ? replyHashes : [null]).flatMap((replyHash) => {
         this.#core.reminders.deliver(run, { reviewId, text }, { stepId, placement, historyHash, replyHash });
         return replyHash ? [{ replyHash, reviewId, runId: run.id, text, placement }] : [];
       });
@@ -151,9 +155,9 @@ export class CallReminders {
 
   #place({ reviewId, text }: Reminder): PlacedReminder {
     const { call } = this.#identified;
-    // A provider that keeps the history keeps the reminder in it too.
+    // A provider that keeps the history keeps the reminder in it too, until it loses both and the client resends.
     const placement = call.isDelta ? "stay" : this.#core.settings.placement;
-    const isPutBack = !call.isDelta && (placement === "stay" || Boolean(call.adapter.putsBackOnce?.(call)));
+    const isPutBack = placement === "stay" || Boolean(call.adapter.putsBackOnce?.(call));
     return { reviewId, text, step: call.last, placement, isPutBack };
   }
 

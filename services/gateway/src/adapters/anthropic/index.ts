@@ -1,4 +1,4 @@
-import { anthropicMessages, contentText, fieldsOf, listOf, stringOf } from "@onbook/transcripts";
+import { anthropicMessages, contentText, fieldsOf, isFields, listOf, stringOf } from "@onbook/transcripts";
 import type { Adapter, Provider } from "../adapter.ts";
 import { serverSentEvents } from "../server-sent-events.ts";
 import { acceptsReminder, clearsMessages, isServerToolUse, rewrite } from "./reminders.ts";
@@ -16,7 +16,10 @@ export const messages: Adapter = {
   describe: (body) => ({
     model: stringOf(body.model) || null,
     instructions: contentText(body.system),
-    hasTools: listOf(body.tools).length > 0,
+    // A call that continues a thread has the tools that the thread was created with, and may not name them.
+    hasTools: listOf(body.tools).length > 0 || fieldsOf(body.thread).type === "continue",
+    previousReplyId: stringOf(fieldsOf(body.thread).previous_message_id),
+    isStored: isFields(body.thread),
   }),
   acceptsReminder,
   putsBackOnce: clearsMessages,
