@@ -36,6 +36,20 @@ export interface Reason {
   reasonCode: ReasonCode;
 }
 
+/** Causes that pass, or that an operator can mend. An import or a replay waits them out, where a live step is skipped. */
+export const PASSING_CAUSES: readonly string[] = [
+  ...([
+    "run-tokens",
+    "run-usd",
+    "daily-tokens",
+    "daily-usd",
+    "breaker-open",
+    "key-refused",
+    "quota-spent",
+  ] as const),
+  ...(["rate-limited", "model-not-found", "provider-error", "unreachable", "timeout"] as const),
+] satisfies ReasonCode[];
+
 /** A code from a later release counts as a failure. */
 export function troubleOf(reasonCode: string | null): Trouble {
   if (reasonCode === null) return null;

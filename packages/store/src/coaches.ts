@@ -14,6 +14,30 @@ export interface CoachReport {
   partitions: number[];
   inFlight: number;
   waiting: number;
+  /** A coach of 0.1.0 reports none. */
+  backlogWaits?: BacklogWait[];
+}
+
+/** Runs of an import or a replay that wait for one cause. */
+export interface BacklogWait {
+  generation: string;
+  reasonCode: string;
+  reason: string;
+  runs: number;
+}
+
+/** One for each generation and code, with the last sentence given for it. */
+export function sumWaits(waits: BacklogWait[]): BacklogWait[] {
+  const sums = new Map<string, BacklogWait>();
+  for (const wait of waits) {
+    const key = `${wait.generation}\n${wait.reasonCode}`;
+    sums.set(key, { ...wait, runs: wait.runs + (sums.get(key)?.runs ?? 0) });
+  }
+  return [...sums.values()];
+}
+
+export function backlogWaitsOf(coaches: CoachReport[]): BacklogWait[] {
+  return sumWaits(coaches.flatMap((coach) => coach.backlogWaits ?? []));
 }
 
 export const COACH_REPORTS_EVERY_MS = 5000;

@@ -4,8 +4,9 @@ import { LIVE } from "@onbook/schemas";
 import type { LoggedStep } from "@onbook/store";
 import { hashOf } from "@onbook/transcripts";
 import { landCheck, unchecked } from "./land-check.ts";
+import { postpone } from "./postponing.ts";
 import { type CheckJob, nextWork, type RunState, runInfoOf, viewBefore } from "./state.ts";
-import { type Effect, type Environment, type Transition, write } from "./transition.ts";
+import { type Environment, type Transition, write } from "./transition.ts";
 
 /** Takes up the oldest proposal, as soon as the window has all that came before it. */
 export function checkProposal(before: RunState, environment: Environment): Transition | null {
@@ -39,7 +40,7 @@ export function checkProposal(before: RunState, environment: Environment): Trans
 export function checkRecordedAction(state: RunState, environment: Environment): Transition | null {
   const isFree = state.review.phase === "idle" && state.checking === 0 && state.reading !== "fork";
   const work = isFree ? nextWork(state) : null;
-  if (!work?.backlog) return null;
+  if (!work?.backlog || state.postponed) return null;
   const { steps } = state.window;
   const index = steps.indexOf(work.steps[0] as LoggedStep);
   for (const step of steps.slice(Math.max(0, index - 1), index + 1)) {
@@ -97,6 +98,6 @@ export function finishCheck(
 ): Transition {
   const state = { ...before, checking: before.checking - 1 };
   const landed = write(landCheck(state, job, check, latencyMs, environment));
-  const release: Effect[] = job.offset === null ? [] : [{ type: "release", offsets: [job.offset] }];
-  return { ...landed, effects: [...landed.effects, ...release] };
+  if (job.offset === null) return postpone(state, check) ?? landed;
+  return { ...landed, effects: [...landed.effects, { type: "release", offsets: [job.offset] }] };
 }

@@ -4,7 +4,17 @@ import { openEmbeddedLog } from "@onbook/log";
 import { type MemoryAgent, memorySettings, type Review, type View } from "@onbook/memory";
 import { makeEvent, type OnbookEvent, TOPICS } from "@onbook/schemas";
 import { createContext } from "@onbook/service";
-import { type Database, migrate, openPglite, project, readBank, readOffsets, shortfall } from "@onbook/store";
+import {
+  backlogWaitsOf,
+  type Database,
+  migrate,
+  openPglite,
+  project,
+  readBank,
+  readCoaches,
+  readOffsets,
+  shortfall,
+} from "@onbook/store";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { startCoach } from "./coach.ts";
 import { unreviewed } from "./land.ts";
@@ -395,4 +405,27 @@ test("a check is cut off when its reply is released, and one beyond the limit is
     { runId: "a", outcome: "failed", reason: "no answer before the reply was released" },
   ]);
   expect(asked).toEqual(["a"]);
+});
+
+test("a backlog that must wait says why, makes room for other runs, and goes on where it stopped", async () => {
+  let isSpent = true;
+  const spent = unreviewed("skipped", "the budget is spent", "run-usd");
+  const coach = await setUp((view) => (isSpent && view.run.id !== "z" && last(view) === 2 ? spent : {}), {
+    maxReviews: 1,
+  });
+  const ids = ["a", "b", "c", "z"];
+  await coach.publish(...ids.flatMap((id) => [1, 2, 3].map((n) => step(id, n, { imported: true }))));
+  await coach.covered("z", 3);
+  await until(async () =>
+    expect(backlogWaitsOf(await readCoaches(coach.database))).toEqual([
+      { generation: "live", reasonCode: "run-usd", reason: "the budget is spent", runs: 3 },
+    ]),
+  );
+  expect(coach.verdicts("a")).toEqual(["1-1 silent"]);
+
+  isSpent = false;
+  for (const id of ids) {
+    await coach.covered(id, 3);
+    expect(coach.verdicts(id)).toEqual([1, 2, 3].map((n) => `${n}-${n} silent`));
+  }
 });

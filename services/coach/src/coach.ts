@@ -3,7 +3,7 @@ import { setMaxListeners } from "node:events";
 import type { Log } from "@onbook/log";
 import { createMemoryAgent, type MemoryAgent, type MemorySettings, pricingOf } from "@onbook/memory";
 import { type Context, messageOf, repeat, type Service, within } from "@onbook/service";
-import { COACH_REPORTS_EVERY_MS, type Database, reportCoach, withdrawCoach } from "@onbook/store";
+import { COACH_REPORTS_EVERY_MS, type Database, reportCoach, sumWaits, withdrawCoach } from "@onbook/store";
 import { LRUCache } from "lru-cache";
 import type { CoachContext } from "./context.ts";
 import { coachMetrics } from "./metrics.ts";
@@ -71,6 +71,7 @@ export async function startCoach(
       partitions: [...partitions.keys()],
       inFlight: slots.inFlight,
       waiting: slots.waiting,
+      backlogWaits: sumWaits([...partitions.values()].flatMap((partition) => partition.backlogWaits)),
     });
   await spending.refresh();
   await report();

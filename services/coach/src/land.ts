@@ -1,5 +1,13 @@
 // Turns a review, an operator's edit or a fork into the events that record it.
-import { type Bank, type Edit, evolve, RECENT_REMINDERS, type ReasonCode, type Review } from "@onbook/memory";
+import {
+  type Bank,
+  type Edit,
+  evolve,
+  RECENT_REMINDERS,
+  type ReasonCode,
+  type Review,
+  type Spending,
+} from "@onbook/memory";
 import { type Actor, flawIn, type ModelCall, type Mutation, makeEvent } from "@onbook/schemas";
 import { cut, messageOf } from "@onbook/service";
 import { type LoggedStep, tokensSpent } from "@onbook/store";
@@ -104,16 +112,21 @@ function land(
 /** Adds the cost of a review or a check to its run's, and keeps what it said to the agent. */
 export function account(
   state: RunState,
-  { calls, costUsd }: Pick<Review, "calls" | "costUsd">,
+  paid: Pick<Review, "calls" | "costUsd">,
   step: number,
   spoken: string | null,
 ): RunState {
+  const { tokens, usd } = costOf(paid);
   const said = spoken === null ? [] : [{ step, text: spoken }];
   return {
     ...state,
     reminders: [...state.reminders, ...said].sort((a, b) => a.step - b.step).slice(-RECENT_REMINDERS),
-    spent: { tokens: state.spent.tokens + tokensSpent(calls), usd: state.spent.usd + (costUsd ?? 0) },
+    spent: { tokens: state.spent.tokens + tokens, usd: state.spent.usd + usd },
   };
+}
+
+export function costOf({ calls, costUsd }: Pick<Review, "calls" | "costUsd">): Spending {
+  return { tokens: tokensSpent(calls), usd: costUsd ?? 0 };
 }
 
 export function recordedCalls(calls: ModelCall[]): ModelCall[] {

@@ -1,13 +1,15 @@
 import type { Batch, Lease } from "@onbook/log";
 import { LIVE } from "@onbook/schemas";
 import { messageOf, repeat } from "@onbook/service";
-import { type BankId, readBacklog, type StepsRecord } from "@onbook/store";
+import type { BacklogWait, BankId, StepsRecord } from "@onbook/store";
 import { LRUCache } from "lru-cache";
+import { Backlog } from "./backlog.ts";
 import type { CoachContext } from "./context.ts";
 import { Loader } from "./loader.ts";
 import { Outbox } from "./outbox.ts";
 import { type PartitionContext, RunDriver } from "./run-driver.ts";
 import { holdsOffset, statusOf } from "./schedule.ts";
+import { keyOf } from "./state.ts";
 import { receivedThrough } from "./window.ts";
 
 /** Quiet runs kept in memory for one partition, however recently they were active. */
@@ -19,14 +21,11 @@ const TICK_MS = 100;
 /** Even with no sign of a backlog, one is looked for this often, and the offset is committed. */
 const QUIET_TICKS = 10;
 
-const keyOf = ({ runId, generation }: BankId): string => `${generation}\n${runId}`;
-
 /** The runs of one leased partition. Each has a state machine of its own, so none waits for another. */
 export class Partition {
   readonly #context: PartitionContext;
   readonly #busy = new Map<string, RunDriver>();
   readonly #resting: LRUCache<string, RunDriver>;
-  readonly #inBacklog = new Set<string>();
   #paused = false;
   #ticks = 0;
   /** The backlog is looked for at every tick until this one. */
@@ -34,7 +33,15 @@ export class Partition {
 
   constructor(coach: CoachContext, lease: Lease) {
     const [loader, outbox] = [new Loader(coach, lease), new Outbox(lease)];
-    this.#context = { ...coach, lease, loader, outbox, onTransition: (driver) => this.#file(driver) };
+    const backlog = new Backlog(coach, lease.partition);
+    this.#context = {
+      ...coach,
+      lease,
+      loader,
+      outbox,
+      backlog,
+      onTransition: (driver) => this.#file(driver),
+    };
     this.#resting = new LRUCache({
       max: MOST_RESTING,
       ttl: Math.max(1, coach.settings.unloadAfter),
@@ -50,6 +57,10 @@ export class Partition {
 
   get loaded(): number {
     return this.#busy.size + this.#resting.size;
+  }
+
+  get backlogWaits(): BacklogWait[] {
+    return this.#context.backlog.waits;
   }
 
   receive({ records, next }: Batch<"agent.steps">): void {
@@ -86,7 +97,7 @@ export class Partition {
     if (status === "busy") this.#busy.set(key, driver);
     else {
       this.#busy.delete(key);
-      if (this.#inBacklog.delete(key)) this.#eagerUntil = this.#ticks + QUIET_TICKS;
+      if (this.#context.backlog.leave(driver.state)) this.#eagerUntil = this.#ticks + QUIET_TICKS;
       if (status === "resting") this.#resting.set(key, driver);
       else this.#unload(driver);
     }
@@ -107,18 +118,15 @@ export class Partition {
   }
 
   async #tick(): Promise<void> {
-    const { stopping, slots, database, lease, loader, outbox } = this.#context;
+    const { stopping, loader, outbox, backlog } = this.#context;
     if (stopping.aborted) return;
     const quiet = ++this.#ticks % QUIET_TICKS === 0;
     if (quiet) {
       this.#resting.purgeStale();
       void outbox.write([]);
     }
-    const room = slots.backlogShare;
-    if ((!quiet && this.#ticks > this.#eagerUntil) || this.#inBacklog.size >= room) return;
-    for (const id of await loader.retrying(() => readBacklog(database, lease.partition, 2 * room))) {
-      if (this.#inBacklog.size >= room || this.#busy.has(keyOf(id))) continue;
-      this.#inBacklog.add(keyOf(id));
+    if (!quiet && this.#ticks > this.#eagerUntil) return;
+    for (const id of await loader.retrying(() => backlog.next())) {
       void this.#driverOf(id).dispatch({ type: "backlogFound" });
     }
   }

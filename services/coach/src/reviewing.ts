@@ -2,6 +2,7 @@
 import type { Review } from "@onbook/memory";
 import { messageOf } from "@onbook/service";
 import { landReview, type Outcome, unreviewed } from "./land.ts";
+import { postpone } from "./postponing.ts";
 import { lastStepDue, lastStepOf, nextWork, type RunState, viewBefore, type Work } from "./state.ts";
 import { type Effect, type Environment, type Transition, write } from "./transition.ts";
 import { MOST_PENDING } from "./window.ts";
@@ -9,7 +10,7 @@ import { MOST_PENDING } from "./window.ts";
 export function planReview(state: RunState, environment: Environment): Transition | null {
   const work = state.review.phase !== "idle" || state.reading === "fork" ? null : nextWork(state);
   // A backlog does one thing at a time, and its checks come first.
-  if (!work || (work.backlog && state.checking > 0)) return null;
+  if (!work || (work.backlog && (state.checking > 0 || state.postponed))) return null;
   const conclude = (trigger: string, review: Review): Transition =>
     giveVerdict(state, work, { trigger, review, latencyMs: 0 }, environment);
   try {
@@ -44,7 +45,9 @@ export function finishReview(
   environment: Environment,
 ): Transition {
   if (state.review.phase !== "running") return { state, effects: [] };
-  return giveVerdict(state, state.review.work, { ...result, trigger: state.review.trigger }, environment);
+  const { work, trigger } = state.review;
+  const postponed = work.backlog ? postpone({ ...state, review: { phase: "idle" } }, result.review) : null;
+  return postponed ?? giveVerdict(state, work, { ...result, trigger }, environment);
 }
 
 function skipAsOverloaded(

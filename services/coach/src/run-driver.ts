@@ -1,9 +1,10 @@
 import type { Lease } from "@onbook/log";
 import type { OnbookEvent } from "@onbook/schemas";
 import { childController, messageOf } from "@onbook/service";
-import { type BankId, tokensSpent } from "@onbook/store";
+import type { BankId } from "@onbook/store";
+import type { Backlog } from "./backlog.ts";
 import type { CoachContext } from "./context.ts";
-import { unreviewed } from "./land.ts";
+import { costOf, unreviewed } from "./land.ts";
 import { unchecked } from "./land-check.ts";
 import type { Loader } from "./loader.ts";
 import type { Marks, Outbox } from "./outbox.ts";
@@ -16,6 +17,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** What the runs of one partition share. */
 export interface PartitionContext extends CoachContext {
   lease: Lease;
+  backlog: Backlog;
   loader: Loader;
   outbox: Outbox;
   onTransition(driver: RunDriver): void;
@@ -51,7 +53,7 @@ export class RunDriver {
   }
 
   async #perform(effect: Effect): Promise<RunEvent | undefined> {
-    const { lease, loader, outbox, slots, settings, stopping, agentFor } = this.#context;
+    const { lease, loader, outbox, slots, settings, stopping, agentFor, spending, backlog } = this.#context;
     switch (effect.type) {
       case "readRun": {
         const marks = { ...(await this.written), "agent.steps": effect.through };
@@ -88,6 +90,10 @@ export class RunDriver {
           latencyMs: 0,
         };
       }
+      case "postpone":
+        // No record will ever hold what the attempt cost, so only this coach counts it.
+        spending.charge(lease.partition, costOf(effect.attempt));
+        return void backlog.postpone(this.state, effect.cause);
       case "write":
         return void this.#write(effect.events);
       case "release":
@@ -120,21 +126,18 @@ export class RunDriver {
   }
 
   #write(events: OnbookEvent[]): void {
-    const { lease, outbox, spending, count } = this.#context;
+    const { lease, outbox, spending, count, backlog } = this.#context;
     this.written = outbox.write(events);
     const record = events.find(
       (event) => event.type === "ReviewCompleted" || event.type === "CheckCompleted",
     );
     if (!record) return;
-    spending.charge(
-      lease.partition,
-      { tokens: tokensSpent(record.calls), usd: record.costUsd ?? 0 },
-      this.written,
-    );
+    spending.charge(lease.partition, costOf(record), this.written);
     // Only live work has an answer for a gateway after its record.
-    const backlog = events.at(-1) === record;
+    const isBacklog = events.at(-1) === record;
+    if (isBacklog) backlog.progressed(this.state);
     this.written.then(
-      () => count(record, backlog),
+      () => count(record, isBacklog),
       () => {},
     );
   }

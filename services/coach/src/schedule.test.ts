@@ -30,6 +30,8 @@ const refund = (n: number) =>
     toolCalls: [{ id: "c", name: "refund", arguments: "{}" }],
   });
 
+const idOf = (event: { reviewId?: string; checkId?: string }) => event.reviewId ?? event.checkId;
+
 /** Small numbers, so that ids repeat. A burst is more than one page of the tables. */
 const small = fc.integer({ min: 1, max: 12 });
 const logs = fc
@@ -51,7 +53,7 @@ const MOVES: ((run: Simulation, n: number) => void)[] = [
   (run, n) => run.deliver(n * 8),
   (run, n) => run.project(n % 3),
   (run, n) => run.project(n * 8),
-  ...Array(5).fill((run: Simulation, n: number) => run.complete(n, n === 12)),
+  ...Array(5).fill((run: Simulation, n: number) => run.complete(n, n > 10)),
   (run) => run.lookForBacklog(),
   (run) => run.commit(),
   (run, n) => (n > 8 ? run.crash() : run.unload()),
@@ -156,6 +158,18 @@ test("each proposal gets one answer, before the offset passes it, and never wait
       const completed = idsIn(run.written("CheckCompleted"));
       expect(completed).toEqual([...new Set(completed)]);
       expect(run.effects.filter((effect) => effect.type === "check" && effect.deadline === 0)).toEqual([]);
+    },
+  });
+});
+
+test("a failing model costs a backlog no review and no check, and fails only live ones", () => {
+  inEveryOrdering({
+    finally(run) {
+      const failed = [...run.written("ReviewCompleted"), ...run.written("CheckCompleted")].filter(
+        ({ reasonCode }) => reasonCode === "provider-error",
+      );
+      const told = [...run.written("VerdictIssued"), ...run.written("CheckAnswered")].map(idOf);
+      expect(failed.map(idOf).filter((id) => !told.includes(id))).toEqual([]);
     },
   });
 });

@@ -33,13 +33,13 @@ export class DailySpending {
     return this.#total;
   }
 
-  /** Counts a review at once, and until the tables show what `commit` wrote. */
-  charge(partition: number, cost: Spending, commit: Promise<Marks>): void {
+  /** Counts a review at once, and until the tables show what `commit` wrote, or the day ends. */
+  charge(partition: number, cost: Spending, commit?: Promise<Marks>): void {
     if (cost.tokens === 0 && cost.usd === 0) return;
     this.#total = plus(this.today(), cost);
     const charge: Charge = { ...cost, partition };
     this.#charges.push(charge);
-    commit.then((marks) => Object.assign(charge, { offset: marks["memory.reviews"] })).catch(() => {});
+    commit?.then((marks) => Object.assign(charge, { offset: marks["memory.reviews"] })).catch(() => {});
   }
 
   async refresh(): Promise<void> {

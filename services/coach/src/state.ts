@@ -51,6 +51,12 @@ export interface RunState extends BankId, ReviewProgress {
   proposals: { offset: number; event: ActionProposed }[];
   /** How many checks are in flight. Their ids are in `checked` already. */
   checking: number;
+  /** Its backlog has met a spent budget or a failing model. The run leaves memory, and is tried again later. */
+  postponed: boolean;
+}
+
+export function keyOf({ runId, generation }: BankId): string {
+  return `${generation}\n${runId}`;
 }
 
 export function initialState({ runId, generation }: BankId): RunState {
@@ -58,7 +64,7 @@ export function initialState({ runId, generation }: BankId): RunState {
     ...{ runId, generation, loaded: false, reading: null, forkRead: false, window: emptyWindow(runId) },
     ...{ bank: EMPTY_BANK, covered: 0, read: 0, sequence: 0, reminders: [], spent: { tokens: 0, usd: 0 } },
     ...{ appliedCommands: [], review: { phase: "idle" }, heldSteps: [], commands: [] },
-    ...{ checked: [], proposals: [], checking: 0 },
+    ...{ checked: [], proposals: [], checking: 0, postponed: false },
   };
 }
 

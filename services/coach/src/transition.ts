@@ -1,5 +1,5 @@
 // What goes into a run's state machine, and what comes out.
-import type { Bank, Check, MemoryAgent, Proposal, Review, View } from "@onbook/memory";
+import type { Bank, Check, MemoryAgent, Proposal, Reason, Review, View } from "@onbook/memory";
 import type { ForkPoint, OnbookEvent } from "@onbook/schemas";
 import type { ReviewProgress, RunSnapshot, StepsRecord } from "@onbook/store";
 import type { CheckJob, RunState } from "./state.ts";
@@ -21,6 +21,7 @@ export type Effect =
   | { type: "requestSlot"; backlog: boolean }
   | { type: "review"; view: View }
   | { type: "check"; job: CheckJob; view: View; proposal: Proposal; deadline: number | null }
+  | { type: "postpone"; cause: Reason; attempt: Pick<Review, "calls" | "costUsd"> }
   | { type: "write"; events: OnbookEvent[] }
   | { type: "release"; offsets: number[] };
 

@@ -100,8 +100,8 @@ export class Meter {
         const exchange = await callModel(endpoint, prompt, signal, this.#now);
         const { reply, record, reasonCode } = exchange;
         if (reply) breaker.succeeded();
-        // A refused request says that this one was wrong, not that the provider is failing.
-        else if (!stopping.aborted && reasonCode !== "request-refused")
+        // These say that the request was wrong, not that the provider is failing.
+        else if (!stopping.aborted && reasonCode !== "request-refused" && reasonCode !== "model-not-found")
           breaker.failed(record.error ?? "", this.#now());
 
         if (record.usage && costUsd !== null)

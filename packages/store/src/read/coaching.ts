@@ -173,13 +173,13 @@ export async function readForkedBank(
 }
 
 /** Banks of the partition that have imported or replayed steps still to review. */
-export function readBacklog(sql: Sql, partition: number, limit: number): Promise<BankId[]> {
+export function readBacklog(sql: Sql, partition: number, limit: number, after?: BankId): Promise<BankId[]> {
   return select(
     sql,
-    `select run_id, generation from banks b where partition = $1 and covered < target
+    `select run_id, generation from banks b where partition = $1 and covered < target and (run_id, generation) > ($3, $4)
        and exists (select from steps where run_id = b.run_id and number > covered and number <= target)
-     order by run_id limit $2`,
-    [partition, limit],
+     order by run_id, generation limit $2`,
+    [partition, limit, after?.runId ?? "", after?.generation ?? ""],
   );
 }
 

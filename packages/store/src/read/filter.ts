@@ -1,3 +1,5 @@
+import { PASSING_CAUSES } from "@onbook/memory";
+
 /** For each key, the values of which a run must have one. */
 export type LabelFilter = Record<string, string[]>;
 
@@ -16,12 +18,14 @@ export interface RunFilter {
   since?: string;
   /** Started before this time. */
   until?: string;
+  /** A generation in which it has a review that was skipped or failed for a cause that passes. */
+  missed?: string;
 }
 
 /** A condition on `run_summaries`. Its values are added to `parameters`. */
 export function matching(filter: RunFilter, parameters: unknown[]): string {
   const bind = (value: unknown): string => `$${parameters.push(value)}`;
-  const { ids, labels = {}, search, outcome, parent, since, until } = filter;
+  const { ids, labels = {}, search, outcome, parent, since, until, missed } = filter;
   return [
     "true",
     ids && `id = any(${bind(ids)})`,
@@ -33,6 +37,8 @@ export function matching(filter: RunFilter, parameters: unknown[]): string {
     parent && `parent_id = ${bind(parent)}`,
     since && `last_at >= ${bind(since)}::timestamptz`,
     until && `started_at < ${bind(until)}::timestamptz`,
+    missed &&
+      `id in (select run_id from reviews where generation = ${bind(missed)} and reason_code = any(${bind(PASSING_CAUSES)}))`,
   ]
     .filter(Boolean)
     .join(" and ");

@@ -1,3 +1,4 @@
+import { PASSING_CAUSES } from "@onbook/memory";
 import type { Origin, Verdict } from "@onbook/schemas";
 import type { Sql } from "../database.ts";
 import { select } from "../values.ts";
@@ -82,6 +83,8 @@ export interface Progress {
   settled: boolean;
   reminders: number;
   failed: number;
+  /** Once it is settled: steps of its import or replay that were given up for a cause that passes, as 0.1.0 did. */
+  missed: number;
 }
 
 /** Unknown and forgotten runs are left out. */
@@ -89,12 +92,19 @@ export function readProgress(sql: Sql, ids: string[], generation: string): Promi
   return sql.query(
     `select r.id, w.observed, coalesce(b.covered, 0) as covered, coalesce(b.reminded, 0) as reminders,
        coalesce(b.failed, 0) as failed,
+       case when b.covered >= w.observed then (
+         select count(*) from reviews v
+         where run_id = r.id and generation = $2 and last_step <= b.target and reason_code = any($3)
+           -- An import's step is no longer missed once a replay has reviewed it.
+           and ($2 <> 'live' or not exists (select from banks other join reviews again using (run_id, generation)
+             where run_id = r.id and again.last_step = v.last_step and (again.reason_code = any($3)) is not true))
+       ) else 0 end as missed,
        coalesce(b.covered, 0) >= w.observed and coalesce(b.sequence, 0) <= (
          select coalesce(max(sequence), 0) from mutations where run_id = r.id and generation = $2) as settled
      from runs r left join banks b on b.run_id = r.id and b.generation = $2,
        lateral (select case when $2 = 'live' then r.observed else coalesce(b.target, 0) end as observed) w
      where r.id = any($1)`,
-    [ids, generation],
+    [ids, generation, PASSING_CAUSES],
   );
 }
 

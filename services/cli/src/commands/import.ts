@@ -3,6 +3,7 @@ import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
+import { LIVE } from "@onbook/schemas";
 import { label, OnbookError, setting, splitLabel, toggle } from "@onbook/service";
 import { BadFile } from "@onbook/transcripts";
 import { z } from "zod";
@@ -15,6 +16,7 @@ import { type Plan, remainderOf } from "../import/remainder.ts";
 import { reportDryRun, reportFiles, reportImport, sum, type Tally, tally, warn } from "../import/report.ts";
 import { type Source, sourcesOf, subagentsLeftOut } from "../import/sources.ts";
 import { type Survey, survey } from "../import/survey.ts";
+import { requireReviewed } from "../import/unreviewed.ts";
 import { wavesOf } from "../import/waves.ts";
 import { progressBar } from "../output.ts";
 
@@ -65,12 +67,11 @@ export const importRuns = defineCommand({
     );
     const runs = tally(plan);
     if (settings.dryRun) reportDryRun(runs, settings.json);
-    else
-      reportImport(
-        runs,
-        runs.length > 0 ? await carryOut(client, surveys, plan, runs, settings) : new Map(),
-        settings.json,
-      );
+    else {
+      const reviewed = runs.length > 0 ? await carryOut(client, surveys, plan, runs, settings) : new Map();
+      reportImport(runs, reviewed, settings.json);
+      await requireReviewed(client, [...reviewed.values()], LIVE);
+    }
     return surveys.some(({ problem }) => problem) ? 1 : 0;
   },
 });

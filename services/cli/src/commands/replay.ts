@@ -1,11 +1,11 @@
 import { type Estimate, memorySettings, overrides } from "@onbook/memory";
-import { duration, groupLabels, OnbookError, setting, toggle } from "@onbook/service";
-import type { StoredReview } from "@onbook/store";
+import { duration, groupLabels, setting, toggle } from "@onbook/service";
 import { z } from "zod";
 import { defineCommand, jsonSetting } from "../command.ts";
-import { ConsoleClient, consoleClientSettings, runPath } from "../console-client.ts";
+import { ConsoleClient, consoleClientSettings } from "../console-client.ts";
 import { confirm } from "../import/cost.ts";
 import { awaitReviews } from "../import/publish.ts";
+import { requireReviewed } from "../import/unreviewed.ts";
 import { counted, dollars, print, printJson, progressBar } from "../output.ts";
 import { runChoiceSettings } from "../run-choice.ts";
 
@@ -37,6 +37,10 @@ export const replay = defineCommand({
     ...runChoiceSettings,
     since: setting(moment.optional(), { value: "TIME", help: "only runs active since then" }),
     until: setting(moment.optional(), { value: "TIME", help: "only runs that started before then" }),
+    missed: setting(z.string().min(1).optional(), {
+      value: "GENERATION",
+      help: "only runs that it left unreviewed for a spent budget or a failing model",
+    }),
     ...changes.shape,
     yes: setting(toggle.prefault(false), { help: "do not ask before spending money on reviews" }),
     detach: setting(toggle.prefault(false), { help: "do not wait for the reviews" }),
@@ -46,7 +50,7 @@ export const replay = defineCommand({
     const client = new ConsoleClient(settings);
     const generation = settings.into;
     const request = {
-      ...{ generation, since: settings.since, until: settings.until },
+      ...{ generation, since: settings.since, until: settings.until, missed: settings.missed },
       runs: settings.run.length > 0 ? settings.run : undefined,
       labels: groupLabels(settings.label),
       settings: Object.fromEntries(CHANGEABLE.map((key) => [key, settings[key]])),
@@ -69,19 +73,12 @@ export const replay = defineCommand({
     const reviewed = [
       ...(await awaitReviews(client, runs, offsets, show, generation).finally(bar.stop)).values(),
     ];
-    const total = (key: "reminders" | "failed" | "covered"): number =>
+    const total = (key: "reminders" | "failed"): number =>
       reviewed.reduce((sofar, run) => sofar + run[key], 0);
     const outcome = `${counted(total("reminders"), "reminder")}, ${counted(total("failed"), "failed review")}`;
     if (settings.json) printJson({ generation, runs: reviewed });
     else print(`Replayed ${what}: ${outcome}. See onbook diff ${generation}`);
-    if (reviewed[0] && total("failed") === total("covered")) {
-      const query = { generation, limit: 1 };
-      const { reviews } = await client.get<{ reviews: StoredReview[] }>(
-        `${runPath(reviewed[0].id)}/reviews`,
-        query,
-      );
-      throw new OnbookError(`Every review failed: ${reviews[0]?.reason}`);
-    }
+    await requireReviewed(client, reviewed, generation);
     return 0;
   },
 });

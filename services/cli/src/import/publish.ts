@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { OnbookEvent } from "@onbook/schemas";
+import type { BacklogWait } from "@onbook/store";
 import { fitEvent } from "@onbook/transcripts";
 import type { ConsoleClient } from "../console-client.ts";
 import { RUNS_A_REQUEST } from "./placement.ts";
+import { warn } from "./report.ts";
 
 /** In characters of JSON. Together, at three bytes each, they stay under the console's 16 MB. */
 const BATCH = 1_000_000;
@@ -42,6 +44,26 @@ export interface Reviewed {
   settled: boolean;
   reminders: number;
   failed: number;
+  missed: number;
+}
+
+interface Progress {
+  projected: boolean;
+  runs: Reviewed[];
+  coachRunning: boolean;
+  backlogWaits: BacklogWait[];
+}
+
+/** Says why the reviews are not getting on, once for each cause in `said`. */
+function explainWaits({ coachRunning, backlogWaits }: Progress, said: Set<string>): void {
+  const causes = coachRunning ? backlogWaits : [{ reasonCode: "no-coach", reason: "no coach is running" }];
+  for (const { reasonCode, reason } of causes) {
+    if (said.has(reasonCode)) continue;
+    said.add(reasonCode);
+    warn(
+      `the reviews are waiting: ${reason}. They go on once that is mended, even if you stop this command.`,
+    );
+  }
 }
 
 /** Waits until the events up to `offsets` are in the tables, and every step of the runs has a verdict. */
@@ -53,6 +75,7 @@ export async function awaitReviews(
   generation?: string,
 ): Promise<Map<string, Reviewed>> {
   const reviewed = new Map<string, Reviewed>();
+  const said = new Set<string>();
   let waiting = runIds;
   let covered = 0;
   while (waiting.length > 0) {
@@ -60,10 +83,9 @@ export async function awaitReviews(
     const settled = new Set<string>();
     for (let start = 0; start < waiting.length; start += RUNS_A_REQUEST) {
       const body = { runs: waiting.slice(start, start + RUNS_A_REQUEST), offsets, generation };
-      const { projected, runs } = await client.post<{ projected: boolean; runs: Reviewed[] }>(
-        "/api/progress",
-        body,
-      );
+      const progress = await client.post<Progress>("/api/progress", body);
+      const { projected, runs } = progress;
+      if (runs.some((run) => !run.settled)) explainWaits(progress, said);
       // A run that is missing once all is projected has been forgotten.
       if (projected) for (const id of body.runs) settled.add(id);
       for (const run of runs) {

@@ -103,7 +103,7 @@ export function reportImport(runs: Tally[], reviewed: Map<string, Reviewed>, jso
     failedReviews: reviewed.get(run.id)?.failed ?? null,
   }));
   const failed = sum(rows, (row) => row.failedReviews ?? 0);
-  if (failed > 0) warn(`${counted(failed, "review")} failed. The coach's log says why.`);
+  if (failed > 0) warn(`${counted(failed, "review")} failed. Their runs' pages say why.`);
   if (json) {
     printJson({ runs: rows });
     return;

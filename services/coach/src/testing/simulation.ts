@@ -28,6 +28,8 @@ const OBJECTS: Check = {
   costUsd: 0.25,
 };
 
+const OUTAGE = unreviewed("failed", "HTTP 529", "provider-error");
+
 /** Every third step has no cue. */
 const AGENT: ReturnType<Environment["agentFor"]> = {
   plan: (view) =>
@@ -108,7 +110,7 @@ export class Simulation {
     if (this.#progress().covered < target) this.#dispatch({ type: "backlogFound" });
   }
 
-  /** Gives one outstanding effect its result, if it can have one yet. `refuse` denies a live review its slot. */
+  /** Gives one outstanding effect its result, if it can have one yet. `refuse` denies a live review its slot, and has the model fail. */
   complete(index: number, refuse = false): void {
     const effect = this.outstanding[index % this.outstanding.length];
     const result = effect && this.#resultOf(effect, refuse);
@@ -138,7 +140,7 @@ export class Simulation {
       if (effect.type === "write") this.output.push(...effect.events);
       else if (effect.type === "release")
         this.held = this.held.filter((offset) => !effect.offsets.includes(offset));
-      else this.outstanding.push(effect);
+      else if (effect.type !== "postpone") this.outstanding.push(effect);
     }
     if (statusOf(state) === "finished") this.unload();
   }
@@ -146,8 +148,14 @@ export class Simulation {
   #resultOf(effect: Effect, refuse: boolean): RunEvent | null {
     if (effect.type === "requestSlot")
       return { type: refuse && !effect.backlog ? "slotRefused" : "slotGranted" };
-    if (effect.type === "review") return { type: "reviewed", review: SILENT, latencyMs: 1 };
-    if (effect.type === "check") return { type: "checked", job: effect.job, check: OBJECTS, latencyMs: 1 };
+    if (effect.type === "review") return { type: "reviewed", review: refuse ? OUTAGE : SILENT, latencyMs: 1 };
+    if (effect.type === "check")
+      return {
+        type: "checked",
+        job: effect.job,
+        check: refuse ? unchecked("failed", "HTTP 529", "provider-error") : OBJECTS,
+        latencyMs: 1,
+      };
     if (effect.type !== "readRun") return null;
     const coveredOffset = this.written("ReviewCompleted").at(-1)?.inputOffset ?? -1;
     if (this.projected < Math.max(effect.through, this.#floor, coveredOffset + 1)) return null;

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { TOPICS, type Topic } from "@onbook/schemas";
 import { batcher, messageOf, oneLine } from "@onbook/service";
 import {
+  backlogWaitsOf,
   type Offsets,
   readAnalyticsOffsets,
   readCoaches,
@@ -116,6 +117,7 @@ export class Monitor {
         inFlight,
         waiting,
       })),
+      backlogWaits: backlogWaitsOf(coaches),
       budget: { spent: { tokens, usd }, limit: coaches[0]?.budget ?? null },
     };
   }

@@ -33,6 +33,7 @@ function problems({ reviews = {}, ...more }) {
     coaches: [{ description: [], partitions: [0], inFlight: 4, waiting: 0 }],
     budget: { spent: { tokens: 10, usd: 0.1 }, limit },
     models: [WORKING],
+    backlogWaits: [],
     reviews: { ...REVIEWS, ...reviews },
     ...more,
   }).map(({ level, code, message }) => `${level} ${code}: ${message}`);
@@ -64,6 +65,10 @@ test.each([
   [{ gateways: [{ ...GATEWAY, spoolEvents: 5000 }] }, /^warning spool: .*5,000 events/],
   [{ gateways: [{ ...GATEWAY, running: false }] }, /^warning spool: .*3 events/],
   [{ gateways: [{ ...GATEWAY, droppedEvents: 1 }] }, /^warning dropped: .*1 event\./],
+  [
+    { backlogWaits: [{ generation: "g", runs: 2, ...FAILING.failure }] },
+    /^warning backlog: The replay into g .*2 runs: 401/,
+  ],
   [{ deadLetters: 2 }, /^warning dead-letters: 2 records/],
 ])("fault %# is reported once", (readings, expected) => {
   expect(problems(readings)).toEqual([expect.stringMatching(expected)]);

@@ -1,3 +1,4 @@
+import { LIVE } from "@onbook/schemas";
 import { oneLine } from "@onbook/service";
 import ms from "ms";
 import type { Problem, Readings } from "../shapes/index.ts";
@@ -61,6 +62,15 @@ export function problemsIn(readings: Readings): Problem[] {
     );
   }
 
+  for (const { generation, runs, reason, reasonCode } of readings.backlogWaits) {
+    const work = generation === LIVE ? "An import" : `The replay into ${generation}`;
+    warn(
+      "backlog",
+      `${work} is waiting, in ${counted(runs, "run")}: ${oneLine(reason, 400).replace(/\.$/, "")}.`,
+      fixFor(reasonCode),
+    );
+  }
+
   for (const { id, running, spoolEvents, droppedEvents } of gateways) {
     if (spoolEvents > (running ? SPOOL_WARNING : 0)) {
       const fix = running
@@ -101,7 +111,7 @@ function stallIn({ lag, reviews, coaches }: Readings): { cause: string; fix: str
   const steps = lag.find(({ consumer, topic }) => consumer === "projector" && topic === "agent.steps");
   // A projector that is only slow lets verdicts through, and draws a warning instead.
   if (steps && steps.seconds > CONSUMER_LAG_SECONDS && reviews.recentVerdicts === 0) {
-    const cause = `the tables, which coaches read, are ${lasting(steps.seconds)} behind the log`;
+    const cause = `the tables, from which coaches load runs, are ${lasting(steps.seconds)} behind the log`;
     return { cause, fix: "Start a projector with onbook projector, or check its log." };
   }
   if (coaches.length === 0 && reviews.waitingSteps > 0) {

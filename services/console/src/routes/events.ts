@@ -1,10 +1,10 @@
-import { readOffsets, readProgress, shortfall } from "@onbook/store";
+import { backlogWaitsOf, readCoaches, readOffsets, readProgress, shortfall } from "@onbook/store";
 import { z } from "zod";
 import { type Api, generation, id, type Parts, streamOf } from "../api.ts";
 import { openEventStream } from "../event-stream.ts";
 import { Feed } from "../feed.ts";
 import { publish, stepsEvent } from "../publish.ts";
-import { count, offsets, text } from "../shapes/index.ts";
+import { backlogWaits, count, offsets, text } from "../shapes/index.ts";
 
 const progress = z.object({
   id: text,
@@ -13,6 +13,9 @@ const progress = z.object({
   settled: z.boolean().describe("Every one of them has its verdict"),
   reminders: count,
   failed: count,
+  missed: count.describe(
+    "Steps that were given up for a spent budget or a failing model. Replay them with `missed`",
+  ),
 });
 
 export function eventRoutes(api: Api, parts: Parts): void {
@@ -46,13 +49,25 @@ export function eventRoutes(api: Api, parts: Parts): void {
           offsets: z.array(z.number()).default([]),
           generation,
         }),
-        response: { 200: z.object({ projected: z.boolean(), runs: z.array(progress) }) },
+        response: {
+          200: z.object({
+            projected: z.boolean(),
+            runs: z.array(progress),
+            coachRunning: z.boolean(),
+            backlogWaits,
+          }),
+        },
       },
     },
-    async ({ body }) => ({
-      projected: shortfall(await readOffsets(database), { "agent.steps": body.offsets }) === 0,
-      runs: await readProgress(database, body.runs, body.generation),
-    }),
+    async ({ body }) => {
+      const coaches = await readCoaches(database);
+      return {
+        projected: shortfall(await readOffsets(database), { "agent.steps": body.offsets }) === 0,
+        runs: await readProgress(database, body.runs, body.generation),
+        coachRunning: coaches.length > 0,
+        backlogWaits: backlogWaitsOf(coaches).filter((wait) => wait.generation === body.generation),
+      };
+    },
   );
 
   const feed = new Feed(parts);

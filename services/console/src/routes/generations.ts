@@ -35,6 +35,9 @@ const replay = z.strictObject({
     .describe("For each key, a value or a list of which any will do"),
   since: z.iso.datetime().optional(),
   until: z.iso.datetime().optional(),
+  missed: id
+    .optional()
+    .describe("Only runs that this generation left unreviewed for a spent budget or a failing model"),
   dryRun: z.boolean().default(false),
 });
 

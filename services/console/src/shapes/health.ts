@@ -12,6 +12,7 @@ export const problem = z.object({
     "no-coach",
     "lag",
     "budget",
+    "backlog",
     "spool",
     "dropped",
     "dead-letters",
@@ -30,6 +31,10 @@ const modelHealth = z.object({
     .describe("Why its reviews fail or are refused now; null while they work"),
 });
 export type ModelHealth = z.output<typeof modelHealth>;
+
+export const backlogWaits = z
+  .array(z.object({ generation: text, reasonCode: text, reason: text, runs: count }))
+  .describe("Why runs of imports and replays are waiting. They go on by themselves once the cause is gone");
 
 export const readings = z.object({
   liveRuns: count,
@@ -59,6 +64,7 @@ export const readings = z.object({
   coaches: z.array(
     z.object({ description: z.array(text), partitions: z.array(count), inFlight: count, waiting: count }),
   ),
+  backlogWaits,
   gateways: z.array(
     z.object({
       id: text,
