@@ -101,6 +101,8 @@ services:
       ONBOOK_WAIT: ${ONBOOK_WAIT:-}
       ONBOOK_ANTHROPIC_UPSTREAM: ${ONBOOK_ANTHROPIC_UPSTREAM:-}
       ONBOOK_OPENAI_UPSTREAM: ${ONBOOK_OPENAI_UPSTREAM:-}
+      ONBOOK_GEMINI_UPSTREAM: ${ONBOOK_GEMINI_UPSTREAM:-}
+      ONBOOK_UPSTREAM: ${ONBOOK_UPSTREAM:-}
     healthcheck:
       <<: *probe
       test: ["CMD", "wget", "-qO-", "http://127.0.0.1:4780/readyz"]

@@ -191,6 +191,9 @@ importers:
       '@primer/octicons-react':
         specifier: 19.38.0
         version: 19.38.0(react@19.3.1)
+      '@smithy/node-http-handler':
+        specifier: 4.14.2
+        version: 4.14.2
       '@tanstack/react-query':
         specifier: 5.108.9
         version: 5.108.9(@types/react@19.3.4)(react@19.3.1)

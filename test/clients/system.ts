@@ -50,7 +50,7 @@ export const buildSteps = (reminded: string) => [
 
 /** Reviews need no model, and a slow database costs no reminder. */
 export const flagsFor = (upstream: string) => [
-  ...["--anthropic-upstream", upstream, "--openai-upstream", upstream],
+  ...["--anthropic-upstream", upstream, "--openai-upstream", upstream, "--gemini-upstream", upstream],
   ...["--memory-model", "rules", "--partitions", "1", "--ledger-deadline", "20s"],
 ];
 

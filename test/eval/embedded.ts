@@ -13,7 +13,7 @@ export async function withOnbook<T>(
 ): Promise<T> {
   const own = [
     ...["--data", data, "--gateway-port", "0", "--console-port", "0"],
-    ...["--anthropic-upstream", NOWHERE, "--openai-upstream", NOWHERE],
+    ...["--anthropic-upstream", NOWHERE, "--openai-upstream", NOWHERE, "--gemini-upstream", NOWHERE],
   ];
   const up = spawn(process.execPath, [command, "up", ...own, ...flags], {
     env: {},

@@ -150,7 +150,12 @@ function environment(
   const settings = {
     ...addresses,
     ...{ gateway_port: 0, coach_port: 0, projector_port: 0, url: "http://127.0.0.1:1" },
-    ...{ anthropic_upstream: upstream, openai_upstream: upstream, memory_url: memory },
+    ...{
+      anthropic_upstream: upstream,
+      openai_upstream: upstream,
+      gemini_upstream: upstream,
+      memory_url: memory,
+    },
     ...{ wait_deadline: `${limits.waitMs}ms`, ledger_deadline: `${limits.ledgerMs}ms` },
     ...{ memory_model: "anthropic:scripted", every: 2, review_deadline: "5s" },
     ...{ daily_tokens: 1e12, tokens_per_minute: 1e10 },

@@ -42,12 +42,13 @@ export async function provide(script?: Script) {
 
 type Parts = { log: Log | Promise<Log>; database: Database | Promise<Database> };
 
-/** A gateway in this process, with both upstreams at `upstream`. It is stopped when the test ends. */
+/** A gateway in this process, with every upstream at `upstream`. It is stopped when the test ends. */
 export async function gatewayTo(upstream: string, parts: Parts, given: Record<string, unknown> = {}) {
   const input = {
     gatewayPort: 0,
     anthropicUpstream: upstream,
     openaiUpstream: upstream,
+    geminiUpstream: upstream,
     ledgerDeadline: "20s",
     ...given,
   };

@@ -43,7 +43,7 @@ describe.each(installs)("installed from a %s by the npm in %s", { timeout: 180_0
     const up = start(
       ...[join(project, "node_modules/.bin/onbook"), "up", "--demo", "--memory-model", "rules"],
       ...["--gateway-port", "0", "--console-port", "0"],
-      ...["--anthropic-upstream", NOWHERE, "--openai-upstream", NOWHERE],
+      ...["--anthropic-upstream", NOWHERE, "--openai-upstream", NOWHERE, "--gemini-upstream", NOWHERE],
     );
     await eventually(() => up.child.exitCode ?? expect(up.stdout).toContain("The demo is over"), 150_000);
     expect(up.child.exitCode, up.stderr).toBeNull();

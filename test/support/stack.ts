@@ -16,6 +16,7 @@ export const ENV = {
   PATH: process.env.PATH ?? "",
   ONBOOK_ANTHROPIC_UPSTREAM: NOWHERE,
   ONBOOK_OPENAI_UPSTREAM: NOWHERE,
+  ONBOOK_GEMINI_UPSTREAM: NOWHERE,
   ONBOOK_URL: NOWHERE,
   ...Object.fromEntries(
     ["GATEWAY", "CONSOLE", "COACH", "PROJECTOR", "ANALYTICS"].map((name) => [`ONBOOK_${name}_PORT`, "0"]),

@@ -5,7 +5,8 @@ import { type Connections, Core } from "./core/core.ts";
 import { addRoutes } from "./direct/routes.ts";
 import { HttpError, sendError } from "./http-error.ts";
 import { ModelProxy } from "./proxy.ts";
-import { Router } from "./route/table.ts";
+import { findRoute } from "./route/route.ts";
+import { Upstreams } from "./route/upstreams.ts";
 import type { Settings } from "./settings.ts";
 
 const OPEN_ROUTE = /^\/(?:healthz|readyz|metrics)(?:\?|$)/;
@@ -21,8 +22,8 @@ export async function startGateway(
   context: Context,
 ): Promise<Service & { url: string }> {
   const admit = doorkeeper(settings);
+  const upstreams = new Upstreams(settings);
   const core = new Core(settings, connections, context);
-  const router = new Router(settings);
   const proxy = new ModelProxy(core);
   const owners = new WeakMap<IncomingMessage, string | null>();
   const inFlight = new Set<Promise<unknown>>();
@@ -36,7 +37,7 @@ export async function startGateway(
     if (OPEN_ROUTE.test(path)) return own(request, response);
     if (core.draining.aborted) response.setHeader("connection", "close");
     const admission = admit(request.headers, token);
-    const route = router.route(request);
+    const route = findRoute(upstreams, request);
     const refuse = (status: HttpError["status"], message: string): void =>
       sendError(response, route.provider, new HttpError(status, message));
     if ("status" in admission) return refuse(admission.status, admission.message);
@@ -45,9 +46,12 @@ export async function startGateway(
     // Codex falls back to HTTP at once on this status, and after seconds of retries on any other.
     if (request.headers.upgrade?.toLowerCase() === "websocket")
       return refuse(426, "Onbook relays HTTP only.");
-    if (!path.startsWith("/onbook/")) return proxy.handle(route, request, response, admission.owner);
-    owners.set(request, admission.owner);
-    return own(request, response);
+    if (path.startsWith("/onbook/")) {
+      owners.set(request, admission.owner);
+      return own(request, response);
+    }
+    if ("error" in route) return sendError(response, route.provider, route.error);
+    return proxy.handle(route, request, response, admission.owner);
   }
 
   const app = createApp(context, () => !core.draining.aborted, {
@@ -69,7 +73,7 @@ export async function startGateway(
     app.server.close();
     app.server.closeAllConnections();
     await Promise.all(inFlight);
-    await Promise.all([app.close(), proxy.stop(), router.close()]);
+    await Promise.all([app.close(), proxy.stop(), upstreams.close()]);
     await core.stop();
   }
 

@@ -10,7 +10,7 @@ import { CallRecorder } from "./record/call-recorder.ts";
 import type { ProviderReply } from "./relay/provider-reply.ts";
 import { callProvider } from "./relay/relay.ts";
 import { CallReminders } from "./remind/call-reminders.ts";
-import type { Route } from "./route/table.ts";
+import type { Route } from "./route/route.ts";
 
 /** A call that has passed the identify and remind stages. */
 interface ObservedCall extends CallStages {
@@ -65,7 +65,7 @@ export class ModelProxy {
       const { provider, upstream } = route;
       const isUpstreams = !(error instanceof HttpError || signal.aborted || request.errored);
       hangUp.abort();
-      const cause = `Onbook lost ${upstream.origin} (${messageOf(error)}). Check --${provider.name}-upstream.`;
+      const cause = `Onbook lost ${upstream.origin} (${messageOf(error)}). Check ${upstream.flag}.`;
       if (isUpstreams) this.#core.metrics.upstreamErrors.inc();
       await observed?.finish(reply, isUpstreams ? cause : "the client hung up");
       if (error instanceof HttpError) sendError(response, provider, error);

@@ -6,6 +6,7 @@ import {
   messageOf,
   port,
   setting,
+  splitLabel,
   timeout,
   wholeNumber,
 } from "@onbook/service";
@@ -27,6 +28,26 @@ const pattern = z
     }
   });
 
+const geminiUpstream = upstream.refine(
+  (url) => !/\/v1(?:beta|alpha)\/?$/.test(url),
+  "must be without /v1beta",
+);
+
+const namedUpstream = z
+  .string()
+  .refine(
+    (pair) => /^[\w-]+=/.test(pair) && httpUrl.safeParse(splitLabel(pair)[1]).success,
+    "must be NAME=URL, such as groq=https://api.groq.com/openai",
+  )
+  .refine((pair) => !/[?#]|\/\/[^/]*@/.test(pair), "must be without a query or a password");
+
+const namedUpstreams = z
+  .array(namedUpstream)
+  .refine(
+    (pairs) => new Set(pairs.map((pair) => splitLabel(pair)[0])).size === pairs.length,
+    "must give each name once",
+  );
+
 export const gatewaySettings = z.object({
   gatewayPort: setting(port.prefault(4780), { value: "PORT", help: "port that agents call" }),
   anthropicUpstream: setting(upstream.prefault("https://api.anthropic.com"), {
@@ -36,6 +57,20 @@ export const gatewaySettings = z.object({
   openaiUpstream: setting(upstream.prefault("https://api.openai.com"), {
     value: "URL",
     help: "where OpenAI and compatible calls go, without /v1",
+  }),
+  geminiUpstream: setting(geminiUpstream.prefault("https://generativelanguage.googleapis.com"), {
+    value: "URL",
+    help: "where Gemini calls go, without /v1beta",
+  }),
+  upstream: setting(namedUpstreams.prefault([]), {
+    value: "NAME=URL",
+    repeat: true,
+    help: "one more server of any API, served at /u/NAME/",
+  }),
+  awsSign: setting(z.array(z.string()).prefault([]), {
+    value: "NAME",
+    repeat: true,
+    help: "sign model calls to this --upstream with the gateway's AWS identity, which every caller can then use",
   }),
   wait: setting(z.enum(["never", "cue", "always"]).prefault("cue"), {
     value: "WHEN",

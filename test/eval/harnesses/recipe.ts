@@ -27,6 +27,7 @@ export async function runRecipe(
       ...{
         ONBOOK_MEMORY_MODEL: "rules",
         ONBOOK_OPENAI_UPSTREAM: provider.url,
+        ONBOOK_GEMINI_UPSTREAM: provider.url,
         ONBOOK_ANTHROPIC_UPSTREAM: provider.url,
       },
       ...{ OPENAI_API_KEY: "dummy", ANTHROPIC_API_KEY: "dummy", LITELLM_LOCAL_MODEL_COST_MAP: "True" },

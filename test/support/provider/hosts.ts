@@ -24,8 +24,10 @@ const PLAIN: Host = {
   }),
 };
 
+/** The clouds have versions of their own, and Anthropic's current SDKs send its API's instead. */
 function needVersion({ body }: Seen, version: string): void {
-  if (body?.anthropic_version !== version) throw new Invalid("anthropic_version: Field required");
+  if (![version, "2026-10-21"].includes(body?.anthropic_version))
+    throw new Invalid("anthropic_version: Field required");
 }
 
 const GEMINI: Host = {

@@ -1,5 +1,6 @@
-import type { ObservationPart } from "@onbook/schemas";
+import type { ObservationPart, Usage } from "@onbook/schemas";
 import { flaggedResult, message } from "../observation.ts";
+import { readHostedResult } from "./anthropic-hosted.ts";
 import {
   type Action,
   type Assembler,
@@ -9,6 +10,7 @@ import {
   userParts,
 } from "./conversation.ts";
 import {
+  appendText,
   argumentsOf,
   blocksOf,
   blockText,
@@ -18,6 +20,7 @@ import {
   type Fields,
   fieldsOf,
   isFields,
+  listOf,
   stringOf,
 } from "./json.ts";
 
@@ -25,13 +28,21 @@ import {
 export const anthropicMessages: Dialect = { readMessage, readReply, assembler };
 
 function readMessage({ role, content }: Fields): ObservationPart[] | Action {
-  if (role === "assistant") return joinActions(blocksOf(content).map(readPiece));
+  if (role === "assistant") return readAction(blocksOf(content));
   if (role !== "user") return [message("system", contentText(content))];
   return blocksOf(content).flatMap((block) =>
     block.type === "tool_result"
       ? flaggedResult(contentText(block.content), stringOf(block.tool_use_id) || null, block.is_error)
-      : userParts(blockText(block)),
+      : userParts(summaryIn(block) || blockText(block)),
   );
+}
+
+const summaryIn = (block: Fields): string => (block.type === "compaction" ? stringOf(block.content) : "");
+
+/** The reply to a compaction request is one block with the summary, which later requests start with. */
+function readAction(blocks: Fields[]): Action {
+  const summary = blocks.length === 1 && blocks[0] ? summaryIn(blocks[0]) : "";
+  return joinActions(summary ? [{ text: summary }] : blocks.map(readPiece));
 }
 
 function readPiece(block: Fields): Partial<Action> {
@@ -51,24 +62,30 @@ function readPiece(block: Fields): Partial<Action> {
         ],
       };
     default:
-      return {};
+      return block.tool_use_id ? { hostedResults: [readHostedResult(block)] } : {};
   }
+}
+
+/** What a compaction used is billed, but is listed only among the iterations. */
+function readUsage(usage: Fields): Usage {
+  const billed = [usage, ...listOf(usage.iterations).filter(({ type }) => type === "compaction")];
+  const total = (field: string): number =>
+    countOf(billed.reduce((sum, part) => sum + countOf(part[field]), 0));
+  return {
+    inputTokens: total("input_tokens"),
+    outputTokens: total("output_tokens"),
+    cacheReadTokens: total("cache_read_input_tokens"),
+    cacheWriteTokens: total("cache_creation_input_tokens"),
+  };
 }
 
 function readReply(body: Fields): Reply {
   const { usage } = body;
   return {
-    ...joinActions(blocksOf(body.content).map(readPiece)),
+    ...readAction(blocksOf(body.content)),
     id: stringOf(body.id) || null,
     model: stringOf(body.model) || null,
-    usage: isFields(usage)
-      ? {
-          inputTokens: countOf(usage.input_tokens),
-          outputTokens: countOf(usage.output_tokens),
-          cacheReadTokens: countOf(usage.cache_read_input_tokens),
-          cacheWriteTokens: countOf(usage.cache_creation_input_tokens),
-        }
-      : null,
+    usage: isFields(usage) ? readUsage(usage) : null,
     stopReason: stringOf(body.stop_reason) || null,
     error: errorOf(body.error),
   };
@@ -95,8 +112,6 @@ function assembler(): Assembler {
 }
 
 function extend(block: Fields, delta: Fields): void {
-  for (const field of ["text", "thinking", "signature"]) {
-    if (delta[field]) block[field] = stringOf(block[field]) + stringOf(delta[field]);
-  }
+  appendText(block, delta, ["text", "thinking", "signature", "content"]);
   if (delta.partial_json) block.input = stringOf(block.input) + stringOf(delta.partial_json);
 }

@@ -1,13 +1,7 @@
 import type { ObservationPart, ToolCall, Usage } from "@onbook/schemas";
 import { message, toolResult } from "../observation.ts";
-import {
-  type Action,
-  type Assembler,
-  type Dialect,
-  NO_ACTION,
-  type Reply,
-  userParts,
-} from "./conversation.ts";
+import { assembler, isThinking, reasoningIn } from "./chat-stream.ts";
+import { type Action, type Dialect, NO_ACTION, type Reply, userParts } from "./conversation.ts";
 import {
   argumentsOf,
   blocksOf,
@@ -39,19 +33,42 @@ export function readSpeech({ role, content }: Fields): ObservationPart[] {
   return blocksOf(content).flatMap((block) => userParts(blockText(block)));
 }
 
-/** OpenAI counts cached tokens as input too, and the log counts each token once. */
-export function readUsage(input: unknown, details: unknown, output: unknown): Usage {
-  const cacheReadTokens = countOf(fieldsOf(details).cached_tokens);
-  const inputTokens = countOf(countOf(input) - cacheReadTokens);
-  return { inputTokens, outputTokens: countOf(output), cacheReadTokens, cacheWriteTokens: 0 };
+/**
+ * The usage in either of OpenAI's APIs, whose input and output are `prompt` and `completion` in the older one. They
+ * count cached tokens as input too, and the log counts each token once.
+ */
+export function readUsage(usage: Fields, input: string, output: string): Usage {
+  const details = fieldsOf(usage[`${input}_tokens_details`]);
+  const allInput = countOf(usage[`${input}_tokens`]);
+  // The other names are those of DeepSeek, Moonshot, and proxies in front of Anthropic.
+  const cacheReadTokens = countOf(
+    details.cached_tokens ||
+      usage.prompt_cache_hit_tokens ||
+      usage.cached_tokens ||
+      usage.cache_read_input_tokens,
+  );
+  const cacheWriteTokens = countOf(details.cache_write_tokens || usage.cache_creation_input_tokens);
+  return {
+    inputTokens: countOf(allInput - cacheReadTokens - cacheWriteTokens),
+    // Gemini and xAI bill reasoning as output, but count it only in the total.
+    outputTokens: Math.max(
+      countOf(usage[`${output}_tokens`]),
+      countOf(countOf(usage.total_tokens) - allInput),
+    ),
+    cacheReadTokens,
+    cacheWriteTokens,
+  };
 }
 
 function readAction(raw: Fields): Action {
   const calls = isFields(raw.function_call) ? [{ function: raw.function_call }] : listOf(raw.tool_calls);
+  const said = Array.isArray(raw.content)
+    ? listOf(raw.content).filter((part) => !isThinking(part))
+    : raw.content;
   return {
     ...NO_ACTION,
-    text: contentText(raw.content) || stringOf(raw.refusal),
-    reasoning: stringOf(raw.reasoning_content) || stringOf(raw.reasoning) || null,
+    text: contentText(said) || stringOf(raw.refusal),
+    reasoning: reasoningIn(raw) || null,
     toolCalls: calls.map(readCall),
   };
 }
@@ -72,44 +89,8 @@ function readReply(body: Fields): Reply {
     ...readAction(fieldsOf(choice.message)),
     id: stringOf(body.id) || null,
     model: stringOf(body.model) || null,
-    usage: isFields(usage)
-      ? readUsage(usage.prompt_tokens, usage.prompt_tokens_details, usage.completion_tokens)
-      : null,
+    usage: isFields(usage) ? readUsage(usage, "prompt", "completion") : null,
     stopReason: stringOf(choice.finish_reason) || null,
     error: errorOf(body.error),
-  };
-}
-
-/** The stream's last line is not JSON, so whoever reads the stream sees the end, not `add`. */
-function assembler(): Assembler {
-  const head: Fields = {};
-  const said: Fields = {};
-  const calls = new Map<unknown, { id: unknown; function: Fields }>();
-  let finishReason: unknown = null;
-  const append = (target: Fields, delta: Fields, fields: string[]): void => {
-    for (const field of fields) {
-      if (delta[field]) target[field] = stringOf(target[field]) + stringOf(delta[field]);
-    }
-  };
-  return {
-    add(event: Fields): boolean {
-      for (const field of ["id", "model", "usage", "error"]) head[field] = event[field] || head[field];
-      const choice = listOf(event.choices).find(({ index }) => !index) ?? {};
-      const delta = fieldsOf(choice.delta);
-      finishReason = choice.finish_reason ?? finishReason;
-      append(said, delta, ["content", "refusal", "reasoning_content", "reasoning"]);
-      for (const piece of listOf(delta.tool_calls)) {
-        const key = piece.index ?? piece.id;
-        const call = calls.get(key) ?? { id: null, function: {} };
-        call.id ||= piece.id;
-        append(call.function, fieldsOf(piece.function ?? piece.custom), ["name", "arguments", "input"]);
-        calls.set(key, call);
-      }
-      return Boolean(event.error);
-    },
-    body: (): Fields => ({
-      ...head,
-      choices: [{ message: { ...said, tool_calls: [...calls.values()] }, finish_reason: finishReason }],
-    }),
   };
 }

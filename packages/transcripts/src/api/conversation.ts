@@ -11,6 +11,12 @@ export interface Action {
   signature: string | null;
   /** The provider's id for its last item, which a client may send back in place of the item. */
   itemId: string | null;
+  /** Calls that the provider ran itself and that are not among `toolCalls`, because clients may not send them back. */
+  hostedCalls?: ToolCall[];
+  /** The results of all calls that the provider ran itself. They are part of the next step's observation. */
+  hostedResults?: ObservationPart[];
+  /** Whether clients add, drop or change the ids of its calls when they send it back. */
+  idsMayChange?: boolean;
 }
 
 /** One step of a message list. The last has no action when the list ends in an observation. */
@@ -54,13 +60,19 @@ export const NO_ACTION: Action = { text: "", reasoning: null, toolCalls: [], sig
 /** One turn from its pieces: blocks, items, or assistant messages in a row. */
 export function joinActions(pieces: readonly Partial<Action>[]): Action {
   const joined: Action = { ...NO_ACTION, toolCalls: [] };
-  for (const { text, reasoning, toolCalls = [], signature, itemId } of pieces) {
+  for (const { text, reasoning, toolCalls = [], signature, itemId, idsMayChange } of pieces) {
     if (text) joined.text = joined.text ? `${joined.text}\n${text}` : text;
     if (reasoning) joined.reasoning = joined.reasoning ? `${joined.reasoning}\n${reasoning}` : reasoning;
     for (const call of toolCalls) joined.toolCalls.push(call);
     joined.signature ||= signature || null;
     joined.itemId = itemId || joined.itemId;
+    if (idsMayChange) joined.idsMayChange = true;
   }
+  if (!pieces.some((piece) => piece.hostedCalls || piece.hostedResults)) return joined;
+  const hostedCalls = pieces.flatMap((piece) => piece.hostedCalls ?? []);
+  const hostedResults = pieces.flatMap((piece) => piece.hostedResults ?? []);
+  if (hostedCalls.length > 0) joined.hostedCalls = hostedCalls;
+  if (hostedResults.length > 0) joined.hostedResults = hostedResults;
   return joined;
 }
 

@@ -26,7 +26,7 @@ export function argumentsOf(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value ?? {});
 }
 
-/** Message content as blocks. All three APIs let a string stand for one text block. */
+/** Message content as blocks. Anthropic and OpenAI let a string stand for one text block. */
 export function blocksOf(content: unknown): Fields[] {
   return typeof content === "string" ? [{ type: "text", text: content }] : listOf(content);
 }
@@ -45,4 +45,11 @@ export function contentText(content: unknown): string {
 export function errorOf(error: unknown): string | null {
   if (!error) return null;
   return stringOf(error) || stringOf(fieldsOf(error).message) || JSON.stringify(error);
+}
+
+/** Adds the text in each of these fields of a stream's delta to the same field of `target`. */
+export function appendText(target: Fields, delta: Fields, fields: readonly string[]): void {
+  for (const field of fields) {
+    if (delta[field]) target[field] = stringOf(target[field]) + stringOf(delta[field]);
+  }
 }

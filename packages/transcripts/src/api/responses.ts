@@ -44,6 +44,7 @@ function readAction(item: Fields): Action {
   if (item.type === "reasoning") {
     return { ...action, reasoning: contentText(item.content) || contentText(item.summary) || null };
   }
+  if (!item.call_id && stringOf(item.type).endsWith("_call")) return { ...action, ...readHostedCall(item) };
   if (!item.call_id) return { ...action, text: contentText(item.content) };
   const call = {
     id: stringOf(item.call_id),
@@ -53,15 +54,27 @@ function readAction(item: Fields): Action {
   return { ...action, toolCalls: [call] };
 }
 
+/** A tool that the provider ran has its call and its result in one item. */
+function readHostedCall(item: Fields): Partial<Action> {
+  const { type, code, queries, status, results, result } = item;
+  const id = stringOf(item.id);
+  const name = stringOf(item.name) || stringOf(type).replace(/_call$/, "");
+  const error = errorOf(item.error);
+  const logs = listOf(item.outputs).map((output) => stringOf(output.logs) || "[… image cut …]");
+  const output = item.output ?? results ?? (result ? "[… image cut …]" : logs.join("\n") || stringOf(status));
+  return {
+    hostedCalls: [{ id, name, arguments: argumentsOf(item.arguments ?? item.action ?? { code, queries }) }],
+    hostedResults: [toolResult(error ?? argumentsOf(output), id, error !== null || status === "failed")],
+  };
+}
+
 function readReply(body: Fields): Reply {
   const { usage } = body;
   return {
     ...joinActions(listOf(body.output).map(readAction)),
     id: stringOf(body.id) || null,
     model: stringOf(body.model) || null,
-    usage: isFields(usage)
-      ? readUsage(usage.input_tokens, usage.input_tokens_details, usage.output_tokens)
-      : null,
+    usage: isFields(usage) ? readUsage(usage, "input", "output") : null,
     stopReason: stringOf(fieldsOf(body.incomplete_details).reason ?? body.status) || null,
     error: errorOf(body.error),
   };
@@ -71,7 +84,8 @@ const LAST_EVENTS = new Set(["response.completed", "response.incomplete", "respo
 
 function assembler(): Assembler {
   let head: Fields = {};
-  // Some servers leave the output out of the last event, and a broken stream has no last event.
+  // Some servers leave the output out of the last event, and a broken stream has no last event. A stream
+  // that was resumed lacks the first items.
   const items: unknown[] = [];
   return {
     add(event: Fields): boolean {
@@ -80,6 +94,6 @@ function assembler(): Assembler {
       if (event.type === "error") head.error = event.error ?? event;
       return LAST_EVENTS.has(stringOf(event.type));
     },
-    body: (): Fields => (items.length > 0 ? { ...head, output: items } : head),
+    body: (): Fields => (items.length >= listOf(head.output).length ? { ...head, output: items } : head),
   };
 }

@@ -58,7 +58,15 @@ export function playDemo(
       wait: "always",
     } as const;
     const gateway = await startGateway(
-      { ...settings, ...own, anthropicUpstream: model.url, openaiUpstream: model.url },
+      {
+        ...settings,
+        ...own,
+        anthropicUpstream: model.url,
+        openaiUpstream: model.url,
+        geminiUpstream: model.url,
+        upstream: [],
+        awsSign: [],
+      },
       { log: Promise.resolve(log), database: Promise.resolve(database) },
       { ...context, metrics: new Registry() },
     );

@@ -1,4 +1,5 @@
 import type { GatewaySettings } from "@onbook/gateway";
+import { splitLabel } from "@onbook/service";
 import { print } from "../output.ts";
 import type { RemoteSettings } from "./remote.ts";
 
@@ -15,8 +16,16 @@ export function sayRemote({ kafka, database, prefix }: RemoteSettings): void {
   );
 }
 
-export function sayGateway(url: string, { wait, anthropicUpstream, openaiUpstream }: GatewaySettings): void {
-  say("gateway", `${url}  (wait ${wait}; upstreams ${anthropicUpstream} and ${openaiUpstream})`);
+export function sayGateway(url: string, settings: GatewaySettings): void {
+  const { wait, anthropicUpstream, openaiUpstream, geminiUpstream, upstream, awsSign } = settings;
+  say(
+    "gateway",
+    `${url}  (wait ${wait}; upstreams ${anthropicUpstream}, ${openaiUpstream} and ${geminiUpstream})`,
+  );
+  for (const [name, address] of upstream.map(splitLabel)) {
+    const signed = awsSign.includes(name) ? ", signed with this machine's AWS identity for every caller" : "";
+    say("gateway", `/u/${name}/ goes to ${address}${signed}`);
+  }
 }
 
 export function sayCoach(description: string[]): void {

@@ -23,6 +23,11 @@ export interface Adapter {
   rewrite(request: ModelRequest, inserts: readonly Insert[], dropThinking: boolean): RequestChanges;
   /** Whether the body of a 400 says that signed thinking does not match the history. */
   isSignatureError?(body: string): boolean;
+  /** For servers that refuse a user's message after a tool's: how to tell such an error, and the form that they take. */
+  strictOrder?: {
+    isError(body: string): boolean;
+    rewrite(request: ModelRequest, inserts: readonly Insert[]): RequestChanges;
+  };
 
   /** The format of a streamed reply with this content type. Null for a reply that is one JSON document. */
   streamFormat(contentType: string): StreamFormat | null;
@@ -60,6 +65,8 @@ export interface RequestInfo {
   conversationId?: string;
   /** Whether the provider stores the reply, so that a later request may refer to it by its id. */
   isStored?: boolean;
+  /** Whether the provider may answer at once with no output, which the agent then fetches by the reply's id. */
+  isBackground?: boolean;
 }
 
 /** A list whose messages are parsed when they are first asked for. */
@@ -106,7 +113,7 @@ export interface StreamFormat {
 
 /** A company or server that calls go to. It may offer several APIs. */
 export interface Provider {
-  /** Its upstream is set by `--NAME-upstream`. */
+  /** Its upstream is set by `--NAME-upstream`, or else by `--upstream NAME=URL`. */
   name: string;
   /** The body of an error in the provider's shape, so that the agent's SDK shows the message. */
   errorBody(status: number, code: string, message: string): object;

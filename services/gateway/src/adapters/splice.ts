@@ -85,3 +85,27 @@ function closingQuote(json: Buffer, opening: number): number {
   while (at < json.length && json[at] !== QUOTE) at += json[at] === BACKSLASH ? 2 : 1;
   return at;
 }
+
+/** Adds text at the end of a JSON string. */
+export function appendToString(string: Span, text: string): Edit {
+  return insertion(string.end - 1, JSON.stringify(text).slice(1, -1));
+}
+
+/** Gives a value to a member of the object that opens at or after `from`, adding the member if there is none. */
+export function setMember(json: Buffer, from: number, name: string, value: unknown): Edit {
+  const members = membersAt(json, from);
+  const text = JSON.stringify(value);
+  const existing = members.findLast((span) => span.name === name);
+  if (existing) return { start: existing.start, end: existing.end, text };
+  const last = members.at(-1);
+  const member = `${JSON.stringify(name)}:${text}`;
+  return last ? insertion(last.end, `,${member}`) : insertion(json.indexOf("{", from) + 1, member);
+}
+
+/** Adds the items that are missing to a member that is a list of strings. */
+export function addToList(json: Buffer, from: number, name: string, items: readonly string[]): Edit[] {
+  if (items.length === 0) return [];
+  const span = membersAt(json, from).findLast((member) => member.name === name);
+  const listed: unknown = span ? JSON.parse(json.toString("utf8", span.start, span.end)) : null;
+  return [setMember(json, from, name, [...new Set([listed ?? [], items].flat())])];
+}

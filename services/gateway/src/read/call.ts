@@ -3,7 +3,7 @@ import { type Action, type Fields, hashOf, readConversation } from "@onbook/tran
 import type { Adapter, CallKind, ModelRequest } from "../adapters/adapter.ts";
 import type { Core } from "../core/core.ts";
 import { HttpError } from "../http-error.ts";
-import type { Route } from "../route/table.ts";
+import type { Route } from "../route/route.ts";
 import { decodeBody } from "./body.ts";
 import { type Caller, readCaller, usable } from "./caller.ts";
 import { type HashedStep, replyIdKey } from "./history.ts";
@@ -51,7 +51,7 @@ export class CallReader {
     owner: string | null,
   ): Promise<Call | null> {
     if (!route.adapter || headers["x-onbook-internal"] === "memory") return null;
-    const caller = readCaller(headers, owner);
+    const caller = readCaller(headers, owner, route.keys);
     try {
       const bytes = await decodeBody(body, headers["content-encoding"], this.#core.settings.maxBodyMb);
       return this.#parse(route, route.adapter, caller, headers, bytes);

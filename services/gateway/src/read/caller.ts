@@ -24,7 +24,7 @@ const MIN_KEY_LENGTH = 16;
 const KINDS: readonly CallKind[] = ["turn", "compaction", "side"];
 
 /** Throws a 400 for a malformed header of Onbook's own. A client's headers are never at fault. */
-export function readCaller(headers: IncomingHttpHeaders, owner: string | null): Caller {
+export function readCaller(headers: IncomingHttpHeaders, owner: string | null, keys: string[] = []): Caller {
   const text = (name: string): string => headers[name]?.toString() ?? "";
   const own = (name: string): string | null => ownId(name, utf8(text(name)));
 
@@ -48,9 +48,7 @@ export function readCaller(headers: IncomingHttpHeaders, owner: string | null): 
     labels: labelsIn(utf8(text("x-onbook-labels"))),
     kind: ownKind(text("x-onbook-call")) ?? clientKind(text),
     isClaudeCode: session !== "",
-    keys: [text("x-api-key"), text("api-key"), text("authorization").replace(/^\w+ /, "")].filter(
-      (key) => key.length >= MIN_KEY_LENGTH,
-    ),
+    keys: keys.filter((key) => key.length >= MIN_KEY_LENGTH),
   };
 }
 

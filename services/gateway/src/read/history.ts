@@ -46,8 +46,8 @@ export function keysOf(before: string, reply: Action, isStored: boolean): string
 }
 
 /** Whether no other reply can be mistaken for this one. */
-export function isUnique({ toolCalls }: Action): boolean {
-  return toolCalls.length > 0 && toolCalls.every((call) => RANDOM_ID.test(call.id));
+export function isUnique({ toolCalls, idsMayChange }: Action): boolean {
+  return !idsMayChange && toolCalls.length > 0 && toolCalls.every((call) => RANDOM_ID.test(call.id));
 }
 
 /** A lookup key from a reply's content alone, for clients that rewrite their history. Null if it is too common. */
@@ -76,10 +76,12 @@ function comparablePart({ toolCallId, text }: ObservationPart): string[] {
 }
 
 function comparableText(action: Action, next?: Exchange): string {
-  const { toolCalls, text, itemId } = action;
+  const { toolCalls, text, itemId, idsMayChange } = action;
   if (isUnique(action)) return joined(toolCalls.map((call) => call.id));
   if (toolCalls.length > 0)
-    return joined(toolCalls.map((call) => call.id + call.name + canonical(call.arguments)));
+    return joined(
+      toolCalls.map((call) => (idsMayChange ? "" : call.id) + call.name + canonical(call.arguments)),
+    );
   // Calls that came back as references show only in their results.
   const answered = itemId ? (next?.observation.flatMap((part) => part.toolCallId ?? []) ?? []) : [];
   return joined(answered) || withoutScriptEnd(text).replace(/\s+/g, "") || (itemId ?? "");

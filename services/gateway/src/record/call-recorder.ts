@@ -88,7 +88,8 @@ export class CallRecorder {
     if (reader?.understood === false) metrics.unparsed.inc({ side: "reply" });
     const action = call.last.action ? joinActions([call.last.action, reply]) : reply;
     const keys = keysOf(call.last.before, action, call.isStored ?? false);
-    const { id, model, usage, stopReason, error } = reply;
+    const { id, usage, stopReason, error } = reply;
+    const model = reply.model ?? (error ? null : call.model);
     if (!this.#identified.run && error) return;
     const run = this.runFor(reply);
     const { stepId, previousStepId } = this.#placeIn(run);

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import type { Adapter } from "../adapters/adapter.ts";
 import type { CallReminders, Rewrite } from "../remind/call-reminders.ts";
-import type { Route } from "../route/table.ts";
+import type { Route } from "../route/route.ts";
 import { requestHeaders } from "./headers.ts";
 import { ProviderReply } from "./provider-reply.ts";
 

@@ -1,30 +1,24 @@
-import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import type { Adapter, CallKind, Provider } from "../adapters/adapter.ts";
 import { anthropic, messages } from "../adapters/anthropic/index.ts";
+import { bedrock, converse, invoke } from "../adapters/bedrock/index.ts";
 import { chat, openai } from "../adapters/chat/index.ts";
+import { gemini, google } from "../adapters/gemini/index.ts";
 import { responses } from "../adapters/responses/index.ts";
-import type { GatewaySettings } from "../settings.ts";
-import { Upstream } from "./upstream.ts";
+import { vertex, vertexMessages } from "../adapters/vertex/index.ts";
 
-/** Where a request goes, and how it is read. One without an adapter is only relayed. */
-export interface Route {
+/** One kind of model call. */
+export interface Row {
+  path: RegExp;
+  /** Whose API it is, and so the shape of its errors. Others may serve it too. */
   provider: Provider;
-  upstream: Upstream;
-  /** The path and query to ask the upstream for. */
-  url: string;
+  /** Without one, the call is only relayed. */
   adapter?: Adapter;
   kind?: CallKind;
 }
 
-interface Row extends Pick<Route, "provider" | "adapter" | "kind"> {
-  path?: RegExp;
-  credentials?(headers: IncomingHttpHeaders): boolean;
-}
-
 /**
- * The first row that matches counts, and a row with an adapter matches only a POST. Model calls are matched by the
- * end of their path, because compatible servers put anything before it. Both providers have paths such as
- * `/v1/models`, so there the credentials decide: one provider's key must not reach the other.
+ * The model calls, which are all POSTs. The first row that matches counts. Rows match the end of a path, because
+ * compatible servers put anything before it.
  */
 const TABLE: Row[] = [
   { path: /\/v1\/messages$/, provider: anthropic, adapter: messages },
@@ -33,37 +27,30 @@ const TABLE: Row[] = [
   { path: /\/responses$/, provider: openai, adapter: responses },
   { path: /\/responses\/compact$/, provider: openai, adapter: responses, kind: "compaction" },
   { path: /\/responses\/input_tokens$/, provider: openai, adapter: responses, kind: "side" },
-  { path: /^\/(?:v1\/messages|api\/hello)\b/, provider: anthropic },
-  { credentials: isAnthropicClient, provider: anthropic },
+  { path: /:(?:generateContent|streamGenerateContent)$/, provider: google, adapter: gemini },
+  {
+    path: /\/anthropic\/models\/count-tokens:rawPredict$/,
+    provider: vertex,
+    adapter: vertexMessages,
+    kind: "side",
+  },
+  {
+    path: /\/anthropic\/models\/[^/]+:(?:rawPredict|streamRawPredict)$/,
+    provider: vertex,
+    adapter: vertexMessages,
+  },
+  { path: /\/model\/[^/]+(?:\/[^/]+)?\/converse(?:-stream)?$/, provider: bedrock, adapter: converse },
+  {
+    path: /\/model\/(?:(?:[a-z-]+\.)?anthropic\.|arn(?::|%3A))[^/]+(?:\/[^/]+)?\/invoke(?:-with-response-stream)?$/,
+    provider: bedrock,
+    adapter: invoke,
+  },
+  {
+    path: /\/model\/[^/]+(?:\/[^/]+)?\/(?:invoke|invoke-with-response-stream|count-tokens)$/,
+    provider: bedrock,
+  },
 ];
 
-function isAnthropicClient(headers: IncomingHttpHeaders): boolean {
-  const hasBearerKey = headers.authorization?.startsWith("Bearer sk-ant-") ?? false;
-  return hasBearerKey || "anthropic-version" in headers || "x-api-key" in headers;
-}
-
-/** The route stage: finds a request's row in the table, and owns the connections to the upstreams. */
-export class Router {
-  readonly #upstreams: Map<Provider, Upstream>;
-
-  constructor(settings: GatewaySettings) {
-    this.#upstreams = new Map([
-      [anthropic, new Upstream(settings.anthropicUpstream)],
-      [openai, new Upstream(settings.openaiUpstream)],
-    ]);
-  }
-
-  route({ method, url = "", headers }: IncomingMessage): Route {
-    const [path = ""] = url.split("?", 1);
-    const matches = (row: Row): boolean =>
-      (!row.adapter || method === "POST") &&
-      (row.path?.test(path) ?? true) &&
-      (row.credentials?.(headers) ?? true);
-    const row = TABLE.find(matches) ?? { provider: openai };
-    return { ...row, url, upstream: this.#upstreams.get(row.provider) as Upstream };
-  }
-
-  async close(): Promise<void> {
-    await Promise.all([...this.#upstreams.values()].map((upstream) => upstream.close()));
-  }
+export function rowFor(method: string | undefined, path: string): Row | undefined {
+  return method === "POST" ? TABLE.find((row) => row.path.test(path)) : undefined;
 }

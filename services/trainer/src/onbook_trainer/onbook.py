@@ -65,7 +65,7 @@ def running(command: list[str], folder: Path, flags: list[str]) -> Iterator[Onbo
     """An embedded Onbook of the loop's own, on free ports."""
     log = folder / "onbook.log"
     ports = ["--gateway-port", "0", "--console-port", "0"]
-    upstreams = ["--anthropic-upstream", NOWHERE, "--openai-upstream", NOWHERE]
+    upstreams = ["--anthropic-upstream", NOWHERE, "--openai-upstream", NOWHERE, "--gemini-upstream", NOWHERE]
     line = [*command, "up", "--data", str(folder / "log"), *ports, *upstreams, *flags]
     with (
         log.open("w") as output,

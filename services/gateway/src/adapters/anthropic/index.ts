@@ -20,6 +20,7 @@ export const messages: Adapter = {
     hasTools: listOf(body.tools).length > 0 || fieldsOf(body.thread).type === "continue",
     previousReplyId: stringOf(fieldsOf(body.thread).previous_message_id),
     isStored: isFields(body.thread),
+    isCompaction: Boolean(body.compaction),
   }),
   acceptsReminder,
   putsBackOnce: clearsMessages,

@@ -1,9 +1,9 @@
 import { blocksOf, type Fields, fieldsOf } from "@onbook/transcripts";
 import type { Insert, ModelRequest, RequestChanges } from "../adapter.ts";
-import { appendAfter, type Edit, insertion, memberAt } from "../splice.ts";
+import { appendAfter, type Edit, insertion, memberAt, setMember } from "../splice.ts";
 
 const CLEARING_BETA = "mid-conversation-system-clear-at-2026-08-21";
-const BINDING_BETA = "thinking-binding-controls-2026-08-01";
+export const BINDING_BETA = "thinking-binding-controls-2026-08-01";
 const CLAUDE = /claude-(opus|sonnet|haiku)-(\d{1,2})(?:[-.](\d)(?!\d))?/;
 
 /** Whether the model supports `clear_at`, which shows it a system message for one turn. */
@@ -26,19 +26,29 @@ export function acceptsReminder(request: ModelRequest): boolean {
   return !isUnresolved && lastUserMessage(request, messages.length) >= start;
 }
 
-export function rewrite(
+/** The edits that add the reminders, and the betas that those need. Each of Claude's hosts takes betas in its own way. */
+export function editsAndBetas(
   request: ModelRequest,
   inserts: readonly Insert[],
   dropThinking: boolean,
-): RequestChanges {
-  const edits = dropThinking ? withDropBlock(request) : [];
-  const dropsThinking = edits.length > 0;
-  const betas = dropsThinking ? [BINDING_BETA] : [];
+): { edits: Edit[]; betas: string[]; dropsThinking: boolean } {
+  const thinking = dropThinking && thinkingWithDropBlock(request, request.body.thinking);
+  const edits = thinking ? [setMember(request.bytes, 0, "thinking", thinking)] : [];
+  const betas = thinking ? [BINDING_BETA] : [];
   for (const insert of inserts) {
     const isCleared = insert.placement === "once" && clearsMessages(request);
     if (isCleared) betas.push(CLEARING_BETA);
     edits.push(...(isCleared ? asSystemMessage(request, insert) : asBlock(request, insert)));
   }
+  return { edits, betas, dropsThinking: Boolean(thinking) };
+}
+
+export function rewrite(
+  request: ModelRequest,
+  inserts: readonly Insert[],
+  dropThinking: boolean,
+): RequestChanges {
+  const { edits, betas, dropsThinking } = editsAndBetas(request, inserts, dropThinking);
   if (betas.length === 0) return { edits };
   const listed = request.headers["anthropic-beta"]?.toString().split(/\s*,\s*/) ?? [];
   return {
@@ -76,11 +86,22 @@ function lastUserMessage({ messages }: ModelRequest, end: number): number {
   return -1;
 }
 
-/** Without every old reminder in place, signed thinking would fail the call. This has the provider drop it instead. */
-function withDropBlock({ body, bytes, steps }: ModelRequest): Edit[] {
-  const thinking = fieldsOf(body.thinking);
-  if (thinking.type === "disabled" || !thinking.type || !steps.some(({ action }) => action?.signature))
-    return [];
-  const block_binding = { ...fieldsOf(thinking.block_binding), prefix_mismatch_behavior: "drop_block" };
-  return [{ ...memberAt(bytes, 0, "thinking"), text: JSON.stringify({ ...thinking, block_binding }) }];
+/** From version 5, and in the families with other names, Claude thinks when a request does not say. */
+function thinksByDefault({ model }: ModelRequest): boolean {
+  const major = CLAUDE.exec(model ?? "")?.[2];
+  return major ? Number(major) >= 5 : /claude-[a-z]/.test(model ?? "");
+}
+
+/**
+ * Without every old reminder in place, signed thinking would fail the call. This `thinking` parameter has the provider
+ * drop it instead. Null if nothing is signed, or for `disabled` and `between_tools`, which take no `block_binding`.
+ */
+export function thinkingWithDropBlock(request: ModelRequest, given: unknown): Fields | null {
+  const thinking = fieldsOf(given ?? (thinksByDefault(request) && { type: "adaptive" }));
+  if (thinking.type !== "adaptive" && thinking.type !== "enabled") return null;
+  if (!request.steps.some(({ action }) => action?.signature)) return null;
+  return {
+    ...thinking,
+    block_binding: { ...fieldsOf(thinking.block_binding), prefix_mismatch_behavior: "drop_block" },
+  };
 }

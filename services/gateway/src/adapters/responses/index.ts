@@ -16,6 +16,7 @@ export const responses: Adapter = {
     previousReplyId: stringOf(body.previous_response_id),
     conversationId: stringOf(isFields(body.conversation) ? body.conversation.id : body.conversation),
     isStored: body.store !== false,
+    isBackground: body.background === true,
   }),
   rewrite: (request, inserts) => ({ edits: inserts.flatMap((insert) => asItem(request, insert)) }),
   streamFormat: serverSentEvents,

@@ -1,0 +1,63 @@
+// AWS's binary event stream: https://docs.aws.amazon.com/transcribe/latest/dg/streaming-setting-up.html
+import { createRequire } from "node:module";
+import { awsErrorOf, type Fields, fieldsOf, stringOf } from "@onbook/transcripts";
+import type * as EventStreams from "@smithy/core/event-streams";
+import type { StreamFormat } from "../adapter.ts";
+
+const LENGTH_BYTES = 4;
+
+let codec: EventStreams.EventStreamCodec | undefined;
+
+/** AWS's codec is loaded with the first such stream. It throws for a message whose checksum is wrong. */
+function decode(bytes: Buffer): Fields {
+  if (!codec) {
+    const { EventStreamCodec }: typeof EventStreams = createRequire(import.meta.url)(
+      "@smithy/core/event-streams",
+    );
+    codec = new EventStreamCodec(
+      (text) => Buffer.from(text).toString(),
+      (text) => Buffer.from(text),
+    );
+  }
+  const { headers, body } = codec.decode(bytes);
+  const header = (name: string): string => stringOf(headers[name]?.value);
+  const payload = body.length > 0 ? fieldsOf(JSON.parse(Buffer.from(body).toString())) : {};
+  if (header(":message-type") !== "event") {
+    return {
+      type: "error",
+      error: awsErrorOf(payload) ?? (header(":error-message") || header(":exception-type")),
+    };
+  }
+  // InvokeModel wraps the model's own event. Converse names its event in a header.
+  const type = header(":event-type");
+  if (type !== "chunk") return { ...payload, type };
+  return fieldsOf(JSON.parse(Buffer.from(stringOf(payload.bytes), "base64").toString()));
+}
+
+const FORMAT: StreamFormat = {
+  parser(onEvent) {
+    let pieces: Uint8Array[] = [];
+    let size = 0;
+    /** How many bytes there must be before anything more can be read. A message starts with its length. */
+    let needed = LENGTH_BYTES;
+    return (bytes) => {
+      pieces.push(bytes);
+      size += bytes.length;
+      if (size < needed) return;
+      let rest = Buffer.concat(pieces);
+      for (;;) {
+        needed = rest.length < LENGTH_BYTES ? LENGTH_BYTES : rest.readUInt32BE();
+        if (rest.length < needed) break;
+        onEvent(decode(rest.subarray(0, needed)));
+        rest = rest.subarray(needed);
+      }
+      [pieces, size] = [[rest], rest.length];
+    };
+  },
+  keepAlive: null,
+};
+
+/** `Adapter.streamFormat` for Bedrock's own APIs. */
+export function awsEventStream(contentType: string): StreamFormat | null {
+  return contentType.includes("application/vnd.amazon.eventstream") ? FORMAT : null;
+}
