@@ -122,6 +122,47 @@ describe.skipIf(!services)("with every service in its own process on Kafka", () 
     await page?.getByText("No problem found").waitFor();
   }, 180_000);
 
+  test("modes and mute reach the gateway, and the arms leave out the runs that they kept reminders from", async () => {
+    const post = async (runId, route, body) => {
+      const url = `${stack.gatewayUrl}/onbook/v1/runs/${runId}/${route}`;
+      return (await fetch(url, { method: "POST", body: JSON.stringify(body) })).json();
+    };
+    const failure = {
+      action: { toolCalls: [{ name: "bash", arguments: { command: "make" } }] },
+      observation: [{ text: "make: *** No makefile found. Stop.", exitCode: 2 }],
+    };
+    /** `rules` has a reminder for its third step. */
+    const agent = async (team, beforeLast = async () => {}) => {
+      const step = (body) => post(team, "steps", { labels: { team, suite: "controls" }, wait: true, ...body });
+      await step({ task: "Build it." });
+      await step(failure);
+      await beforeLast();
+      const answer = await step(failure);
+      await post(team, "outcome", { reward: 1 });
+      return answer;
+    };
+    await stack.api("/modes", { mode: "shadow", label: "team = shadowed" });
+    await stack.api("/modes", { mode: "off", label: "team=unseen" });
+    await eventually(async () =>
+      expect(await post(`probe-${runs++}`, "steps", { task: "Probe.", labels: { team: "unseen" } })).toMatchObject({ mode: "off" }),
+    );
+
+    const mute = () => eventually(() => stack.api("/runs/silenced/mute", { muted: true }));
+    expect([await agent("unseen"), await agent("coached"), await agent("shadowed"), await agent("silenced", mute)]).toMatchObject([
+      { mode: "off", reminder: null },
+      { mode: "on", reminder: expect.stringContaining("No makefile found") },
+      { mode: "shadow", reminder: null },
+      { mode: "on", reminder: null },
+    ]);
+    await eventually(async () =>
+      expect(await stack.api("/arms?label=suite=controls")).toMatchObject({
+        arms: [{ arm: "selective", runs: 1 }],
+        leftOut: ["muted", "shadow"].map((reason) => ({ reason, runs: 1 })),
+      }),
+    );
+    expect((await stack.api("/runs?label=suite=controls&search=unseen")).runs).toEqual([]);
+  }, 180_000);
+
   test("a spent budget is an error, until the coach is started with a larger one", async () => {
     await coach.stop();
     await startCoach("--daily-tokens", "1");

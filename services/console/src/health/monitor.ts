@@ -20,13 +20,13 @@ import { modelHealth } from "./models.ts";
 import { problemsIn } from "./problems.ts";
 
 const DAY_MS = 86_400_000;
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 
 /** Clients of Kafka and Postgres wait long in an outage, and health is most wanted then. */
-async function promptly<T>(work: Promise<T>): Promise<T> {
+async function withTimeout<T>(work: Promise<T>): Promise<T> {
   const settled = new AbortController();
-  const late = sleep(PATIENCE_MS, undefined, { signal: settled.signal }).then(() =>
-    Promise.reject(new Error(`no answer in ${PATIENCE_MS / 1000} s`)),
+  const late = sleep(TIMEOUT_MS, undefined, { signal: settled.signal }).then(() =>
+    Promise.reject(new Error(`no answer in ${TIMEOUT_MS / 1000} s`)),
   );
   return Promise.race([work, late]).finally(() => settled.abort());
 }
@@ -36,7 +36,7 @@ function outage(code: "log" | "database", error: unknown): Problem {
   return { level: "error", code, message, fix: "Agents' calls still go through. Run onbook doctor." };
 }
 
-/** Looks at the log and the tables. However many ask at once, one look is in hand. */
+/** Looks at the log and the tables. However many ask at once, one check runs at a time. */
 export class Monitor {
   readonly look = batcher<void, Health>(() => this.#look());
   readonly #clocks = new Map<string, LagClock>();
@@ -59,13 +59,13 @@ export class Monitor {
       () => [],
       (error) => [outage("log", error)],
     );
-    return promptly(this.#read()).then(
+    return withTimeout(this.#read()).then(
       (readings) => ({ problems: [...problems, ...problemsIn(readings)], readings }),
       (error) => ({ problems: [...problems, outage("database", error)], readings: null }),
     );
   }
 
-  /** A request that outlasts our patience is waited for again, so that none pile up. */
+  /** A request that has timed out is waited for again, so that none pile up. */
   #readEnds(): Promise<void> {
     this.#asking ??= Promise.all(TOPICS.map(async (topic) => [topic, await this.#parts.log.ends(topic)]))
       .then((ends) => {
@@ -74,7 +74,7 @@ export class Monitor {
       .finally(() => {
         this.#asking = undefined;
       });
-    return promptly(this.#asking);
+    return withTimeout(this.#asking);
   }
 
   async #lag(): Promise<Readings["lag"]> {

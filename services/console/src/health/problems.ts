@@ -10,6 +10,7 @@ const REVIEW_LAG_SECONDS = 180;
 const BUDGET_WARNING = 0.8;
 /** A working gateway holds a few events between two writes to the log. */
 const SPOOL_WARNING = 1000;
+const NOTHING_REVIEWED = "Steps are arriving and nothing is being reviewed";
 
 const lasting = (seconds: number): string => ms(Math.round(seconds) * 1000, { long: true });
 const counted = (count: number, noun: string): string =>
@@ -24,8 +25,7 @@ export function problemsIn(readings: Readings): Problem[] {
 
   const stall = stallIn(readings);
   if (stall) {
-    const message = `Steps are arriving and nothing is being reviewed: ${stall.cause}.`;
-    problems.push({ level: "error", code: "stalled", message, fix: stall.fix });
+    problems.push({ level: "error", code: "stalled", ...stall });
   } else {
     if (coaches.length === 0) warn("no-coach", "No coach is running.", "Start one with onbook coach.");
     for (const consumer of ["projector", "analytics"]) {
@@ -98,7 +98,7 @@ export function problemsIn(readings: Readings): Problem[] {
 
 function failingModels({ models }: Readings): Problem[] {
   const lead = models.every(({ failure }) => failure)
-    ? "Steps are arriving and nothing is being reviewed"
+    ? NOTHING_REVIEWED
     : "Some runs are not being reviewed";
   return models.flatMap(({ model, failure }) => {
     if (!failure) return [];
@@ -107,19 +107,19 @@ function failingModels({ models }: Readings): Problem[] {
   });
 }
 
-function stallIn({ lag, reviews, coaches }: Readings): { cause: string; fix: string } | null {
+function stallIn({ lag, reviews, coaches }: Readings): { message: string; fix: string } | null {
   const steps = lag.find(({ consumer, topic }) => consumer === "projector" && topic === "agent.steps");
   // A projector that is only slow lets verdicts through, and draws a warning instead.
   if (steps && steps.seconds > CONSUMER_LAG_SECONDS && reviews.recentVerdicts === 0) {
-    const cause = `the tables, from which coaches load runs, are ${lasting(steps.seconds)} behind the log`;
-    return { cause, fix: "Start a projector with onbook projector, or check its log." };
+    const message = `The tables are ${lasting(steps.seconds)} behind the log. The console is out of date, and runs that a coach must load from them wait for their reviews.`;
+    return { message, fix: "Start a projector with onbook projector, or check its log." };
   }
   if (coaches.length === 0 && reviews.waitingSteps > 0) {
-    return { cause: "no coach is running", fix: "Start one with onbook coach." };
+    return { message: `${NOTHING_REVIEWED}: no coach is running.`, fix: "Start one with onbook coach." };
   }
   if (reviews.seconds > REVIEW_LAG_SECONDS && reviews.recentVerdicts === 0) {
-    const cause = `a step has waited ${lasting(reviews.seconds)}, and no verdict has landed lately`;
-    return { cause, fix: "Check the coach's log, and that it reaches Kafka." };
+    const message = `${NOTHING_REVIEWED}: a step has waited ${lasting(reviews.seconds)}, and no verdict has landed lately.`;
+    return { message, fix: "Check the coach's log, and that it reaches Kafka." };
   }
   return null;
 }

@@ -62,7 +62,7 @@ function Filters(): ReactNode {
   const search = view.get("search") ?? "";
   const [typed, type] = useState(search);
   useEffect(() => type(search), [search]);
-  const seek = useDebouncedCallback(
+  const applySearch = useDebouncedCallback(
     (text: string) => view.set({ search: text, cursor: null }, { replace: true }),
     200,
   );
@@ -79,7 +79,7 @@ function Filters(): ReactNode {
         value={typed}
         onChange={({ currentTarget: { value } }) => {
           type(value);
-          seek(value);
+          applySearch(value);
         }}
       />
       <LabelFilter />

@@ -73,7 +73,7 @@ export function Failure({ error }: { error: Error | null }): ReactNode {
   );
 }
 
-/** Data that has once arrived stays while a later read fails: the alarm above the page says so. */
+/** Data that has once arrived stays while a later read fails: the banner above the page says so. */
 export function Loaded<T>({
   query,
   children,

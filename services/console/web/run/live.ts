@@ -12,7 +12,7 @@ export function useRunApi<T>(runId: string, part: string, parameters: Parameters
   return useApi(runPath(runId) + part, parameters, POLL_MS);
 }
 
-/** Reads the run again whenever the log has news of it. A hidden tab lets go, as a browser allows few connections. */
+/** Reads the run again whenever the log has a new event of it. A hidden tab closes its stream, as a browser allows few connections. */
 export function useLiveRun(runId: string): void {
   const visible = useDocumentVisibility() === "visible";
   const refresh = useThrottledCallback(async () => {
@@ -20,7 +20,7 @@ export function useLiveRun(runId: string): void {
       predicate: ({ queryKey }: { queryKey: readonly unknown[] }) =>
         String(queryKey[0]).startsWith(runPath(runId)),
     };
-    // A read in flight may be older than the news, but to cancel it could starve a page of a busy run.
+    // A read in flight may be older than that event, but to cancel it could starve a page of a busy run.
     if (queries.isFetching(ofRun) > 0)
       await queries.refetchQueries({ ...ofRun, fetchStatus: "fetching" }, { cancelRefetch: false });
     await queries.invalidateQueries(ofRun, { cancelRefetch: false });
@@ -33,13 +33,13 @@ export function useLiveRun(runId: string): void {
   }, [runId, visible, refresh]);
 }
 
-async function follow(runId: string, onNews: () => void, signal: AbortSignal): Promise<void> {
+async function follow(runId: string, onEvent: () => void, signal: AbortSignal): Promise<void> {
   while (!signal.aborted) {
     try {
       const { body } = await request(withQuery("/stream", { run: runId }), { signal });
-      await body?.pipeTo(new WritableStream({ write: onNews }));
+      await body?.pipeTo(new WritableStream({ write: onEvent }));
     } catch {
-      // The alarm above the page says when the console is out of reach.
+      // The banner above the page says when the console is out of reach.
     }
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }

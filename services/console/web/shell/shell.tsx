@@ -15,7 +15,7 @@ import { HttpError, hasToken, type Shape, setToken, useApi, useInfo } from "../a
 import { ModeBadge } from "../parts/badges.tsx";
 import { Heading, Hint, Loaded } from "../parts/frames.tsx";
 import { RunPage } from "../run/page.tsx";
-import { Alarms, Status } from "./alarms.tsx";
+import { ErrorBanners, HealthBadge } from "./health-status.tsx";
 import { PAGES } from "./pages.tsx";
 import { SignIn } from "./sign-in.tsx";
 
@@ -60,14 +60,14 @@ function Frame({ mayAct }: { mayAct: boolean }): ReactNode {
         </nav>
         <Group gap="xs" wrap="nowrap" className="tools">
           <FleetMode />
-          <Status />
+          <HealthBadge />
           {!mayAct && <Badge color="gray">read-only</Badge>}
           {hasToken() && <Button onClick={() => setToken(null)}>Sign out</Button>}
           <SchemeButton />
         </Group>
       </header>
       <main id="main" ref={main} tabIndex={-1}>
-        <Alarms />
+        <ErrorBanners />
         {pageAt(path)}
       </main>
     </>

@@ -6,12 +6,12 @@ import { type Shape, useApi } from "../api.ts";
 import { counted } from "../format.ts";
 
 /** Errors stand above every page, so that memory cannot stop unseen. */
-export function Alarms(): ReactNode {
+export function ErrorBanners(): ReactNode {
   const { data, error } = useApi<Shape<"health">>("/health");
-  const alarms = error
+  const errors = error
     ? [{ message: error.message, fix: "What you see may be out of date. This page keeps trying." }]
     : (data?.problems ?? []).filter((problem) => problem.level === "error");
-  return alarms.map(({ message, fix }, index) => (
+  return errors.map(({ message, fix }, index) => (
     <Alert
       key={index}
       variant="filled"
@@ -19,14 +19,14 @@ export function Alarms(): ReactNode {
       icon={<AlertFillIcon />}
       title={message}
       mb="md"
-      className="alarm"
+      className="error-banner"
     >
       {fix}
     </Alert>
   ));
 }
 
-export function Status(): ReactNode {
+export function HealthBadge(): ReactNode {
   const { data, error } = useApi<Shape<"health">>("/health");
   if (!data && !error) return null;
   const problems = data?.problems ?? [];
