@@ -19,7 +19,7 @@ insert into runs (id, partition, origin, task_key, task, title, labels, parent_i
 select id, n % 4, 'gateway', 'task-' || n / 3, repeat('Fix the build of service ' || n || '. ', 20), repeat('Fix the build of service ' || n || '. ', 6),
   jsonb_build_object('team', 'team-' || n % 7, 'ticket', 't' || n), case when n % 50 = 1 then 'run-' || n - 1 end,
   last_at - length * interval '10 seconds', last_at, case when not live then last_at end,
-  case when not live then (n * n / 7) % 2 end, false, false, 'model', length, length, length / 10,
+  case when not live then (n::bigint * n / 7) % 2 end, false, false, 'model', length, length, length / 10,
   case when n % 100 = 0 then 3 else 0 end, '{}', length * 9000, length * 300
 from plan;
 
@@ -62,8 +62,9 @@ select id, 'live', k / 5, at, k, 'agent', id || '-' || k, 'procedural', 'e' || k
   case when k + 200 <= length then k + 200 end
 from planned_steps where k % 5 = 0;
 
+-- Those of the off arm reach no agent.
 insert into deliveries (run_id, review_id, delivered_at, step_id, placement)
-select id, id || '-' || k, at, 's' || k, 'stay' from planned_steps where k % 20 = 0;
+select id, id || '-' || k, at, 's' || k, 'stay' from planned_steps where k % 20 = 0 and n % 3 <> 2;
 
 insert into run_words select id, array_to_tsvector(words_of(id || ' ' || task)) from runs;
 analyze runs, steps, actions, deliveries;

@@ -48,7 +48,7 @@ const CALLS: [page: string, path: (run: string) => string][] = [
   ),
   on("generations", "/generations"),
   on("generations", "/diff?b=again&limit=20"),
-  on("eval", "/eval?newest=5000"),
+  on("eval", "/eval?newest=2000"),
   on("eval", "/eval/labels"),
   on("modes", "/modes/matches?label=team=team-3"),
   on("health", "/dead-letters?limit=20"),

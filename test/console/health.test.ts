@@ -133,7 +133,8 @@ describe.skipIf(!services)("with every service in its own process on Kafka", () 
     };
     /** `rules` has a reminder for its third step. */
     const agent = async (team, beforeLast = async () => {}) => {
-      const step = (body) => post(team, "steps", { labels: { team, suite: "controls" }, wait: true, ...body });
+      const step = (body) =>
+        post(team, "steps", { labels: { team, suite: "controls" }, wait: true, ...body });
       await step({ task: "Build it." });
       await step(failure);
       await beforeLast();
@@ -144,11 +145,18 @@ describe.skipIf(!services)("with every service in its own process on Kafka", () 
     await stack.api("/modes", { mode: "shadow", label: "team = shadowed" });
     await stack.api("/modes", { mode: "off", label: "team=unseen" });
     await eventually(async () =>
-      expect(await post(`probe-${runs++}`, "steps", { task: "Probe.", labels: { team: "unseen" } })).toMatchObject({ mode: "off" }),
+      expect(
+        await post(`probe-${runs++}`, "steps", { task: "Probe.", labels: { team: "unseen" } }),
+      ).toMatchObject({ mode: "off" }),
     );
 
     const mute = () => eventually(() => stack.api("/runs/silenced/mute", { muted: true }));
-    expect([await agent("unseen"), await agent("coached"), await agent("shadowed"), await agent("silenced", mute)]).toMatchObject([
+    expect([
+      await agent("unseen"),
+      await agent("coached"),
+      await agent("shadowed"),
+      await agent("silenced", mute),
+    ]).toMatchObject([
       { mode: "off", reminder: null },
       { mode: "on", reminder: expect.stringContaining("No makefile found") },
       { mode: "shadow", reminder: null },

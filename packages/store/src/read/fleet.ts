@@ -45,12 +45,15 @@ const MOST_CHOICES = 1000;
 
 /** Every label key that a run without a parent has, and every value of the label `key`, the commonest first. */
 export async function readLabelChoices(sql: Sql, key: string): Promise<LabelChoices> {
-  const commonest = (name: string): string => `array(
-    select name from (select ${name} as name from run_summaries where parent_id is null) found
+  const commonest = (name: string, table: string): string => `array(
+    select name from (select ${name} as name from ${table} where parent_id is null) found
     where name is not null group by name order by count(*) desc, name limit ${MOST_CHOICES})`;
-  const [choices] = await sql.query<LabelChoices>(
-    `select ${commonest("jsonb_object_keys(labels)")} as keys, ${commonest("labels ->> $1::text")} as values`,
+  // The view adds only the arm to a run's labels, and takes several times as long to read.
+  const [found] = await sql.query<LabelChoices>(
+    `select ${commonest("jsonb_object_keys(labels)", "runs")} as keys,
+       ${commonest("labels ->> $1::text", key === "arm" ? "run_summaries" : "runs")} as values`,
     [key],
   );
-  return choices as LabelChoices;
+  const { keys, values } = found as LabelChoices;
+  return { keys: [...new Set(["arm", ...keys])], values };
 }

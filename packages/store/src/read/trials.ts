@@ -56,9 +56,7 @@ export async function readTrials(
       judged.map((trial) => trial.runId),
     ),
   ]);
-  const trials = new Map(
-    [...judged, ...unjudged].map((run) => [run.runId, { ...run, subAgents: [] as Work[] }]),
-  );
+  const trials = new Map([...judged, ...unjudged].map((run) => [run.runId, run]));
   for (const { trialId, ...work } of subAgents) trials.get(trialId)?.subAgents.push(work);
   return {
     trials: [...trials.values()].sort((a, b) => (a.runId < b.runId ? -1 : 1)),
@@ -66,20 +64,20 @@ export async function readTrials(
   };
 }
 
-/** The newest first. A run without a reward has no totals, and no comparison needs them. */
+/** The newest first, as yet without their sub-agents. A run without a reward has no totals, and no comparison needs them. */
 function readTopRuns(
   sql: Sql,
   by: string,
   condition: string,
   filter: RunFilter,
   limit: number | undefined,
-): Promise<Omit<StoredTrial, "subAgents">[]> {
+): Promise<StoredTrial[]> {
   const parameters: unknown[] = [by, limit ?? null];
   return select(
     sql,
     `select s.id as run_id, s.labels ->> $1::text as value, s.task_key, s.reward, s.steps,
        s.memory_cost_usd as memory_usd, t.seconds, t.held_seconds, coalesce(t.delivered, 0) as delivered,
-       coalesce(t.spends, '[]') as spends, ${checkCountColumns("s.id")}, ${EXPOSURE_COLUMNS}
+       coalesce(t.spends, '[]') as spends, '[]'::json as sub_agents, ${checkCountColumns("s.id")}, ${EXPOSURE_COLUMNS}
      from (select * from run_summaries
        where ${condition} and parent_id is null and labels ->> $1::text is not null and ${matching(filter, parameters)}
        order by last_at desc limit $2) s

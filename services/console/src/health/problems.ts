@@ -97,9 +97,7 @@ export function problemsIn(readings: Readings): Problem[] {
 }
 
 function failingModels({ models }: Readings): Problem[] {
-  const lead = models.every(({ failure }) => failure)
-    ? NOTHING_REVIEWED
-    : "Some runs are not being reviewed";
+  const lead = models.every(({ failure }) => failure) ? NOTHING_REVIEWED : "Some runs are not being reviewed";
   return models.flatMap(({ model, failure }) => {
     if (!failure) return [];
     const message = `${lead}: for ${model}, ${oneLine(failure.reason, 400).replace(/\.$/, "")}.`;

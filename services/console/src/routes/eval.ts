@@ -5,7 +5,7 @@ import { readLabelChoices, readModeSwitches, readTrials, type Sql, type StoredTr
 import { z } from "zod";
 import { type Api, ApiError, id, labelQuery, type Parts } from "../api.ts";
 import { evaluation, labelChoices } from "../shapes/index.ts";
-import { trialOf } from "../trial.ts";
+import { pricedWith, trialOf } from "../trial.ts";
 
 const MOST_VALUES = 50;
 
@@ -61,11 +61,11 @@ async function compare(sql: Sql, query: z.output<typeof evalQuery>): Promise<z.o
   const isAboutArms = by === "arm" || "arm" in labels;
   if (complete) requireComparable(trials, query);
   else requireFewValues(trials, by);
+  const costOf = pricedWith(query.prices);
   const found = evaluate(
-    trials.map((run) => ({
-      ...trialOf(run, query.domainLabel, query.prices),
-      exclusion: isAboutArms ? exclusionOf(run, switches) : null,
-    })),
+    trials.map((run) =>
+      trialOf(run, query.domainLabel, costOf, isAboutArms ? exclusionOf(run, switches) : null),
+    ),
     baseline,
     query.passAt,
   );

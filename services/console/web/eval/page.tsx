@@ -13,7 +13,7 @@ type LeftOut = Shape<"evaluation">["leftOut"];
 
 const REFRESH_MS = 30_000;
 /** The page reads back this many runs with a reward unless asked for all, so its time does not grow with the fleet. */
-const NEWEST = 5000;
+const NEWEST = 2000;
 
 const REASONS: Record<LeftOut[number]["reason"], string> = {
   "no reward": "without a reward",
