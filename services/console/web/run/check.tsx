@@ -5,7 +5,7 @@ import { compact, dollars, duration } from "../format.ts";
 import { Excerpt } from "../parts/excerpt.tsx";
 import { EntryLink } from "./edits.tsx";
 import type { Place } from "./place.ts";
-import { Workings } from "./review.tsx";
+import { ModelReplies } from "./review.tsx";
 import { Calls, Part } from "./step.tsx";
 
 type Check = Shape<"check">;
@@ -80,7 +80,7 @@ export function CheckOf({ check, place }: { check: Check; place: Place }): React
         </div>
       )}
       <div className="minor">{resultOf(check)}</div>
-      {check.calls.length > 0 && <Workings {...check} rejectedEdits={[]} />}
+      {check.calls.length > 0 && <ModelReplies {...check} rejectedEdits={[]} />}
     </section>
   );
 }

@@ -55,7 +55,7 @@ export function ReviewOf({ step, reviews, place }: Props): ReactNode {
         <Reminder review={review} recorded={step.imported || review.generation !== "live"} place={place} />
       )}
       <Edits edits={review.edits} step={review.lastStep} place={place} />
-      {review.calls.length + review.rejectedEdits.length > 0 && <Workings {...review} />}
+      {review.calls.length + review.rejectedEdits.length > 0 && <ModelReplies {...review} />}
     </>
   );
 }
@@ -105,7 +105,7 @@ function Reminder({
 }
 
 /** The memory model's own replies, which are rendered only when asked for. */
-export function Workings({
+export function ModelReplies({
   calls,
   rejectedEdits,
   settings,
