@@ -120,6 +120,20 @@ describe("Gemini", () => {
     },
   );
 
+  test("may stream one JSON array", async () => {
+    const chunk = (text, finishReason) => ({
+      candidates: [{ content: { parts: [{ text }] }, finishReason }],
+    });
+    const { gateway } = await clouds(
+      () => (response) => response.end(JSON.stringify([chunk("Hel"), chunk("lo.", "STOP")])),
+    );
+    await (
+      await post(`${gateway.url}${GEMINI}:streamGenerateContent?key=dummy`, { contents: [asks("Hi")] })
+    ).text();
+    await rig.settle(gateway);
+    expect(rig.all("StepActed")).toMatchObject([{ text: "Hello.", error: null }]);
+  });
+
   test("keeps a key in the query from every event and error, even if the agent prints it", async () => {
     const key = "dummy-key-of-no-known-shape";
     const { provider, gateway } = await clouds(() => ({ status: 400, message: `${key} is not valid.` }));

@@ -6,6 +6,7 @@ import { HttpError, sendError } from "./http-error.ts";
 import { Identifier } from "./identify/identifier.ts";
 import { readBody } from "./read/body.ts";
 import { type Call, CallReader } from "./read/call.ts";
+import { BackgroundCalls } from "./record/background-calls.ts";
 import { CallRecorder } from "./record/call-recorder.ts";
 import type { ProviderReply } from "./relay/provider-reply.ts";
 import { callProvider } from "./relay/relay.ts";
@@ -28,6 +29,7 @@ export class ModelProxy {
   readonly #core: Core;
   readonly #reader: CallReader;
   readonly #identifier: Identifier;
+  readonly #background = new BackgroundCalls();
 
   constructor(core: Core) {
     this.#core = core;
@@ -51,8 +53,10 @@ export class ModelProxy {
       const body = await readBody(request, this.#core.settings.maxBodyMb);
       const call = await this.#reader.read(route, request.headers, body, owner);
       observed =
-        call && (await this.#observe(call, signal).catch((error) => this.#core.reportUnobserved(error)));
-      const readWith = observed?.recorder.readsReply ? route.adapter : undefined;
+        call &&
+        (await this.#observe(route, call, signal).catch((error) => this.#core.reportUnobserved(error)));
+      const fetched = this.#background.fetchedBy(route, owner);
+      const readWith = observed?.recorder.readsReply ? route.adapter : fetched?.adapter;
       const agent = { route, request, body, signal, readWith };
       reply = await callProvider(agent, observed?.reminders ?? null);
       if (observed) {
@@ -60,14 +64,20 @@ export class ModelProxy {
         const chosen = observed.check.choose(reply, response);
         reply = (await chosen.catch((error) => this.#core.reportUnobserved(error))) ?? reply;
       }
-      await reply.passOn(response, signal, async () => observed?.finish(reply, null));
+      await reply.passOn(response, signal, async () => {
+        if (reply?.reader) await fetched?.record(reply.reader);
+        await observed?.finish(reply, null);
+      });
     } catch (error) {
       const { provider, upstream } = route;
       const isUpstreams = !(error instanceof HttpError || signal.aborted || request.errored);
       hangUp.abort();
       const cause = `Onbook lost ${upstream.origin} (${messageOf(error)}). Check ${upstream.flag}.`;
       if (isUpstreams) this.#core.metrics.upstreamErrors.inc();
-      await observed?.finish(reply, isUpstreams ? cause : "the client hung up");
+      await observed?.finish(
+        reply,
+        isUpstreams ? cause : error instanceof HttpError ? error.message : "the client hung up",
+      );
       if (error instanceof HttpError) sendError(response, provider, error);
       else if (isUpstreams && !response.headersSent) sendError(response, provider, new HttpError(502, cause));
       else response.socket?.destroySoon();
@@ -78,7 +88,7 @@ export class ModelProxy {
     return this.#identifier.stop();
   }
 
-  async #observe(call: Call, signal: AbortSignal): Promise<ObservedCall> {
+  async #observe(route: Route, call: Call, signal: AbortSignal): Promise<ObservedCall> {
     const core = this.#core;
     const identified = await this.#identifier.identify(call);
     try {
@@ -96,6 +106,12 @@ export class ModelProxy {
         const recorded = recorder.recordReply(reply?.reader ?? null, interruption, reminders).catch(report);
         this.#identifier.release(identified);
         await recorded;
+        if (!recorder.pendingReplyId) return;
+        this.#background.add(route, call.owner, recorder.pendingReplyId, {
+          adapter: call.adapter,
+          bytes: call.bytes.length,
+          record: (reader) => recorder.recordFetched(reader, reminders).catch(report),
+        });
       };
       const observed: ObservedCall = { identified, reminders, recorder, finish };
       return observed;

@@ -26,7 +26,7 @@ export interface Adapter {
   /** For servers that refuse a user's message after a tool's: how to tell such an error, and the form that they take. */
   strictOrder?: {
     isError(body: string): boolean;
-    rewrite(request: ModelRequest, inserts: readonly Insert[]): RequestChanges;
+    rewrite: Adapter["rewrite"];
   };
 
   /** The format of a streamed reply with this content type. Null for a reply that is one JSON document. */

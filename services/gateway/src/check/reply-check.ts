@@ -3,6 +3,7 @@ import { type CheckRule, changedBy, objectionAfterRelease, type Proposal } from 
 import type { Core } from "../core/core.ts";
 import type { ActiveRun } from "../core/runs.ts";
 import type { IdentifiedCall } from "../identify/identifier.ts";
+import { isUnfinished } from "../record/background-calls.ts";
 import type { CallRecorder } from "../record/call-recorder.ts";
 import { MAX_HELD_BYTES, type ProviderReply } from "../relay/provider-reply.ts";
 import { type AgentRequest, send } from "../relay/relay.ts";
@@ -36,11 +37,11 @@ export class ReplyCheck {
   async choose(first: ProviderReply, response: ServerResponse): Promise<ProviderReply> {
     const { mode, call } = this.#stages.identified;
     if (mode !== "on" || !this.#applies(first)) return first;
-    const sparesText = this.#rule.check === "auto" && first.reader?.isStream;
-    if (sparesText && !call.hasTools) return first;
+    const sparesText = this.#rule.check === "auto";
+    if (sparesText && first.reader?.isStream && !call.hasTools) return first;
     const stopKeepAlive = first.keepAlive(response);
     try {
-      if (await first.hold(() => Boolean(sparesText) && first.reader?.opensWith === "text"))
+      if (await first.hold(() => sparesText && first.reader?.opensWith === "text"))
         return await this.#check(first);
       if (first.heldBytes > MAX_HELD_BYTES) this.#core.metrics.oversizedReplies.inc();
       return first;
@@ -65,7 +66,7 @@ export class ReplyCheck {
     const { identified, recorder } = this.#stages;
     const { call, mode } = identified;
     const reply = first.reader?.reply(null);
-    if (!first.reader || !reply || reply.error) return first;
+    if (!first.reader || !reply || reply.error || isUnfinished(reply.stopReason)) return first;
     const providerCalls = call.adapter.providerCalls?.(first.reader.body()) ?? [];
     const toolCalls = reply.toolCalls.filter(({ id }) => !providerCalls.includes(id));
     const tools = definitionsOf(call.adapter.toolsOf(call.body), toolCalls);

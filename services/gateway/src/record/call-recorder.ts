@@ -11,12 +11,16 @@ import { policyOf } from "../read/call.ts";
 import { keysOf, signatureHash } from "../read/history.ts";
 import type { ReplyReader } from "../relay/reply-reader.ts";
 import type { CallReminders } from "../remind/call-reminders.ts";
+import { isUnfinished } from "./background-calls.ts";
+import { keepHostedResults, withHostedResults } from "./hosted-results.ts";
 
 const MAX_PROMPT_AGE_MS = 60_000;
 
 /** The record stage: publishes one proxied call's observation before the provider is called, and its action after. */
 export class CallRecorder {
   sentAt: number;
+  /** Set if the provider has only accepted the call, to the id under which the agent can fetch the output. */
+  pendingReplyId: string | null = null;
   readonly #core: Core;
   readonly #identifier: Identifier;
   readonly #identified: IdentifiedCall;
@@ -85,6 +89,9 @@ export class CallRecorder {
       ...call.adapter.dialect.readReply({}),
       error: interruption,
     };
+    this.pendingReplyId = call.isBackground && isUnfinished(reply.stopReason) ? reply.id : null;
+    // The call goes on at the provider, even if its stream has broken off.
+    if (this.pendingReplyId) reply.error = null;
     if (reader?.understood === false) metrics.unparsed.inc({ side: "reply" });
     const action = call.last.action ? joinActions([call.last.action, reply]) : reply;
     const keys = keysOf(call.last.before, action, call.isStored ?? false);
@@ -93,14 +100,19 @@ export class CallRecorder {
     if (!this.#identified.run && error) return;
     const run = this.runFor(reply);
     const { stepId, previousStepId } = this.#placeIn(run);
-    const { text, reasoning, toolCalls } = error ? reply : action;
-    const ids = { stepId, actionId: randomUUID(), replyId: id && isUsableId(id) ? id : null };
-    const latencyMs = Math.max(0, Math.round(context.now() - this.sentAt));
-    runs.act(
-      run,
-      { ...ids, text, reasoning, toolCalls, model, usage, stopReason, error, latencyMs },
-      call.keys,
-    );
+    if (!this.pendingReplyId) {
+      const said = error ? reply : action;
+      const { text, reasoning } = said;
+      const toolCalls = said.hostedCalls ? [...said.hostedCalls, ...said.toolCalls] : said.toolCalls;
+      const ids = { stepId, actionId: randomUUID(), replyId: id && isUsableId(id) ? id : null };
+      const latencyMs = Math.max(0, Math.round(context.now() - this.sentAt));
+      runs.act(
+        run,
+        { ...ids, text, reasoning, toolCalls, model, usage, stopReason, error, latencyMs },
+        call.keys,
+      );
+      keepHostedResults(run, stepId, said);
+    }
     if (!error) reminders.expireWithdrawn(run);
 
     // A client may keep the part of a reply that it got, and a provider may keep a reply that nobody could read.
@@ -119,6 +131,15 @@ export class CallRecorder {
       entries.length > 0 && tables.ask((sql) => saveLedgerEntries(sql, entries)),
       isKept && this.#identifier.remember(this.#identified, run.id, step),
     ]);
+  }
+
+  /** Records the output of a background call. Its run may have left memory meanwhile. */
+  async recordFetched(reader: ReplyReader, reminders: CallReminders): Promise<void> {
+    const { run } = this.#identified;
+    const current = run && (await this.#core.open(run.id, run.owner));
+    if (!current) return;
+    this.#identified.run = current;
+    await this.recordReply(reader, null, reminders);
   }
 
   /** A client's prompt hook fires before its first model call, when nothing shows yet that it uses the proxy too. */
@@ -151,7 +172,7 @@ export class CallRecorder {
     const opening = { at, origin: "gateway" as const, parentRunId, taskKey, forkedFrom };
     this.#core.runs.start(run, labels, () => ({ ...opening, task: task(), policy: policyOf(call) }), keys);
 
-    const { previousAction, ...step } = this.#placeIn(run);
+    const { previousAction, ...step } = withHostedResults(run, this.#placeIn(run));
     return this.#core.runs.observe(run, { ...step, at, model }, keys, previousAction);
   }
 

@@ -24,7 +24,7 @@ export async function callProvider(
   agent: AgentRequest,
   reminders: CallReminders | null,
 ): Promise<ProviderReply> {
-  let reply = await send(agent, reminders?.rewrite());
+  let reply = await (reminders ? sendInAcceptedOrder(agent, reminders) : send(agent, null));
   if (reminders && reply.status === 400 && agent.route.adapter?.isSignatureError?.(await reply.errorText())) {
     const rewrite = await reminders.withDropBlock();
     if (rewrite) reply = await send(agent, rewrite);
@@ -33,6 +33,24 @@ export async function callProvider(
   await reply.hold();
   reminders.withdrawNew();
   return send(agent, reminders.rewrite());
+}
+
+/** If the server refuses a reminder as a message of its own, puts it inside the tool's result, now and from then on. */
+async function sendInAcceptedOrder(agent: AgentRequest, reminders: CallReminders): Promise<ProviderReply> {
+  const { adapter, upstream } = agent.route;
+  reminders.isStrictOrder = upstream.strictModels.has(reminders.model);
+  const usual = reminders.rewrite();
+  const reply = await send(agent, usual);
+  // llama.cpp answers 500 when a chat template refuses.
+  const mayBeOrder = usual && !reminders.isStrictOrder && [...REJECTIONS, 500].includes(reply.status);
+  if (!mayBeOrder || !adapter?.strictOrder?.isError(await reply.errorText())) return reply;
+
+  reminders.isStrictOrder = true;
+  const strict = reminders.rewrite();
+  if (strict?.body.equals(usual.body)) return reply;
+  const second = await send(agent, strict);
+  if (second.status < 300) upstream.strictModels.set(reminders.model, true);
+  return second;
 }
 
 /** Sends the body as it came, or else the rewritten one, which is never compressed. */

@@ -1,11 +1,21 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { type Assembler, type Dialect, type Fields, fieldsOf, type Reply } from "@onbook/transcripts";
+import { type Assembler, type Dialect, type Fields, fieldsOf, listOf, type Reply } from "@onbook/transcripts";
 import type { Adapter, StreamFormat } from "../adapters/adapter.ts";
 import { type Decoder, decoder } from "../read/encoding.ts";
 import { MB } from "../settings.ts";
 
 /** Far more than any model writes. Past it a reply is still relayed, but no longer read. */
 const MAX_REPLY_BYTES = 128 * MB;
+
+const WHITESPACE = Buffer.from(" \r\n");
+const BLANK_LINE = Buffer.from("\n\n");
+
+/** The type of a body by its first character, or null if that does not tell. */
+function sniffedType(first: string): string | null {
+  if (first === "{" || first === "[") return "application/json";
+  // A line of server-sent events is a comment, or starts with `data`, `event`, `id` or `retry`.
+  return ":deir".includes(first) ? "text/event-stream" : null;
+}
 
 /** Reads a copy of a reply as it is relayed. Nothing that goes wrong here reaches the agent. */
 export class ReplyReader {
@@ -16,8 +26,12 @@ export class ReplyReader {
   readonly #contentOf: Adapter["contentOf"];
   /** The body as far as it has been read, so that the check and the record parse it once. */
   #body: Fields | null = null;
-  readonly #format: StreamFormat | null;
-  readonly #assembler: Assembler | null;
+  readonly #streamFormat: Adapter["streamFormat"];
+  /** By the content type, until the first bytes have shown it. */
+  #format: StreamFormat | null;
+  #hasStarted = false;
+  /** Set at the first bytes of a stream. */
+  #stream: { assembler: Assembler; feed(piece: Uint8Array): void } | null = null;
   readonly #pieces: Uint8Array[] = [];
   #decoding: Decoder | null = null;
   #sawLastEvent = false;
@@ -33,7 +47,7 @@ export class ReplyReader {
     this.#status = status;
     this.#headers = headers;
     this.#format = streamFormat(headers["content-type"] ?? "");
-    this.#assembler = this.#format ? dialect.assembler() : null;
+    this.#streamFormat = streamFormat;
     this.#remaining = Number(headers["content-length"] ?? Number.POSITIVE_INFINITY);
   }
 
@@ -54,7 +68,7 @@ export class ReplyReader {
     this.#remaining -= chunk.length;
     this.#body = null;
     try {
-      this.#decoding ??= decoder(this.#headers["content-encoding"], this.#sink());
+      this.#decoding ??= decoder(this.#headers["content-encoding"], (piece) => this.#take(piece));
       if (this.understood) await this.#decoding.write(chunk);
     } catch {
       this.understood = false;
@@ -71,14 +85,14 @@ export class ReplyReader {
     if (isOk && !interruption && !reply.error && isEmpty) this.understood = false;
     if (!isOk) return { ...reply, error: `HTTP ${this.#status}${reply.error ? `: ${reply.error}` : ""}` };
     if (!this.understood) return { ...reply, error: interruption ?? "the gateway could not read the reply" };
-    const isCutOff = this.#assembler && !this.#sawLastEvent && !reply.stopReason?.match(/^(?!in_progress)/);
+    const isCutOff = this.#format && !this.#sawLastEvent && !reply.stopReason?.match(/^(?!in_progress)/);
     return { ...reply, error: reply.error ?? interruption ?? (isCutOff ? "the stream ended early" : null) };
   }
 
   /** The reply as one JSON document, however it came. It is empty if it cannot be read. */
   body(): Fields {
     try {
-      this.#body ??= this.#assembler?.body() ?? fieldsOf(JSON.parse(Buffer.concat(this.#pieces).toString()));
+      this.#body ??= this.#assemble();
       return this.#body;
     } catch {
       return {};
@@ -93,19 +107,49 @@ export class ReplyReader {
     }
   }
 
-  #sink(): (piece: Uint8Array) => void {
+  #assemble(): Fields {
+    if (this.#stream) {
+      try {
+        // Some servers end without the blank line that closes their last event.
+        this.#stream.feed(BLANK_LINE);
+      } catch {
+        // That event was cut off, and the others still count.
+      }
+      return this.#stream.assembler.body();
+    }
+    const document: unknown = JSON.parse(Buffer.concat(this.#pieces).toString());
+    if (!Array.isArray(document)) return fieldsOf(document);
+    // Without `alt=sse`, Google streams its events as one JSON array.
+    const assembler = this.#dialect.assembler();
+    for (const event of listOf(document)) assembler.add(event);
+    return assembler.body();
+  }
+
+  #take(piece: Uint8Array): void {
+    this.#size += piece.length;
+    if (this.#size > MAX_REPLY_BYTES) throw new RangeError("The reply is too large to read.");
+    if (!this.#hasStarted) this.#start(piece);
+    if (this.#stream) this.#stream.feed(piece);
+    else this.#pieces.push(piece);
+  }
+
+  /** Compatible servers leave the content type out or get it wrong, so the body decides. */
+  #start(piece: Uint8Array): void {
+    const first = piece.find((byte) => !WHITESPACE.includes(byte));
+    if (first === undefined) return;
+    this.#hasStarted = true;
+    const type = sniffedType(String.fromCharCode(first));
+    if (type) this.#format = this.#streamFormat(type);
+    if (!this.#format) return;
+
+    const assembler = this.#dialect.assembler();
     const end = (): void => {
       this.#sawLastEvent = true;
     };
-    const feed = this.#format?.parser((event) => {
+    const feed = this.#format.parser((event) => {
       this.opensWith ??= this.#contentOf(event);
-      if (this.#assembler?.add(event)) end();
+      if (assembler.add(event)) end();
     }, end);
-    return (piece) => {
-      this.#size += piece.length;
-      if (this.#size > MAX_REPLY_BYTES) throw new RangeError("The reply is too large to read.");
-      if (feed) feed(piece);
-      else this.#pieces.push(piece);
-    };
+    this.#stream = { assembler, feed };
   }
 }

@@ -34,6 +34,8 @@ export class CallReminders {
   /** Whether an old reminder may be missing, so that signatures of thinking may not match. */
   #dropThinking: boolean;
   #hasCountedDrop = false;
+  /** Whether reminders take the form for a server with a strict order of roles. */
+  isStrictOrder = false;
 
   constructor(core: Core, identified: IdentifiedCall) {
     const { call, run, history, hasLedger } = identified;
@@ -41,6 +43,10 @@ export class CallReminders {
     this.#identified = identified;
     this.#old = history.putBacks(run?.id ?? null, call).map((entry) => ({ ...entry, isPutBack: true }));
     this.#dropThinking = !hasLedger || (history.sentWithoutLedger && this.#old.length > 0);
+  }
+
+  get model(): string {
+    return this.#identified.call.model ?? "";
   }
 
   get hasNew(): boolean {
@@ -103,7 +109,8 @@ export class CallReminders {
     const inserts = onePerStep([...this.#old, ...this.#fresh]);
     if (inserts.length === 0 && !this.#dropThinking) return null;
     try {
-      const { edits, headers, dropsThinking } = call.adapter.rewrite(call, inserts, this.#dropThinking);
+      const form = (this.isStrictOrder && call.adapter.strictOrder) || call.adapter;
+      const { edits, headers, dropsThinking } = form.rewrite(call, inserts, this.#dropThinking);
       if (dropsThinking && !this.#hasCountedDrop) {
         this.#core.metrics.thinkingDrops.inc();
         this.#hasCountedDrop = history.sentWithoutLedger = true;

@@ -3,7 +3,7 @@ import type { Adapter, CallKind, Provider } from "../adapters/adapter.ts";
 import { HttpError } from "../http-error.ts";
 import { checkDestination, checkSigning, soleOwner } from "./guards.ts";
 import { credentialsOf, isForAzure, likelyProvider, OWNERS, type Owner } from "./owners.ts";
-import { rowFor } from "./table.ts";
+import { rowFor, storedReplyIdIn } from "./table.ts";
 import type { Upstream } from "./upstream.ts";
 import type { Upstreams } from "./upstreams.ts";
 
@@ -18,6 +18,8 @@ export interface Route {
   keys: string[];
   adapter?: Adapter;
   kind?: CallKind;
+  /** The id of the stored reply that the request fetches or cancels. */
+  fetchesReplyId?: string;
 }
 
 /** A request that may go to no upstream. */
@@ -54,7 +56,9 @@ export function findRoute(
     const upstream = named ?? defaultUpstream(upstreams, provider, keyOwner ?? pathOwner);
     checkDestination(upstream, keyOwner, isForAzure(path, credentials));
     checkSigning(upstream, credentials, row);
-    return { provider, upstream, url, keys: credentials.keys, adapter: row?.adapter, kind: row?.kind };
+    const { keys } = credentials;
+    const fetchesReplyId = row ? undefined : storedReplyIdIn(path);
+    return { provider, upstream, url, keys, adapter: row?.adapter, kind: row?.kind, fetchesReplyId };
   } catch (error) {
     if (error instanceof HttpError) return { provider, error };
     throw error;

@@ -54,3 +54,8 @@ const TABLE: Row[] = [
 export function rowFor(method: string | undefined, path: string): Row | undefined {
   return method === "POST" ? TABLE.find((row) => row.path.test(path)) : undefined;
 }
+
+/** The id in a path that answers with a stored reply: that of Responses, to fetch or to cancel it. */
+export function storedReplyIdIn(path: string): string | undefined {
+  return /\/responses\/([^/]+)(?:\/cancel)?$/.exec(path)?.[1];
+}

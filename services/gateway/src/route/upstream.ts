@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { poolFor } from "@onbook/service/outgoing";
+import { LRUCache } from "lru-cache";
 import type { Dispatcher } from "undici";
 import { type Signer, signerFor } from "./aws-signing.ts";
 
@@ -18,6 +19,8 @@ export class Upstream {
   readonly hostname: string;
   /** The setting that gave its address. */
   readonly flag: string;
+  /** The models here that have refused a user's message after a tool's. */
+  readonly strictModels = new LRUCache<string, true>({ max: 256 });
   readonly #prefix: string;
   /** Whether its address was given with `/v1`. */
   readonly #hasVersion: boolean;
