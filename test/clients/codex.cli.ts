@@ -13,6 +13,10 @@ const QUIET = "-c check_for_update_on_startup=false -c analytics.enabled=false -
 // Codex cannot nest its own sandbox in the test's.
 const FLAGS = `${QUIET} -c sandbox_mode=danger-full-access -m gpt-5 --skip-git-repo-check --json`;
 
+const HOOKS = recipe("Codex by hooks").replaceAll("onbook hook", `node ${command} hook`);
+// In a fresh home folder nobody has approved the hooks with /hooks.
+const TRUST = "--dangerously-bypass-hook-trust";
+
 const model: Script = (seen) => {
   if (!seen.api) return { status: 404, message: "Not found." };
   if (seen.latest.includes("CONTEXT CHECKPOINT COMPACTION")) return { text: "It is built." };
@@ -52,31 +56,43 @@ test("Codex is reminded, resumes, and keeps its bank through a compaction", asyn
   );
 });
 
-test("a Codex sub-agent that inherits the history is a child run", async () => {
-  const since = new Date();
-  const namespace = "multi_agent_v1";
-  const script: Script = (seen) => {
-    if (seen.headers["x-codex-parent-thread-id"]) return { text: "Errand run." };
-    if (seen.latest.includes("Errand run.")) return { text: "Finished." };
-    const child = /agent_id\W+([\w-]+)/.exec(seen.latest)?.[1];
-    if (child) return { toolCalls: [{ namespace, name: "wait_agent", input: { targets: [child] } }] };
-    if (!seen.latest.includes("BUILT-OK")) return model(seen);
-    const input = { message: "List the files.", fork_context: true };
-    return { toolCalls: [{ namespace, name: "spawn_agent", input }] };
-  };
-  const { run, write } = await given(program, { OPENAI_API_KEY: "dummy" }, script);
-  write("~/.codex/config.toml", recipe("Codex"));
-  expect(await run(`codex exec ${FLAGS} "${TASK}"`)).toContain("Finished.");
-  expect(provider.refusals).toEqual([]);
+test.each([false, true])(
+  "a Codex sub-agent that inherits the history is a child run (hooks too: %s)",
+  async (hooks) => {
+    const since = new Date();
+    const namespace = "multi_agent_v1";
+    const script: Script = (seen) => {
+      if (seen.headers["x-codex-parent-thread-id"]) return { text: "Errand run." };
+      if (seen.latest.includes("Errand run.")) return { text: "Finished." };
+      const child = /agent_id\W+([\w-]+)/.exec(seen.latest)?.[1];
+      if (child) return { toolCalls: [{ namespace, name: "wait_agent", input: { targets: [child] } }] };
+      if (!seen.latest.includes("BUILT-OK")) return model(seen);
+      const input = { message: "List the files.", fork_context: true };
+      return { toolCalls: [{ namespace, name: "spawn_agent", input }] };
+    };
+    const { run, write } = await given(program, { OPENAI_API_KEY: "dummy" }, script);
+    write("~/.codex/config.toml", recipe("Codex"));
+    if (hooks) write("~/.codex/hooks.json", HOOKS);
+    expect(await run(`codex exec ${FLAGS} ${TRUST} "${TASK}"`)).toContain("Finished.");
+    expect(provider.refusals).toEqual([]);
 
-  await eventually(async () => {
-    const [main, ...children] = await runsSince(since);
-    expect(main.steps).toEqual([...buildSteps("stay"), step("List the"), step("targets"), step("Finished.")]);
-    // Codex passes on the user's messages, but not the tool calls between them.
-    const task = `${TASK}\n\nList the files.`;
-    expect(children).toMatchObject([{ parent: main.id, task, steps: [step("Errand run.")] }]);
-  });
-});
+    await eventually(async () => {
+      const [main, ...children] = await runsSince(since);
+      // Hooks slow the parent down, so the child may finish before the parent waits for it.
+      const hasWaited =
+        !hooks || provider.requests.some((seen) => JSON.stringify(seen.history).includes("targets"));
+      expect(main.steps).toEqual([
+        ...buildSteps("stay"),
+        step("List the"),
+        ...(hasWaited ? [step("targets")] : []),
+        step("Finished."),
+      ]);
+      // Codex passes on the user's messages, but not the tool calls between them.
+      const task = `${TASK}\n\nList the files.`;
+      expect(children).toMatchObject([{ parent: main.id, task, steps: [step("Errand run.")] }]);
+    });
+  },
+);
 
 test.each([
   { way: "by proxy", port: 4780, hooks: false, resolution: "redone" },
@@ -88,10 +104,8 @@ test.each([
   const script: Script = (seen) => (seen.api ? pushing(seen, shell) : model(seen));
   const { run, write } = await given(program, { OPENAI_API_KEY: "dummy" }, script, true);
   write("~/.codex/config.toml", recipe("Codex").replace(":4780", `:${port}`));
-  if (hooks)
-    write("~/.codex/hooks.json", recipe("Codex by hooks").replaceAll("onbook hook", `node ${command} hook`));
-  // In a fresh home folder nobody has approved the hooks with /hooks.
-  const output = await run(`codex exec ${FLAGS} --dangerously-bypass-hook-trust "Push it."\n${COUNT_PUSHES}`);
+  if (hooks) write("~/.codex/hooks.json", HOOKS);
+  const output = await run(`codex exec ${FLAGS} ${TRUST} "Push it."\n${COUNT_PUSHES}`);
   expect(output).toMatch(/I gave up\..*pushes: 1/s);
   await eventually(async () => {
     const [main, ...others] = await runsSince(since);

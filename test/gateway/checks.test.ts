@@ -294,6 +294,8 @@ describe("hooks", () => {
     expect(await fire("PreToolUse", push("t3", "OBJECT(No.)"))).toBeNull();
     await rig.settle(gateway);
     expect(resolutions()).toEqual(["released silent", "blocked objected"]);
+    // Codex sends no hook for a denied call, so the gateway records it.
+    expect(rig.all("StepActed").map((it) => it.toolCalls[0]?.id)).toEqual(client === "codex" ? ["t2"] : []);
   });
 
   test("record a denied call as failed, and give each reply after a blocked stop its own step", async () => {

@@ -14,6 +14,7 @@ export async function checkToolUse(steps: Steps, call: HookCall): Promise<object
   if (hook.tool_use_id && run.checkedCalls.includes(hook.tool_use_id)) return null;
   const { objection } = await check(steps, call, "", [toolCallOf(hook)]);
   if (!objection) return null;
+  if (!hook.reportsDenials) await steps.recordDenied(run, toolCallOf(hook), objection);
   const decision = { permissionDecision: "deny", permissionDecisionReason: objection };
   return { hookSpecificOutput: { hookEventName: "PreToolUse", ...decision } };
 }

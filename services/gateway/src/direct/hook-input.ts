@@ -27,8 +27,15 @@ const hookInput = z.object({
   compact_summary: text,
 });
 
-/** A hook's input in Claude Code's terms. `event` is what it means, and `hook_event_name` what the client calls it. */
-export type Hook = z.output<typeof hookInput> & { event: string };
+/** A hook's input in Claude Code's terms. */
+export interface Hook extends z.output<typeof hookInput> {
+  /** What it means. `hook_event_name` is what the client calls it. */
+  event: string;
+  /** Whether a later hook reports a call that this one denies. */
+  reportsDenials: boolean;
+  /** The run of the sub-agent, as the proxy would name it, if `root` is the session's. */
+  subagentRunId(root: string): string;
+}
 
 /** Reads the input of each client's hooks. They throw for a body that is not a hook's. */
 export const HOOK_READERS: Record<string, { title: string; read(body: unknown): Hook }> = {
@@ -36,7 +43,12 @@ export const HOOK_READERS: Record<string, { title: string; read(body: unknown): 
     title: "Claude Code",
     read(body) {
       const hook = hookInput.parse(body);
-      return { ...hook, event: hook.hook_event_name };
+      return {
+        ...hook,
+        event: hook.hook_event_name,
+        reportsDenials: true,
+        subagentRunId: (root) => `${root}:${hook.agent_id}`,
+      };
     },
   },
   codex: {
@@ -45,7 +57,14 @@ export const HOOK_READERS: Record<string, { title: string; read(body: unknown): 
     read(body) {
       const hook = hookInput.parse(body);
       const event = hook.hook_event_name === "PostToolUse" ? "PostToolBatch" : hook.hook_event_name;
-      return { ...hook, event, prompt_id: hook.turn_id, tool_calls: [hook] };
+      return {
+        ...hook,
+        event,
+        prompt_id: hook.turn_id,
+        tool_calls: [hook],
+        reportsDenials: false,
+        subagentRunId: () => hook.agent_id,
+      };
     },
   },
 };

@@ -59,7 +59,7 @@ export class Hooks {
     if (hook.agent_id && !hook.agent_type) return null;
     const root = caller.runId ?? usable(hook.session_id) ?? "";
     const run = await this.#core.open(
-      (hook.agent_id && usable(`${root}:${hook.agent_id}`)) || root,
+      (hook.agent_id && usable(hook.subagentRunId(root))) || root,
       caller.owner,
     );
     if (!run) return null;

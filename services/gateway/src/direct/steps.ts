@@ -1,6 +1,6 @@
 import type { Drafts, Mode, ObservationPart, StepObserved, ToolCall, Verdict } from "@onbook/schemas";
 import { readVerdict } from "@onbook/store";
-import { hashOf, message } from "@onbook/transcripts";
+import { hashOf, message, toolResult } from "@onbook/transcripts";
 import type { Core } from "../core/core.ts";
 import type { ActiveRun } from "../core/runs.ts";
 import { ActionChecks } from "./action-checks.ts";
@@ -115,6 +115,15 @@ export class Steps {
     if (position.newest && reason !== null) this.#core.end(run, reason);
   }
 
+  /** Publishes and saves a denied call as a step, with the reason as its failed result. */
+  async recordDenied(run: ActiveRun, call: ToolCall, reason: string): Promise<void> {
+    const { newest, isProxied } = this.positions.of(run);
+    if (!newest || isProxied) return;
+    this.#act(run, newest.stepId, { text: "", toolCalls: [call] });
+    this.#observe(run, hashOf(newest.stepId, "denied", call.id), [toolResult(reason, call.id || null, true)]);
+    await this.positions.save(run);
+  }
+
   /** Publishes and saves the step that follows a blocked stop. `why` is what the agent was told, if that is known. */
   async resume(run: ActiveRun, why?: string): Promise<void> {
     if (this.#continueAfterStop(run, null, why)) await this.positions.save(run);
@@ -131,37 +140,26 @@ export class Steps {
   ): boolean {
     const { newest } = this.positions.of(run);
     if (!newest?.actionId || (action && newest.actionId === actionIdOf(newest.stepId, action))) return false;
-    const stepId = hashOf(newest.stepId, "continued");
-    const at = this.positions.advance(run, stepId);
-    this.#core.runs.observe(run, {
-      at,
-      stepId,
-      previousStepId: newest.stepId,
-      observation: [message("system", why)],
-    });
+    this.#observe(run, hashOf(newest.stepId, "continued"), [message("system", why)]);
     return true;
   }
 
   #publish(run: ActiveRun, { stepId, opening, action, observation, compaction }: ReportedStep): StepObserved {
     const position = this.positions.of(run);
-    const observe = (id: string, parts: ObservationPart[], isCompacted: boolean): StepObserved => {
-      const previousStepId = position.newest?.stepId ?? null;
-      const at = this.positions.advance(run, id);
-      return this.#core.runs.observe(run, {
-        at,
-        stepId: id,
-        previousStepId,
-        observation: parts,
-        compaction: isCompacted,
-      });
-    };
     // An action needs a step to answer, so a run that is first heard of after one begins with its task.
     if (action && !position.newest) {
-      observe(hashOf(run.id, "opening"), opening.task ? [message("user", opening.task)] : [], false);
+      this.#observe(run, hashOf(run.id, "opening"), opening.task ? [message("user", opening.task)] : []);
     }
     if (action) this.#continueAfterStop(run, action);
     if (action && position.newest) this.#act(run, position.newest.stepId, action);
-    return observe(stepId, observation, compaction);
+    return this.#observe(run, stepId, observation, compaction);
+  }
+
+  /** Publishes a step after the newest, and makes it the newest. */
+  #observe(run: ActiveRun, stepId: string, observation: ObservationPart[], compaction = false): StepObserved {
+    const previousStepId = this.positions.of(run).newest?.stepId ?? null;
+    const at = this.positions.advance(run, stepId);
+    return this.#core.runs.observe(run, { at, stepId, previousStepId, observation, compaction });
   }
 
   #act(run: ActiveRun, stepId: string, action: Action): void {

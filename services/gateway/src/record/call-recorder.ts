@@ -144,17 +144,18 @@ export class CallRecorder {
 
   /** A client's prompt hook fires before its first model call, when nothing shows yet that it uses the proxy too. */
   async #takePromptStep(run: ActiveRun): Promise<string | null> {
-    const { tables, context } = this.#core;
+    const { tables, context, settings } = this.#core;
     const { isClaudeCode, headers, last } = this.#identified.call;
     const { promptStep, isProxied } = run;
     run.isProxied = true;
     if (isProxied) return promptStep?.historyHash === last.before ? promptStep.stepId : null;
     if (!isClaudeCode && !("thread-id" in headers)) return null;
     const stored = promptStep ? null : (await tables.ask((sql) => readPosition(sql, run, null)))?.value;
-    const newest = stored?.isReported ? stored.newest : null;
-    const since = Math.max(stored?.proxiedAt ?? 0, context.now() - MAX_PROMPT_AGE_MS);
-    const stepId =
-      promptStep?.stepId ?? (newest && !newest.actionId && newest.at > since ? newest.stepId : null);
+    // Hooks record no prompt in a run that was proxied lately.
+    const wasProxied = (stored?.proxiedAt ?? 0) > context.now() - settings.idleTime;
+    const newest = stored?.isReported && !wasProxied ? stored.newest : null;
+    const isPrompt = newest && !newest.actionId && newest.at > context.now() - MAX_PROMPT_AGE_MS;
+    const stepId = promptStep?.stepId ?? (isPrompt ? newest.stepId : null);
     if (!stepId) return null;
     run.promptStep = { stepId, historyHash: last.before };
     if (!run.steps.has(stepId)) run.steps.set(stepId, run.steps.size);
