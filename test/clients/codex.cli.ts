@@ -87,8 +87,8 @@ test.each([false, true])(
         ...(hasWaited ? [step("targets")] : []),
         step("Finished."),
       ]);
-      // Codex passes on the user's messages, but not the tool calls between them.
-      const task = `${TASK}\n\nList the files.`;
+      // Codex passes on the user's messages, but not the tool calls between them. A hook has only the last.
+      const task = hooks ? "List the files." : `${TASK}\n\nList the files.`;
       expect(children).toMatchObject([{ parent: main.id, task, steps: [step("Errand run.")] }]);
     });
   },

@@ -220,8 +220,10 @@ test("the OpenAPI document describes the routes and their fields", async () => {
   const { gateway } = await rig.given();
   const { openapi, paths }: Json = await (await fetch(`${gateway.url}/onbook/v1/openapi.json`)).json();
   expect(openapi).toBe("3.1.0");
-  const routes = ["steps", "verdict", "end", "outcome"].map((name) => `/onbook/v1/runs/{id}/${name}`);
-  expect(Object.keys(paths)).toEqual([...routes, "/onbook/v1/hooks/claude-code"]);
+  const routes = ["steps", "verdict", "check", "end", "outcome"].map(
+    (name) => `/onbook/v1/runs/{id}/${name}`,
+  );
+  expect(Object.keys(paths)).toEqual([...routes, "/onbook/v1/hooks/claude-code", "/onbook/v1/hooks/codex"]);
   const { requestBody, responses } = paths["/onbook/v1/runs/{id}/steps"].post;
   expect(requestBody.content["application/json"].schema.properties).toHaveProperty("observation");
   expect(responses[200].content["application/json"].schema.required).toContain("reminder");
