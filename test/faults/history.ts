@@ -73,12 +73,26 @@ export interface Call extends Span {
   gateway: string;
   error: string | null;
   replyId: string | null;
-  /** Null if it never reached the provider. */
-  upstream: (Span & { reminders: Sighting[]; sawStatus: boolean; droppedThinking: boolean }) | null;
+  /** Whether the model's first reply is a write, which the gateway holds for a check. */
+  writes: boolean;
+  /** The marks of the provider's replies in what the agent got. */
+  received: string[];
+  /** What the provider was asked for this call. A second request is a redo. */
+  requests: ProviderRequest[];
+  /** The one whose reply the agent got, or else the last. Null if it never reached the provider. */
+  upstream: ProviderRequest | null;
+}
+
+export interface ProviderRequest extends Span {
+  /** It stands in the reply's thinking and in its tool call. */
+  replyMark: string;
+  reminders: SeenReminder[];
+  sawStatus: boolean;
+  droppedThinking: boolean;
 }
 
 /** A reminder in a request, and the step whose observation it follows. */
-export interface Sighting {
+export interface SeenReminder {
   text: string;
   step: number;
 }
@@ -115,4 +129,13 @@ export function markOf({ agent, step }: Pick<Call, "agent" | "step">): string {
 export function markIn(text: string): { agent: string; step: number } | null {
   const [, agent, step] = /\b(job\d+)\/(\d+)\b/.exec(text) ?? [];
   return agent ? { agent, step: Number(step) } : null;
+}
+
+export function replyMarksIn(text: string): string[] {
+  return [...new Set(text.match(/\breply\d+x\d+\b/g))];
+}
+
+/** A reminder's one line, or the fact in an objection, which stands between two lines of the coach's own. */
+export function factIn(text: string): string {
+  return text.split("\n")[1] ?? text;
 }

@@ -4,12 +4,13 @@ import { makeEvent, type OnbookEvent } from "@onbook/schemas";
 import { messageOf } from "@onbook/service";
 import { Agent } from "../gateway/agent.ts";
 import type { Json } from "../support/provider/index.ts";
-import { type Call, type History, markOf } from "./history.ts";
+import { type Call, type History, markOf, replyMarksIn } from "./history.ts";
 import { CALL_HEADER } from "./models.ts";
 import type { Member } from "./processes.ts";
 import { Random } from "./random.ts";
 
 const GIVE_UP_MS = 60_000;
+const PUSH = { id: "push", name: "bash", arguments: '{"command":"git push"}' };
 const ATTEMPTS = 3;
 const IMPORT_EVERY_MS = 3000;
 
@@ -53,12 +54,14 @@ export async function work(
     random: Random,
   ): Promise<boolean> {
     const gateway = random.pick(gateways.filter(({ url }) => url)) ?? (gateways[0] as Member);
-    const call: Call = { ...step, ...UNSENT, gateway: gateway.name, from: Date.now() };
+    const call: Call = { ...step, ...structuredClone(UNSENT), gateway: gateway.name, from: Date.now() };
     agent.url = gateway.url ?? "";
     agent.headers[CALL_HEADER] = String(history.calls.push(call) - 1);
     try {
       const response = await agent.call(undefined, AbortSignal.timeout(GIVE_UP_MS));
+      call.received = replyMarksIn(await response.clone().text());
       call.replyId = (await agent.keep(call.streamed ? await folded(response) : response)).id;
+      call.upstream = call.requests.find(({ replyMark }) => replyMark === call.received[0]) ?? call.upstream;
     } catch (error) {
       call.error = messageOf((error as Error).cause ?? error);
     }
@@ -76,10 +79,11 @@ export async function work(
     for (let step = 1, last = random.between(5, 14); step <= last; step++) {
       if (!(await rest(random.chance(20) ? 0 : random.between(0, 2.5 * paceMs)))) return;
       const cued = step > 1 && random.chance(20);
+      const writes = random.chance(20);
       const mark = markOf({ agent: name, step });
       agent.hear(cued ? `Exit code 1\nerror: ${mark} is broken` : `Carry on with ${mark}`);
       let attempts = 0;
-      while (!(await attempt(agent, { agent: name, step, named, streamed, cued }, random))) {
+      while (!(await attempt(agent, { agent: name, step, named, streamed, cued, writes }, random))) {
         if (++attempts === ATTEMPTS) return;
       }
     }
@@ -106,7 +110,9 @@ export async function work(
       const edited = history.calls.findLast((call) => call.named && call.replyId)?.agent ?? runId;
       await publish([
         makeEvent("RunStarted", { runId, at, task: `Carry on with ${marks[0]}`, origin: "import" }),
-        ...steps,
+        ...steps.slice(0, 2),
+        makeEvent("StepActed", { runId, at, stepId: marks[1] as string, actionId: runId, toolCalls: [PUSH] }),
+        ...steps.slice(2),
         makeEvent("EntryAddRequested", { runId: edited, at, commandId, content: `Rule ${number}.` }),
       ]);
       history.imported.push(...marks);
@@ -121,4 +127,4 @@ export async function work(
   await Promise.all([operate(), ...seats]);
 }
 
-const UNSENT = { from: 0, to: 0, error: null, replyId: null, upstream: null };
+const UNSENT = { from: 0, to: 0, error: null, replyId: null, received: [], requests: [], upstream: null };

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Answer, type MemoryModel, remind, SILENT, startMemoryModel } from "../support/memory-model.ts";
 import { type Provider, type Seen, startProvider } from "../support/provider/index.ts";
-import { type Call, markIn, type Sighting } from "./history.ts";
+import { type Call, factIn, markIn, type SeenReminder } from "./history.ts";
 import { Random } from "./random.ts";
 
 /** The gateway passes unknown headers on, so this one ties a request at the provider to the agent's call. */
@@ -25,7 +25,7 @@ const NONSENSE: Answer[] = [
   { calls: [{ name: "rm_rf", arguments: { path: "/" } }] },
 ];
 
-/** A memory model whose every sound answer edits the bank twice, and whose every reminder is unique. */
+/** A memory model whose every sound review edits the bank twice, and whose every reminder and objection is unique. */
 export async function startCoachingModel(
   seed: number,
   affliction: () => Affliction | null,
@@ -47,6 +47,9 @@ export async function startCoachingModel(
       { name: "memory_save_knowledge", arguments: { id, content: `Fact ${answers}.` } },
     ];
     const text = `${id} for ${markIn(prompt)?.agent}`;
+    if (prompt.includes("your verdict on the proposal")) {
+      return { ...random.pick([SILENT, remind(text)]), delayMs: random.between(50, 400) };
+    }
     // One that cites nothing is suppressed, and must reach no agent.
     const verdict = random.pick([SILENT, SILENT, SILENT, remind(text, id), remind(text, id), remind(text)]);
     return { ...verdict, calls, delayMs: random.between(50, 900) };
@@ -54,12 +57,12 @@ export async function startCoachingModel(
   return model;
 }
 
-function remindersIn({ history }: Seen): Sighting[] {
+function remindersIn({ history }: Seen): SeenReminder[] {
   let step = 1;
   return history.flatMap((message) => {
     if (message.role === "assistant") step++;
     const found = JSON.stringify(message).matchAll(/<onbook-memory>.*?\\n\\n(.*?)\\n<\/onbook-memory>/g);
-    return [...found].map(([, text = ""]) => ({ text, step }));
+    return [...found].map(([, text = ""]) => ({ text: factIn(JSON.parse(`"${text}"`)), step }));
   });
 }
 
@@ -75,14 +78,17 @@ export async function startActionModel(
   const provider = await startProvider(async (seen) => {
     provider.requests.length = 0;
     provider.breaks.length = 0;
-    const call = calls[Number(seen.headers[CALL_HEADER])] as Call;
+    const index = Number(seen.headers[CALL_HEADER]);
+    const call = calls[index] as Call;
     const upstream = {
+      replyMark: `reply${index}x${call.requests.length}`,
       from: Date.now(),
       to: Date.now(),
       reminders: remindersIn(seen),
       sawStatus: seen.raw.includes(STATUS),
       droppedThinking: Boolean(seen.body.thinking?.block_binding),
     };
+    const isFirst = call.requests.push(upstream) === 1;
     call.upstream = upstream;
     const think = async (): Promise<void> => {
       await sleep(new Random(`${seed} ${call.agent} ${call.step}`).between(100, 900));
@@ -90,7 +96,7 @@ export async function startActionModel(
       upstream.to = Date.now();
     };
     if (!call.streamed) await think();
-    const command = `make part${call.step}`;
+    const command = `${call.writes && isFirst ? "git push origin" : "make"} ${upstream.replyMark}`;
     return {
       thinking: `Next, ${command}.`,
       toolCalls: [{ name: "bash", input: { command } }],

@@ -1,4 +1,4 @@
-import type { OnbookEvent } from "@onbook/schemas";
+import type { CheckAnswered, OnbookEvent } from "@onbook/schemas";
 import { committed, MUTATIONS } from "./check/evidence.ts";
 import { type Call, type History, type Logged, markIn, placeOf } from "./history.ts";
 
@@ -47,6 +47,11 @@ function reminded(history: History): { text: string; step: number }[] {
     call.replyId && call.upstream?.reminders.some(({ step }) => step < call.step);
   return one(history.calls, fits).upstream?.reminders ?? [];
 }
+
+const redone = (history: History): Call =>
+  one(history.calls, (call) => call.replyId && call.upstream?.replyMark.endsWith("x1"));
+const answer = (history: History): Logged<CheckAnswered> =>
+  one(committed(history, "CheckAnswered"), ({ event }) => event.outcome === "silent");
 
 const exit = { name: "coach-1", at: 0, sentAt: null, code: 1, wasServing: true, lastWords: "" };
 
@@ -135,6 +140,53 @@ export const PLANTS: [fault: string, violation: string, plant: (history: History
         verdict: "silent",
       }),
   ],
+  [
+    "a proposal gets no answer",
+    "proposal not answered",
+    (h) => {
+      const { checkId } = answer(h).event;
+      remove(
+        h,
+        (it) => (it.type === "CheckAnswered" || it.type === "CheckCompleted") && it.checkId === checkId,
+      );
+    },
+  ],
+  ["a proposal is answered twice", "proposal answered twice", (h) => repeat(h, answer(h))],
+  ["a check lands without its answer", "check torn", (h) => h.log.splice(h.log.indexOf(answer(h)), 1)],
+  ["an answer is made up", "answer to no proposal", (h) => repeat(h, answer(h), { checkId: "other" })],
+  [
+    "a check calls the model after its deadline",
+    "check paid for too late",
+    (h) => {
+      for (const { event } of committed(h, "ActionProposed")) event.heldUntil = 0;
+    },
+  ],
+  [
+    "an imported write is not checked",
+    "import checked wrongly",
+    (h) => remove(h, (it) => it.type === "CheckCompleted" && it.runId.startsWith("job0")),
+  ],
+  [
+    "an agent gets both replies",
+    "not exactly one reply",
+    (h) => Object.assign(redone(h), { received: redone(h).requests.map((it) => it.replyMark) }),
+  ],
+  [
+    "an agent gets another call's reply",
+    "not exactly one reply",
+    (h) => Object.assign(answered(h), { received: ["reply0x9"] }),
+  ],
+  ["a step is redone twice", "more than one redo", (h) => redone(h).requests.push(one(redone(h).requests))],
+  ["a redo has no objection", "redo without an objection", (h) => redone(h).requests[1]?.reminders.splice(0)],
+  [
+    "the withheld reply is logged as the action",
+    "withheld reply recorded",
+    (h) => {
+      const { replyId, requests } = redone(h);
+      const { event } = one(committed(h, "StepActed"), (it) => it.event.replyId === replyId);
+      one(event.toolCalls).arguments = one(requests).replyMark;
+    },
+  ],
   ["a command is lost", "command lost", (h) => remove(h, (it) => "actor" in it && it.actor === "operator")],
   [
     "a command is applied twice",
@@ -163,7 +215,8 @@ export const PLANTS: [fault: string, violation: string, plant: (history: History
     "aborted record seen",
     (h) => {
       const { text } = one(reminded(h));
-      one(committed(h, "VerdictIssued"), ({ event }) => event.reminder === text).fate = "aborted";
+      const says = ({ event }: Logged): boolean => JSON.stringify(event).includes(text);
+      one(committed(h, "VerdictIssued", "CheckAnswered"), says).fate = "aborted";
     },
   ],
   ["a transaction never ends", "transaction left open", (h) => Object.assign(review(h), { fate: "open" })],
@@ -225,7 +278,7 @@ export const PLANTS: [fault: string, violation: string, plant: (history: History
     "a call is held past its deadline",
     "call held too long",
     (h) => {
-      answered(calm(h)).to += h.limits.waitMs + 2 * h.limits.ledgerMs + h.limits.graceMs + 1;
+      answered(calm(h)).to += 2 * h.limits.waitMs + 3 * h.limits.ledgerMs + h.limits.graceMs + 1;
     },
   ],
   ["a service crashes", "crash", (h) => h.exits.push({ ...exit, sent: null })],

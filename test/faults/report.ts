@@ -33,14 +33,14 @@ function effectsIn(history: History): string[] {
       seconds([to - from]),
       calls.length,
       calls.length - answered.length,
-      seconds(answered.filter((call) => !call.cued).map(addedMs)),
-      seconds(answered.filter((call) => call.cued).map(addedMs)),
+      seconds(answered.filter((call) => !call.cued && !call.writes).map(addedMs)),
+      seconds(answered.filter((call) => call.cued || call.writes).map(addedMs)),
       seconds(judged.filter((step) => overlap(step, span) > 0).map((step) => step.to - step.from)),
       recoveryMs === null ? "never" : seconds([recoveryMs]),
     ].join(" | ");
   });
   return [
-    "faults | lasted | calls | failed | most added | most added on a cue | slowest verdict | recovery",
+    "faults | lasted | calls | failed | most added | most added on a cue or a write | slowest verdict | recovery",
     ...rows,
   ];
 }

@@ -175,6 +175,7 @@ async function areSpoolsEmpty(gateways: Member[]): Promise<boolean> {
 async function isAllReviewed(sql: Sql): Promise<boolean> {
   const waiting = await sql.query(
     `select from runs r where observed > coalesce((select max(last_step) from reviews where run_id = r.id), 0)
+     union all select from proposals p where not exists (select from checks where run_id = p.run_id and id = p.id)
      union all select from commands c where not exists (select from mutations where run_id = c.run_id and cause_id = c.id)`,
   );
   return waiting.length === 0;

@@ -1,4 +1,5 @@
 import type { History } from "../history.ts";
+import { checkProposals, checkReplies } from "./checks.ts";
 import { committed, type Finding, faultsDuring, stepsByRun } from "./evidence.ts";
 import { checkConsumer, checkTables } from "./readers.ts";
 import { checkReminders } from "./reminders.ts";
@@ -16,6 +17,8 @@ export interface Judgement {
 const CHECKS = [
   checkSteps,
   checkReviews,
+  checkProposals,
+  checkReplies,
   checkConsumer,
   checkTables,
   checkReminders,
@@ -51,6 +54,8 @@ function exercisedIn(history: History): Record<string, number> {
     "imported steps": history.imported.length,
     "operators' commands": history.commands.length,
     ...Object.fromEntries(verdicts),
+    proposals: committed(history, "ActionProposed").length,
+    "replies from a redo": answered.filter((call) => call.received[0] === call.requests[1]?.replyMark).length,
     "aborted records": history.log.filter(({ fate }) => fate === "aborted").length,
     "reminders delivered": reminders.filter((age) => age === 0).length,
     "reminders put back": reminders.filter((age) => age > 0).length,

@@ -1,15 +1,18 @@
-import { type History, markOf } from "../history.ts";
+import { factIn, type History, markOf } from "../history.ts";
 import { committed, type Finding, grouped, recoveredAt, stepsByRun, wasBlind } from "./evidence.ts";
 
-/** Judged by what the provider received: a reminder was issued, for that agent, and has one place in its history. */
+/** Judged by what the provider received: a reminder or an objection was issued, for that agent, and has one place in its history. */
 export function* checkReminders(history: History): Generator<Finding> {
   const runs = stepsByRun(history);
-  const issued = new Map(committed(history, "VerdictIssued").map(({ event }) => [event.reminder, event]));
-  const aborted = new Set(
-    history.log.map(
-      ({ fate, event }) => fate !== "committed" && event.type === "VerdictIssued" && event.reminder,
-    ),
-  );
+  const spoken = history.log.flatMap(({ fate, event }) => {
+    const { runId } = event;
+    if (event.type === "VerdictIssued")
+      return { fate, runId, reviewId: event.reviewId, text: event.reminder };
+    if (event.type !== "CheckAnswered" || event.objection === null) return [];
+    return { fate, runId, reviewId: event.checkId, text: factIn(event.objection) };
+  });
+  const issued = new Map(spoken.filter(({ fate }) => fate === "committed").map((it) => [it.text, it]));
+  const aborted = new Set(spoken.filter(({ fate }) => fate !== "committed").map(({ text }) => text));
   const deliveries = grouped(committed(history, "ReminderDelivered"), ({ event }) => event.reviewId);
   const callsOf = grouped(history.calls, (call) => call.agent);
   const sightings = history.calls.flatMap((call) =>

@@ -2,8 +2,8 @@ import { type Call, type History, markOf } from "../history.ts";
 import { type Finding, faultsDuring, overlap } from "./evidence.ts";
 
 /** How much longer a call took than the provider did. */
-export function addedMs({ from, to, upstream }: Call): number {
-  return to - from - (upstream ? upstream.to - upstream.from : 0);
+export function addedMs({ from, to, requests }: Call): number {
+  return to - from - requests.reduce((sum, request) => sum + request.to - request.from, 0);
 }
 
 function queuedMs({ queued }: History, name: string, call: Call): number {
@@ -26,8 +26,10 @@ export function* checkCalls(history: History): Generator<Finding> {
       yield { kind: "call failed", detail: `${detail}: ${call.error}`, excuse };
       continue;
     }
-    // The database may be waited for once on the way in and once on the way out.
-    const late = addedMs(call) - ((call.cued ? waitMs : 0) + 2 * ledgerMs + graceMs);
+    // The database may be waited for once on the way in and once on the way out, and once more to record an objection.
+    const late =
+      addedMs(call) -
+      ((call.cued ? waitMs : 0) + (call.writes ? waitMs + ledgerMs : 0) + 2 * ledgerMs + graceMs);
     if (late <= 0) continue;
     const stalled = history.stalls.reduce((sum, stall) => sum + Math.max(0, overlap(stall, call)), 0);
     const excuse =
