@@ -11,6 +11,8 @@ export function unchecked(outcome: "skipped" | "failed", reason: string, reasonC
   return { outcome, reason, reasonCode, objection: null, cites: [], calls: [], costUsd: 0 };
 }
 
+export const OVERLOADED: Check = unchecked("skipped", "the coach is overloaded", "overloaded");
+
 export function landCheck(
   state: RunState,
   job: CheckJob,

@@ -5,7 +5,7 @@ import type { BankId } from "@onbook/store";
 import type { Backlog } from "./backlog.ts";
 import type { CoachContext } from "./context.ts";
 import { costOf, unreviewed } from "./land.ts";
-import { unchecked } from "./land-check.ts";
+import { OVERLOADED, unchecked } from "./land-check.ts";
 import type { Loader } from "./loader.ts";
 import type { Marks, Outbox } from "./outbox.ts";
 import { decide } from "./schedule.ts";
@@ -53,7 +53,7 @@ export class RunDriver {
   }
 
   async #perform(effect: Effect): Promise<RunEvent | undefined> {
-    const { lease, loader, outbox, slots, settings, stopping, agentFor, spending, backlog } = this.#context;
+    const { lease, loader, outbox, slots, settings, agentFor, spending, backlog } = this.#context;
     switch (effect.type) {
       case "readRun": {
         const marks = { ...(await this.written), "agent.steps": effect.through };
@@ -64,10 +64,10 @@ export class RunDriver {
         return { type: "forkRead", from: effect.from, bank };
       }
       case "requestSlot": {
-        const use = async (): Promise<void> =>
-          void (stopping.aborted || (await this.dispatch({ type: "slotGranted" })));
-        if (effect.backlog) return void (await slots.backlog(use));
-        return (await slots.live(settings.maxQueueTime, use)) ? undefined : { type: "slotRefused" };
+        const use = this.#unlessStopping(() => this.dispatch({ type: "slotGranted" }));
+        if (effect.backlog) await slots.backlog(use);
+        else if (!(await slots.live(settings.maxQueueTime, use))) return { type: "slotRefused" };
+        return;
       }
       case "review": {
         const began = performance.now();
@@ -78,17 +78,10 @@ export class RunDriver {
       }
       case "check": {
         const { job } = effect;
-        if (job.offset === null)
-          return void (await slots.backlog(
-            async () => void (stopping.aborted || (await this.#check(effect))),
-          ));
-        if (await slots.check(() => this.#check(effect))) return;
-        return {
-          type: "checked",
-          job,
-          check: unchecked("skipped", "the coach is overloaded", "overloaded"),
-          latencyMs: 0,
-        };
+        const use = (): Promise<void> => this.#check(effect);
+        if (job.offset === null) await slots.backlog(this.#unlessStopping(use));
+        else if (!(await slots.check(use))) return { type: "checked", job, check: OVERLOADED, latencyMs: 0 };
+        return;
       }
       case "postpone":
         // No record will ever hold what the attempt cost, so only this coach counts it.
@@ -101,6 +94,14 @@ export class RunDriver {
     }
   }
 
+  /** Work that is left undone keeps its place in the log, so the partition's next holder does it. */
+  #unlessStopping(work: () => Promise<void>): () => Promise<void> {
+    return async () => {
+      if (!this.#context.stopping.aborted) await work();
+    };
+  }
+
+  /** The model call ends at the deadline, when the gateway releases the reply. */
   async #check({ job, view, proposal, deadline }: Effect & { type: "check" }): Promise<void> {
     const { lease, agentFor, now } = this.#context;
     const began = performance.now();
