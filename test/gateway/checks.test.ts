@@ -71,6 +71,19 @@ test("a call that is chosen again runs, and a retry of the step has the objectio
   expect(rig.all("ProposalResolved")).toMatchObject([{ resolution: "redone", changed: false }]);
 });
 
+test("an answer for another owner's run of the same id is ignored", async () => {
+  const { gateway } = await rig.given(inTurn(refund("SLOW")));
+  const reply = new Agent("chat", gateway.url, freshRun()).say("Go");
+  const proposal = await until(() => rig.all("ActionProposed")[0] ?? Promise.reject());
+  const { runId, stepId, checkId } = proposal;
+  const foreign = { runId, at: 1, stepId, checkId, objection: "No.", owner: "other" };
+  await rig.log.publish([makeEvent("CheckAnswered", { ...foreign, outcome: "objected" })]);
+  await rig.answer(proposal, null);
+  expect(JSON.stringify(await reply)).toContain("refund_order");
+  await rig.settle(gateway);
+  expect(resolutions()).toEqual(["released silent"]);
+});
+
 test("the first reply of a run without a name is checked, and the run stays whole", async () => {
   const { gateway, provider } = await rig.given(inTurn(refund("OBJECT(No.)")));
   const agent = new Agent("messages", gateway.url);

@@ -119,6 +119,31 @@ test("a call that the provider refuses with its reminder goes again without it",
   ]);
 });
 
+test.each([413, 422])("so does one that it refuses with %i", async (status) => {
+  const { gateway, provider } = await rig.given((seen) =>
+    remindersIn(seen).length > 0 ? { status, message: "No." } : working(seen),
+  );
+  await new Agent("chat", gateway.url, freshRun()).say("REMIND(one)");
+  expect(provider.requests.map(remindersIn)).toEqual([["one"], []]);
+});
+
+test("a reminder that one branch of a run is carrying is not given to another as well", async () => {
+  let finish = () => {};
+  const finished = new Promise<void>((resolve) => (finish = resolve));
+  const { gateway, provider } = await rig.given((seen) =>
+    seen.latest.includes("REMIND") ? finished.then(() => working(seen)) : working(seen),
+  );
+  const agent = new Agent("chat", gateway.url, freshRun());
+  await agent.say("Go");
+  const branch = agent.fork();
+  const carrying = agent.say("REMIND(one)");
+  await until(() => expect(provider.requests).toHaveLength(2));
+  await branch.say("Meanwhile");
+  finish();
+  await carrying;
+  expect(provider.requests.map(remindersIn)).toEqual([[], ["one"], []]);
+});
+
 test("a reminder stays when the agent resumes a paused turn", async () => {
   const { gateway, provider } = await rig.given(({ turn }) => ({ text: `Part ${turn}.` }));
   const agent = new Agent("messages", gateway.url, freshRun());

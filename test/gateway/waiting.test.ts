@@ -119,6 +119,22 @@ test("shadow adds nothing new, off observes nothing, a label overrides the fleet
   await until(async () => expect(await rig.database.query("select from modes where label = ''")).toEqual([]));
 });
 
+test("in shadow mode a retried step does not get the reminder that it had before the switch", async () => {
+  const { gateway, provider } = await rig.given(working);
+  const agent = new Agent("chat", gateway.url, { ...freshRun(), "x-onbook-labels": "team=retry" }).hear(
+    "REMIND(one)",
+  );
+  await agent.call();
+  await rig.log.publish([
+    makeEvent("ModeSwitched", { runId: FLEET, at: Date.now(), label: "team=retry", mode: "shadow" }),
+  ]);
+  await until(async () => {
+    await agent.call();
+    expect(remindersIn(provider.requests.at(-1))).toEqual([]);
+  });
+  expect(remindersIn(provider.requests[0])).toEqual(["one"]);
+});
+
 describe("a run ends", () => {
   test("by a call", async () => {
     const { gateway } = await rig.given(working, { wait: "never" });

@@ -19,6 +19,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { startCoach } from "./coach.ts";
 import { unreviewed } from "./land.ts";
 import { unchecked } from "./land-check.ts";
+import { Loader } from "./loader.ts";
 import { coachSettings } from "./settings.ts";
 
 let server: Database;
@@ -98,8 +99,10 @@ async function setUp(
     describe: () => [],
   };
   const settings = { ...coachSettings.parse(flags), ...memorySettings.parse({}) };
-  const begin = () =>
-    startCoach(settings, { log, database, env: {}, agent }, { ...createContext("silent"), now: () => NOW });
+  const begin = () => {
+    context.metrics.clear();
+    return startCoach(settings, { log, database, env: {}, agent }, { ...context, now: () => NOW });
+  };
   let coach = await begin();
   onTestFinished(() => coach.stop().then(() => log.close()));
 
@@ -110,7 +113,7 @@ async function setUp(
   const verdicts = (runId: string) =>
     reviews(runId).map((done) => `${done.firstStep}-${done.lastStep} ${done.verdict}`);
   return {
-    ...{ log, database, views, written, reviews, verdicts },
+    ...{ context, log, database, views, written, reviews, verdicts },
     /** Until the function returned is called. */
     async stopProjector(only?: string) {
       await until(async () => expect(shortfall(await readOffsets(database), await ends())).toBe(0));
@@ -428,4 +431,35 @@ test("a backlog that must wait says why, makes room for other runs, and goes on 
     await coach.covered(id, 3);
     expect(coach.verdicts(id)).toEqual([1, 2, 3].map((n) => `${n}-${n} silent`));
   }
+});
+
+test("a run that left memory long ago still waits for its records, though the loader has forgotten its id", async () => {
+  const { context, log, database, publish } = await setUp();
+  const lease = { partition: 0, signal: new AbortController().signal };
+  const loader = new Loader({ ...context, log, database }, lease);
+  await loader.readRun({ runId: "new", generation: "live" }, null, {});
+  loader.unload("a", 1, Promise.resolve({}));
+  for (let n = 0; n < 5000; n++) loader.unload(`other${n}`, 0, Promise.resolve({}));
+  const loading = loader.readRun({ runId: "a", generation: "live" }, null, {});
+  await sleep(200);
+  await publish(start("a"));
+  expect((await loading).snapshot.run.task).toBe("Do it.");
+});
+
+test("a fork that is loaded again does not copy its parent's bank again", async () => {
+  const coach = await setUp((view) => (view.run.id === "a" ? saves("inherited") : {}));
+  await coach.publish(start("a"), step("a", 1)).then(() => coach.covered("a", 1));
+  await coach.publish(start("fork", { forkedFrom: { runId: "a", stepId: "s1" } }), step("fork", 1));
+  await coach.covered("fork", 1);
+  await coach.restart();
+  await coach.publish(step("fork", 2)).then(() => coach.covered("fork", 2));
+  expect(coach.reviews("fork").map((review) => review.sequence)).toEqual([1, 1]);
+});
+
+test("reviews and checks count in the day's spending before the tables show them", async () => {
+  const check = async () => ({ ...unchecked("skipped", "", "other"), costUsd: 2 });
+  const coach = await setUp(() => ({ costUsd: 0.5 }), { check });
+  await coach.stopProjector();
+  await coach.log.publish([step("a", 1), proposal("a", null)]);
+  await until(async () => expect(await coach.context.metrics.metrics()).toContain("onbook_daily_usd 2.5"));
 });

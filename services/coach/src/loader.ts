@@ -45,13 +45,11 @@ export class Loader {
 
   async readRun(id: BankId, covered: number | null, own: Marks): Promise<CoachedRun> {
     const { partition } = this.#lease;
-    let marks = await latest(own, this.#floor, this.#unloaded.get(id.runId));
+    const marks = await latest(own, this.#floor, this.#unloaded.get(id.runId));
     for (;;) {
       const stored = await this.retrying(() =>
         readCoachedRun(this.#context.database, partition, id, covered),
       );
-      // Verdicts can reach the tables before their steps do.
-      marks = await latest(marks, { "agent.steps": stored.coveredOffset + 1 });
       if (reaches(marks, (topic) => stored.offsets[topic]?.[partition])) return stored;
       await this.#awaitProjector(partition, marks);
     }

@@ -73,8 +73,6 @@ export interface CoachedRun {
   progress: ReviewProgress | null;
   /** How far the tables were projected. */
   offsets: Offsets;
-  /** The offset of the last step that has a verdict in the tables, or -1. */
-  coveredOffset: number;
 }
 
 /** A page reads this many reviewed steps again, since with two gateways an action can arrive a few steps late. */
@@ -84,8 +82,7 @@ const ACTION = "json_build_object('text', a.text, 'reasoning', a.reasoning, 'too
 /** After a rebuild under a retention, a run's first step may have any number. */
 const READ_SNAPSHOT = prepared(`
   select ${Object.keys(newRun("", 0, 0)).map((column) => `r.${column}`)}, b.settings, coalesce(b.target, 0) as target,
-    page.covered, coalesce((select input_offset from reviews
-      where run_id = $1 and generation = $2 and last_step = b.covered), -1) as "coveredOffset",
+    page.covered,
     (select coalesce(json_agg(json_build_object(
         'number', s.number, 'id', s.id, 'offset', s.log_offset, 'late', s.late, 'compaction', s.compaction,
         'imported', s.imported, 'observation', s.observation,
@@ -119,7 +116,6 @@ type SnapshotRow = RunRow &
   Pick<RunSnapshot, "target" | "settings" | "seen"> & {
     page: LoggedStep[];
     covered: number;
-    coveredOffset: number;
   };
 
 /** A run at one moment: all that a coach needs to load it or, given how far it is `covered`, its next page of steps. */
@@ -144,7 +140,7 @@ export function readCoachedRun(
       first ? select<ReviewProgress>(sql, READ_PROGRESS, [runId, generation]) : [],
       first ? readBank(sql, runId, generation) : null,
     ]);
-    const { page, seen, target, settings, covered, coveredOffset, ...stored } = row as SnapshotRow;
+    const { page, seen, target, settings, covered, ...stored } = row as SnapshotRow;
     // A retention can take all of a run's records and leave its verdicts. Its next step is numbered after those.
     const run = stored.id === null ? { ...newRun(runId, partition, 0), observed: covered } : stored;
     const next = offsets["agent.steps"]?.[partition] ?? 0;
@@ -152,7 +148,6 @@ export function readCoachedRun(
       snapshot: { next, run, forgotten: forgotten.size > 0, target, settings, steps: page, seen },
       progress: progress && bank ? { ...progress, bank } : null,
       offsets,
-      coveredOffset,
     };
   });
 }

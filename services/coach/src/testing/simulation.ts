@@ -56,6 +56,8 @@ export class Simulation {
   projected = 0;
   /** The tables must reach this offset before the run is loaded. */
   #floor = 0;
+  /** Where the log ended, as far as any coach has seen. */
+  #furthest = 0;
 
   constructor(events: StepsRecord["event"][]) {
     this.log = events.map((event, offset) => ({ event, offset }));
@@ -78,6 +80,7 @@ export class Simulation {
   deliver(count: number): void {
     const records = this.log.slice(this.position, this.position + count);
     this.position += records.length;
+    this.#furthest = Math.max(this.#furthest, this.position);
     this.held.push(...records.filter(holdsOffset).map((record) => record.offset));
     if (records.length > 0) this.#dispatch({ type: "received", records });
   }
@@ -94,7 +97,7 @@ export class Simulation {
   crash(): void {
     this.output.length = this.committed.events;
     this.position = this.committed.offset;
-    this.#floor = this.position;
+    this.#floor = Math.max(this.#floor, this.projected, this.#furthest);
     [this.state, this.outstanding, this.held] = [initialState(ID), [], []];
   }
 
@@ -157,8 +160,7 @@ export class Simulation {
         latencyMs: 1,
       };
     if (effect.type !== "readRun") return null;
-    const coveredOffset = this.written("ReviewCompleted").at(-1)?.inputOffset ?? -1;
-    if (this.projected < Math.max(effect.through, this.#floor, coveredOffset + 1)) return null;
+    if (this.projected < Math.max(effect.through, this.#floor)) return null;
     const progress = effect.covered === null ? this.#progress() : null;
     return { type: "runRead", progress, snapshot: this.#snapshot(effect.covered ?? progress?.covered ?? 0) };
   }
