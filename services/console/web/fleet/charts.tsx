@@ -78,7 +78,7 @@ function Cards({ seconds, buckets }: { seconds: number; buckets: Bucket[] }): Re
         legend={sum("held") > 0 && `held ${duration(sum("heldMs") / sum("held"))} each`}
         data={data}
         series={[
-          { name: "passed", label: "passed", color: "gray.5", type: "bar" },
+          { name: "passed", label: "no objection", color: "gray.5", type: "bar" },
           { name: "objections", label: "objected", color: "grape.5", type: "bar" },
           ...(sum("missedChecks") > 0 ? [MISSED_CHECKS] : []),
         ]}
