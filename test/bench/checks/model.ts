@@ -82,7 +82,7 @@ async function serveFolder(
 }
 
 /** Puts cases before a memory model, through the prompt, the reply reader and the guards of a coach. */
-export async function checkCases(cases: Case[], model: ModelTrial["model"]): Promise<Map<Case, Check>> {
+async function checkCases(cases: Case[], model: ModelTrial["model"]): Promise<Map<Case, Check>> {
   const subfolders = "folder" in model ? dealOut(cases, model.readers) : undefined;
   let subfolder = "";
   const server =
@@ -98,7 +98,7 @@ export async function checkCases(cases: Case[], model: ModelTrial["model"]): Pro
   return checks;
 }
 
-export async function casesOf(runs: LabelledRun[], half: Half, count: number): Promise<Case[]> {
+async function casesOf(runs: LabelledRun[], half: Half, count: number): Promise<Case[]> {
   const all = (await Promise.all(runs.filter((run) => run.half === half).map(casesIn))).flat();
   return LABELS.flatMap((label) => sample(all, label, count / LABELS.length));
 }
