@@ -76,6 +76,7 @@ test.each([
   ["POST /v1/traces/ingest", bearer("dummy"), "--openai-upstream"],
   ["GET /v1/organization/projects/p/users", bearer("sk-admin-dummy"), "--openai-upstream"],
   ["GET /api/tags", {}, "--openai-upstream"],
+  ["GET /v1/metrics", {}, "--openai-upstream"],
   ["POST /v1/chat/completions?key=dummy", { "x-api-key": "dummy" }, "--openai-upstream"],
   ["POST /openai/deployments/d/chat/completions?api-version=1", { "api-key": "dummy" }, "--openai-upstream"],
   ["GET /v1/files", { "x-api-key": "dummy" }, "--anthropic-upstream"],

@@ -49,7 +49,7 @@ export function findRoute(
     if (name !== undefined && !named) {
       throw new HttpError(404, "Onbook has no upstream of that name. Start it with --upstream NAME=URL.");
     }
-    if (!named && TELEMETRY.test(path)) {
+    if (!named && method === "POST" && TELEMETRY.test(path)) {
       throw new HttpError(404, "Onbook takes no telemetry at this path, and passes none on to a provider.");
     }
     const keyOwner = soleOwner(keyOwners, pathOwner);
