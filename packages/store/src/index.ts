@@ -38,6 +38,7 @@ export * from "./read/reviews.ts";
 export * from "./read/runs.ts";
 export * from "./read/scoring.ts";
 export * from "./read/steps.ts";
+export * from "./read/traced.ts";
 export * from "./read/training.ts";
 export * from "./read/trials.ts";
 export * from "./read/withholding.ts";

@@ -190,6 +190,7 @@ export interface Drafts {
     model?: null | string;
     compaction?: boolean;
     imported?: boolean;
+    traceparent?: null | string;
   };
   EntryDeleted: {
     runId: string;

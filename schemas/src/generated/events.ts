@@ -321,6 +321,8 @@ export interface StepObserved {
   compaction: boolean;
   /** Whether it comes from a recording. No agent waits for it, so it is reviewed as backlog. */
   imported: boolean;
+  /** The W3C trace context that the agent sent with the step, if any. */
+  traceparent: null | string;
 }
 
 /** An entry was removed from the bank. */

@@ -10,6 +10,7 @@ import { coachMetrics } from "./metrics.ts";
 import { Partition } from "./partition.ts";
 import type { CoachSettings } from "./settings.ts";
 import { Slots } from "./slots.ts";
+import { startSpanExport } from "./spans/export.ts";
 import { DailySpending } from "./spending.ts";
 
 /** How stale one coach's view of the others' spending can be, beyond the projector's lag. */
@@ -20,7 +21,7 @@ const GRACE_MS = 8000;
 export interface CoachParts {
   log: Log;
   database: Database;
-  /** For the memory model's key. */
+  /** For the memory model's key, and the `OTEL_*` variables. */
   env: Record<string, string | undefined>;
   /** Stands in for the agent that the settings describe. */
   agent?: MemoryAgent;
@@ -44,9 +45,10 @@ export async function startCoach(
   const stopping = new AbortController();
   const loaded = (): number => [...partitions.values()].reduce((sum, partition) => sum + partition.loaded, 0);
 
+  const spans = await startSpanExport(env, logger);
   const shared: CoachContext = {
     ...context,
-    ...{ settings, log, database, slots, spending },
+    ...{ settings, log, database, slots, spending, spans },
     stopping: stopping.signal,
     agentFor: (replay) => (replay === null ? agent : replayers.memo(replay)),
     count: coachMetrics(context.metrics, {
@@ -92,13 +94,13 @@ export async function startCoach(
   ];
 
   return {
-    description: agent.describe(),
+    description: [...agent.describe(), ...(spans ? [spans.description] : [])],
     async stop() {
       stopping.abort();
       const flush = (): Promise<unknown> =>
         Promise.allSettled([...partitions.values()].map((each) => each.flush()));
       await within(GRACE_MS, slots.whenEmpty().then(flush), () => {});
-      await subscription.stop();
+      await Promise.all([subscription.stop(), spans?.stop()]);
       await Promise.all(periodic.map((task) => task.stop()));
       await withdrawCoach(database, id).catch(quietly);
     },

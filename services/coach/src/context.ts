@@ -5,6 +5,7 @@ import type { Context } from "@onbook/service";
 import type { Database } from "@onbook/store";
 import type { CoachSettings } from "./settings.ts";
 import type { Slots } from "./slots.ts";
+import type { SpanExport } from "./spans/export.ts";
 import type { DailySpending } from "./spending.ts";
 
 /** What all of one coach's partitions share. */
@@ -18,6 +19,8 @@ export interface CoachContext extends Context {
   agentFor(replaySettings: string | null): MemoryAgent;
   /** Adds a committed review or check to the metrics. */
   count(record: ReviewCompleted | CheckCompleted, backlog: boolean): void;
+  /** Null unless spans are exported. */
+  spans: SpanExport | null;
   /** Aborted when the coach begins to stop. No review starts after that. */
   stopping: AbortSignal;
 }

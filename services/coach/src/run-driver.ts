@@ -1,5 +1,5 @@
 import type { Lease } from "@onbook/log";
-import type { OnbookEvent } from "@onbook/schemas";
+import { type CheckCompleted, LIVE, type OnbookEvent, type ReviewCompleted } from "@onbook/schemas";
 import { childController, messageOf } from "@onbook/service";
 import type { BankId } from "@onbook/store";
 import type { Backlog } from "./backlog.ts";
@@ -139,6 +139,21 @@ export class RunDriver {
     if (isBacklog) backlog.progressed(this.state);
     this.written.then(
       () => count(record, isBacklog),
+      () => {},
+    );
+    this.#exportSpan(record);
+  }
+
+  /** A step that triggered nothing had no review, and a replay is no part of the agent's trace. */
+  #exportSpan(record: ReviewCompleted | CheckCompleted): void {
+    const { spans } = this.#context;
+    const isReview = record.type === "ReviewCompleted";
+    if (!spans || record.generation !== LIVE || (isReview && record.trigger === "none")) return;
+    const step = this.state.window.steps.findLast(
+      ({ number }) => number === (isReview ? record.lastStep : record.step),
+    );
+    this.written.then(
+      () => spans.add(record, step?.traceparent ?? null),
       () => {},
     );
   }

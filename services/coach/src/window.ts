@@ -63,7 +63,7 @@ function fold(before: Window, seen: SeenInRun, { offset, event }: StepsRecord): 
   if (folded && event.type === "StepActed") return withAction(window, seen, event);
   if (!folded || event.type !== "StepObserved") return window;
 
-  const { stepId: id, observation, compaction, imported } = event;
+  const { stepId: id, observation, compaction, imported, traceparent } = event;
   const number = folded.run.observed;
   const action = seen.earlyActions.findLast((early) => early.stepId === id)?.action ?? null;
   return {
@@ -71,7 +71,7 @@ function fold(before: Window, seen: SeenInRun, { offset, event }: StepsRecord): 
     target: imported ? number : window.target,
     steps: [
       ...window.steps,
-      { number, id, offset, late: folded.late, imported, observation, compaction, action },
+      { number, id, offset, late: folded.late, imported, traceparent, observation, compaction, action },
     ],
     seen: {
       ...seen,

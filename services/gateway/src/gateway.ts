@@ -8,6 +8,7 @@ import { ModelProxy } from "./proxy.ts";
 import { findRoute } from "./route/route.ts";
 import { Upstreams } from "./route/upstreams.ts";
 import type { Settings } from "./settings.ts";
+import { isTracesPath, sendOtlpError, TracesRoute } from "./traces/route.ts";
 
 const OPEN_ROUTE = /^\/(?:healthz|readyz|metrics)(?:\?|$)/;
 /** For clients that take a base URL but no header. */
@@ -25,6 +26,7 @@ export async function startGateway(
   const upstreams = new Upstreams(settings);
   const core = new Core(settings, connections, context);
   const proxy = new ModelProxy(core);
+  const traces = new TracesRoute(core);
   const owners = new WeakMap<IncomingMessage, string | null>();
   const inFlight = new Set<Promise<unknown>>();
 
@@ -39,10 +41,13 @@ export async function startGateway(
     const admission = admit(request.headers, token);
     const route = findRoute(upstreams, request);
     const refuse = (status: HttpError["status"], message: string): void =>
-      sendError(response, route.provider, new HttpError(status, message));
+      isTracesPath(path)
+        ? sendOtlpError(request, response, status, message)
+        : sendError(response, route.provider, new HttpError(status, message));
     if ("status" in admission) return refuse(admission.status, admission.message);
     if (core.draining.aborted) return refuse(503, "This Onbook gateway is stopping. Try again.");
     if (!path.startsWith("/")) return refuse(400, "Use Onbook as a base URL, not as an HTTP proxy.");
+    if (isTracesPath(path)) return traces.handle(request, response, admission.owner);
     // Codex falls back to HTTP at once on this status, and after seconds of retries on any other.
     if (request.headers.upgrade?.toLowerCase() === "websocket")
       return refuse(426, "Onbook relays HTTP only.");

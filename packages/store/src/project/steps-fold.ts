@@ -107,6 +107,7 @@ export class StepsFold {
       model: event.model,
       compaction: event.compaction,
       imported: event.imported,
+      traceparent: event.traceparent,
       observation: event.observation,
       number: run.observed,
       late,

@@ -41,6 +41,7 @@ export interface LoggedStep extends Step {
   offset: number;
   late: boolean;
   imported: boolean;
+  traceparent: string | null;
 }
 
 /** What it takes to fold a run's further records. */
@@ -85,7 +86,7 @@ const READ_SNAPSHOT = prepared(`
     page.covered,
     (select coalesce(json_agg(json_build_object(
         'number', s.number, 'id', s.id, 'offset', s.log_offset, 'late', s.late, 'compaction', s.compaction,
-        'imported', s.imported, 'observation', s.observation,
+        'imported', s.imported, 'traceparent', s.traceparent, 'observation', s.observation,
         'action', case when a.id is not null then ${ACTION} end) order by s.number), '[]')
      from steps s ${ACTION_OF_STEP} where s.run_id = $1 and s.number > page.covered - $4 and s.number <= last) as page,
     case when $2 = 'live' and coalesce(r.observed, 0) <= last then json_build_object(

@@ -10,7 +10,7 @@ function asRecorded(event: OnbookEvent): OnbookEvent | null {
     case "RunStarted":
       return { ...event, origin: event.origin === "trace" ? "trace" : "import", owner: null };
     case "StepObserved":
-      return { ...event, imported: true };
+      return { ...event, imported: true, traceparent: null };
     case "StepActed":
     case "RunEnded":
     case "OutcomeReported":

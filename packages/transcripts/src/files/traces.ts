@@ -60,7 +60,9 @@ function emit({ started, steps }: CollectedRun, output: Output): void {
     const inOrder = [...attempts.values()].sort((a, b) => a.at - b.at);
     // A step that was first met in a later call's history has that call's time until its own span is read.
     const [first] = inOrder;
-    output.emit({ ...observed, at: first ? first.at - (first.latencyMs ?? 0) : observed.at }, recording);
+    const at = first ? first.at - (first.latencyMs ?? 0) : observed.at;
+    // Reviews of an old trace do not belong in it.
+    output.emit({ ...observed, at, traceparent: null }, recording);
     for (const attempt of inOrder) output.emit(attempt, recording);
     last = Math.max(last, inOrder.at(-1)?.at ?? observed.at);
   }

@@ -5,7 +5,8 @@ import type { RunExtra, StepExtra } from "./onbook-atif.ts";
 
 type Fields<T extends "RunStarted" | "StepObserved" | "StepActed"> = Omit<EventOf<T>, "type" | "runId">;
 
-export interface WholeStep extends Omit<Fields<"StepObserved">, "previousStepId" | "imported"> {
+export interface WholeStep
+  extends Omit<Fields<"StepObserved">, "previousStepId" | "imported" | "traceparent"> {
   action: Omit<Fields<"StepActed">, "stepId" | "error"> | null;
 }
 

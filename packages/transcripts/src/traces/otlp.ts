@@ -69,8 +69,24 @@ const ExportRequest = z.object({
   ),
 });
 
+export class TooManyItems extends OnbookError {
+  constructor(limit: number) {
+    super(`The request has over ${limit} spans, attributes and events.`);
+  }
+}
+
+/** How many items the lists in a value have, at any depth. */
+function itemsIn(value: unknown): number {
+  if (typeof value !== "object" || value === null || value instanceof Uint8Array) return 0;
+  return Object.values(value).reduce(
+    (sum, item) => sum + itemsIn(item),
+    Array.isArray(value) ? value.length : 0,
+  );
+}
+
 /** The spans of an OTLP `ExportTraceServiceRequest`. Throws a `ZodError` or an `OnbookError` for anything else. */
-export function spansIn(request: unknown): Span[] {
+export function spansIn(request: unknown, maxItems?: number): Span[] {
+  if (maxItems && itemsIn(request) > maxItems) throw new TooManyItems(maxItems);
   return ExportRequest.parse(request).resourceSpans.flatMap(({ resource, scopeSpans }) =>
     scopeSpans.flatMap(({ scope, spans }) =>
       spans.map((span) => ({

@@ -1,6 +1,7 @@
 import { OnbookError } from "@onbook/service";
 import protobuf from "protobufjs";
 import type { Fields } from "../api/json.ts";
+import { TooManyItems } from "./otlp.ts";
 
 /** The fields of OTLP's trace messages that Onbook reads or writes, with the numbers that opentelemetry-proto v1 gives them. */
 const SCHEMA = `syntax = "proto3";
@@ -33,6 +34,9 @@ const SCHEMA = `syntax = "proto3";
 
 type MessageName = "Request" | "Response" | "Status";
 
+/** An attribute has a length for itself, its key, its value and that value's text. */
+const LENGTHS_PER_ITEM = 4;
+
 let root: protobuf.Root | undefined;
 
 function typeOf(name: MessageName): protobuf.Type {
@@ -41,11 +45,24 @@ function typeOf(name: MessageName): protobuf.Type {
 }
 
 /** A protobuf message in the shape that it has in OTLP's JSON, except that ids are bytes. */
-export function decodeOtlp(name: MessageName, bytes: Uint8Array): Fields {
+export function decodeOtlp(
+  name: MessageName,
+  bytes: Uint8Array,
+  maxItems = Number.POSITIVE_INFINITY,
+): Fields {
   const type = typeOf(name);
+  // Every nested message has a length, so counting the lengths stops a flood of empty ones before it fills the memory.
+  const reader = protobuf.Reader.create(bytes);
+  const readLength = reader.uint32.bind(reader);
+  let lengthsLeft = maxItems * LENGTHS_PER_ITEM;
+  reader.uint32 = (): number => {
+    if (--lengthsLeft < 0) throw new TooManyItems(maxItems);
+    return readLength();
+  };
   try {
-    return type.toObject(type.decode(bytes), { longs: String });
-  } catch {
+    return type.toObject(type.decode(reader), { longs: String });
+  } catch (error) {
+    if (error instanceof TooManyItems) throw error;
     throw new OnbookError("this is not OTLP protobuf, or it is cut short or nested too deeply.");
   }
 }

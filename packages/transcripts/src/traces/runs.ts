@@ -7,6 +7,7 @@ import { idFrom } from "../files/recording.ts";
 import { hashOf } from "../ids.ts";
 import type { TracedCall } from "./calls.ts";
 import { type HashedStep, historyOf, randomCallIds } from "./history.ts";
+import { traceparentIn } from "./traceparent.ts";
 
 export type TraceEvent = EventOf<"RunStarted" | "StepObserved" | "StepActed">;
 
@@ -70,6 +71,7 @@ export class TracedRuns {
   eventsOf(placed: PlacedCall): TraceEvent[] {
     const { runId, call, history } = placed;
     const at = call.span.start;
+    const traceparent = traceparentIn(`00-${call.span.traceId}-${call.span.spanId}-01`);
     const ids = history.map(({ before }) => hashOf(runId, before));
     const first = this.#firstNewStep(placed);
     const events: TraceEvent[] = [];
@@ -88,7 +90,14 @@ export class TracedRuns {
         const observation = markFailures(reported, history[index - 1]?.action ?? null, this.#failurePatterns);
         const model = call.requestedModel;
         events.push(
-          makeEvent("StepObserved", { ...step, previousStepId, observation, model, imported: true }),
+          makeEvent("StepObserved", {
+            ...step,
+            previousStepId,
+            observation,
+            model,
+            imported: true,
+            traceparent,
+          }),
         );
       }
       const said = {

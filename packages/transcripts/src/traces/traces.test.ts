@@ -25,7 +25,7 @@ function runsFrom(requests, forgets = false) {
       const placed = traced.place(call);
       for (const event of placed ? traced.eventsOf(placed) : []) {
         expect(flawIn(event)).toBeNull();
-        const { type, runId, at, ...rest } = event;
+        const { type, runId, at, traceparent: _, ...rest } = event;
         if (type === "RunStarted") runs[runId] ??= { ...rest, steps: [] };
         const step = runs[runId].steps.find(({ id }) => id === event.stepId);
         if (type === "StepObserved" && !step) runs[runId].steps.push({ id: event.stepId, ...rest });

@@ -51,7 +51,17 @@ export const runs = defineCommand({
       printTable(
         ["RUN", "STATE", "STEPS", "REMINDED", "SILENT", "SKIPPED", "FAILED", "MEMORY", "TASK"],
         found.map((run) => [
-          ...[run.id, run.imported ? "imported" : run.endedAt ? "ended" : "live", run.observed],
+          ...[
+            run.id,
+            run.origin === "trace"
+              ? "observed only"
+              : run.imported
+                ? "imported"
+                : run.endedAt
+                  ? "ended"
+                  : "live",
+            run.observed,
+          ],
           ...[
             run.reminded,
             run.silent,

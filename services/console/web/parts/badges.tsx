@@ -34,7 +34,13 @@ export function RunBadges({ run }: { run: Shape<"runSummary"> }): ReactNode {
           {reason.replace("-", " ")}
         </Badge>
       ))}
-      {run.attention.length === 0 && <Badge color={state === "live" ? "teal" : "gray"}>{state}</Badge>}
+      {run.origin === "trace" ? (
+        <Badge color="gray" title="Known from OpenTelemetry traces. No reminder reaches its agent.">
+          observed only
+        </Badge>
+      ) : (
+        run.attention.length === 0 && <Badge color={state === "live" ? "teal" : "gray"}>{state}</Badge>
+      )}
       {run.muted && <Badge color="yellow">muted</Badge>}
     </Group>
   );

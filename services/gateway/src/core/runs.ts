@@ -1,6 +1,6 @@
 import { type FailurePatterns, markFailures } from "@onbook/memory/failure";
 import { type Drafts, makeEvent, type OnbookEvent, type StepActed, type StepObserved } from "@onbook/schemas";
-import { fitEvent, type Secret } from "@onbook/transcripts";
+import { fitEvent, type Secret, type TraceEvent } from "@onbook/transcripts";
 import type { Outbox } from "../record/outbox.ts";
 import { actionHash, RECENT_ACTIONS } from "../remind/cue.ts";
 
@@ -142,6 +142,11 @@ export class Runs {
 
   score(run: ActiveRun, draft: Draft<"OutcomeReported">): void {
     this.#publish(run, makeEvent("OutcomeReported", { at: this.#now(), ...draft, runId: run.id }), []);
+  }
+
+  /** A run from traces gets no reminder, so it is never among the active ones. */
+  publishTraced(event: TraceEvent): void {
+    this.#outbox.send(fitEvent(event, this.#secrets));
   }
 
   #publish(run: ActiveRun, event: OnbookEvent, keys: readonly Secret[]): void {

@@ -69,7 +69,7 @@ export function addApi(scope: FastifyInstance, { core, steps, callerOf, signalOf
       const stepId = body.id?.toString() ?? nameStep(run, later, reply);
       return steps.take(
         run,
-        { stepId, labels: { ...caller.labels, ...body.labels } },
+        { stepId, labels: { ...caller.labels, ...body.labels }, traceparent: caller.traceparent },
         () => (steps.positions.of(run).newest ? later : reportOf(body, true)),
         { placement: "api", signal, wait: body.wait ?? undefined },
       );

@@ -157,7 +157,11 @@ export class Hooks {
     const taskKey = hook.agent_id ? null : caller.taskKey;
     const { stepId, reminder } = await this.#steps.take(
       run,
-      { stepId: hashOf(run.id, JSON.stringify(identity)), labels: caller.labels },
+      {
+        stepId: hashOf(run.id, JSON.stringify(identity)),
+        labels: caller.labels,
+        traceparent: caller.traceparent,
+      },
       () => {
         const summary = this.#summaries.get(this.#summaryKey(run));
         this.#summaries.delete(this.#summaryKey(run));

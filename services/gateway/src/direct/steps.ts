@@ -52,7 +52,7 @@ export class Steps {
    */
   async take(
     run: ActiveRun,
-    known: { stepId: string; labels: Record<string, string> },
+    known: { stepId: string; labels: Record<string, string>; traceparent: string | null },
     describe: () => Omit<ReportedStep, "stepId">,
     options: AnswerOptions,
   ): Promise<StepAnswer> {
@@ -73,7 +73,7 @@ export class Steps {
     // Two copies of a request may both have got this far.
     if (!wasSeen && !run.steps.has(stepId)) {
       if (!position.newest || hasNewLabel) core.runs.start(run, position.labels, () => report.opening);
-      step = this.#publish(run, report);
+      step = this.#publish(run, report, known.traceparent);
       await positions.save(run);
     }
     return this.#answer(run, stepId, mode, {
@@ -144,7 +144,11 @@ export class Steps {
     return true;
   }
 
-  #publish(run: ActiveRun, { stepId, opening, action, observation, compaction }: ReportedStep): StepObserved {
+  #publish(
+    run: ActiveRun,
+    { stepId, opening, action, observation, compaction }: ReportedStep,
+    traceparent: string | null,
+  ): StepObserved {
     const position = this.positions.of(run);
     // An action needs a step to answer, so a run that is first heard of after one begins with its task.
     if (action && !position.newest) {
@@ -152,14 +156,19 @@ export class Steps {
     }
     if (action) this.#continueAfterStop(run, action);
     if (action && position.newest) this.#act(run, position.newest.stepId, action);
-    return this.#observe(run, stepId, observation, compaction);
+    return this.#observe(run, stepId, observation, { compaction, traceparent });
   }
 
   /** Publishes a step after the newest, and makes it the newest. */
-  #observe(run: ActiveRun, stepId: string, observation: ObservationPart[], compaction = false): StepObserved {
+  #observe(
+    run: ActiveRun,
+    stepId: string,
+    observation: ObservationPart[],
+    about: Partial<Pick<StepObserved, "compaction" | "traceparent">> = {},
+  ): StepObserved {
     const previousStepId = this.positions.of(run).newest?.stepId ?? null;
     const at = this.positions.advance(run, stepId);
-    return this.#core.runs.observe(run, { at, stepId, previousStepId, observation, compaction });
+    return this.#core.runs.observe(run, { at, stepId, previousStepId, observation, ...about });
   }
 
   #act(run: ActiveRun, stepId: string, action: Action): void {

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import type { IncomingHttpHeaders } from "node:http";
 import { FLEET, isUsableId, MAX_ID_LENGTH } from "@onbook/schemas";
 import { label, splitLabel } from "@onbook/service";
-import { hashOf } from "@onbook/transcripts";
+import { hashOf, traceparentIn } from "@onbook/transcripts";
 import type { CallKind } from "../adapters/adapter.ts";
 import { HttpError } from "../http-error.ts";
 
@@ -15,6 +15,7 @@ export interface Caller {
   labels: Record<string, string>;
   kind: CallKind | null;
   isClaudeCode: boolean;
+  traceparent: string | null;
   /** The provider's key, to be masked if the agent prints it. */
   keys: string[];
 }
@@ -48,6 +49,7 @@ export function readCaller(headers: IncomingHttpHeaders, owner: string | null, k
     labels: labelsIn(utf8(text("x-onbook-labels"))),
     kind: ownKind(text("x-onbook-call")) ?? clientKind(text),
     isClaudeCode: session !== "",
+    traceparent: traceparentIn(text("traceparent")),
     keys: keys.filter((key) => key.length >= MIN_KEY_LENGTH),
   };
 }

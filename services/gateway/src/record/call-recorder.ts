@@ -174,7 +174,8 @@ export class CallRecorder {
     this.#core.runs.start(run, labels, () => ({ ...opening, task: task(), policy: policyOf(call) }), keys);
 
     const { previousAction, ...step } = withHostedResults(run, this.#placeIn(run));
-    return this.#core.runs.observe(run, { ...step, at, model }, keys, previousAction);
+    const { traceparent } = call;
+    return this.#core.runs.observe(run, { ...step, at, model, traceparent }, keys, previousAction);
   }
 
   #placeIn(run: ActiveRun): PlacedStep {

@@ -1,0 +1,77 @@
+import { failurePatterns } from "@onbook/memory/failure";
+import { readTracedRun } from "@onbook/store";
+import { callsIn, type PlacedCall, type Span, TracedRuns, UnreadCalls } from "@onbook/transcripts";
+import { LRUCache } from "lru-cache";
+import type { Core } from "../core/core.ts";
+import type { Caller } from "../read/caller.ts";
+
+const WARN_EVERY_MS = 60_000;
+const MAX_RUNS = 50_000;
+
+/** Publishes the steps that spans describe. Their runs are only observed: no reminder is kept for them. */
+export class TraceRecorder {
+  readonly #core: Core;
+  readonly #byOwner = new Map<string | null, TracedRuns>();
+  /** Who sends each run that is known to come from traces, and its first labels, which decide its mode. */
+  readonly #runs = new LRUCache<string, { owner: string | null; labels: Record<string, string> }>({
+    maxSize: MAX_RUNS,
+    sizeCalculation: () => 1,
+  });
+  #quietUntil = 0;
+
+  constructor(core: Core) {
+    this.#core = core;
+  }
+
+  /** Says how many model calls it could not take, and why. Null if it took all. */
+  async record(
+    spans: readonly Span[],
+    { owner, labels: given }: Caller,
+  ): Promise<{ count: number; message: string } | null> {
+    const core = this.#core;
+    const traced = this.#byOwner.get(owner) ?? new TracedRuns(owner ?? "", failurePatterns(core.settings));
+    this.#byOwner.set(owner, traced);
+    const unread = new UnreadCalls();
+    const taken: string[] = [];
+    for (const call of callsIn(spans, unread)) {
+      const placed = traced.place({ ...call, labels: { ...call.labels, ...given } });
+      if (!placed) continue;
+      const { runId } = placed;
+      const labels = { ...placed.call.labels, ...this.#runs.get(runId)?.labels };
+      if ((await core.mode(labels)) === "off") continue;
+      if (taken.at(-1) === runId || !(await this.#mayAddTo(placed, traced, owner))) {
+        taken.push(runId);
+        continue;
+      }
+      this.#runs.set(runId, { owner, labels });
+      for (const event of traced.eventsOf(placed))
+        core.runs.publishTraced(event.type === "RunStarted" ? { ...event, owner } : event);
+    }
+
+    const count = unread.count + taken.length;
+    if (count === 0) return null;
+    const conflict =
+      taken[0] && `The run id ${taken[0]} is another caller's, or its steps already reach Onbook another way`;
+    const message = `${[unread.message, conflict].filter(Boolean).join(". ")}.`;
+    core.metrics.unparsed.inc({ side: "request" }, unread.count);
+    // Most SDKs show a partial success only at their debug level.
+    if (core.context.now() >= this.#quietUntil) {
+      this.#quietUntil = core.context.now() + WARN_EVERY_MS;
+      core.context.logger.warn(`Some traces were not recorded. ${message}`);
+    }
+    return { count, message };
+  }
+
+  /** Also tells `traced` of the steps that other gateways have recorded, where the call follows one that it has not seen. */
+  async #mayAddTo(placed: PlacedCall, traced: TracedRuns, owner: string | null): Promise<boolean> {
+    const { runId } = placed;
+    const known = this.#runs.get(runId);
+    if (known && (known.owner !== owner || traced.knowsHistoryOf(placed))) return known.owner === owner;
+    // A step from a trace would turn a live run into backlog, and stop its reminders.
+    if (!known && this.#core.runs.get(runId)?.steps.size) return false;
+    const stored = (await this.#core.tables.ask((sql) => readTracedRun(sql, runId)))?.value;
+    if (stored && (stored.origin !== "trace" || stored.owner !== owner)) return false;
+    for (const { id, acted } of stored?.steps ?? []) traced.remember(id, acted);
+    return true;
+  }
+}
