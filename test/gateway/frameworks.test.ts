@@ -148,6 +148,30 @@ test.each([
   },
 );
 
+test("a handoff changes the policy from its step on, at any gateway, and the clock does not", async () => {
+  const { gateway, another } = await rig.given(working);
+  const [one, other] = [gateway.url, (await another()).url];
+  const agent = new Agent("responses", "");
+  for (const [url, instructions] of [
+    [one, "Route it. It is 10:00:01."],
+    [one, "Route it. It is 10:00:02."],
+    [other, "Refund at most 50."],
+    [other, "Refund at most 50."],
+    [one, "Route it. It is 10:00:03."],
+  ] as const) {
+    Object.assign(agent, { url }).fields.instructions = instructions;
+    await agent.say(randomUUID());
+  }
+  const steps = await stepsOfOneRun(gateway);
+  expect(steps.map((step) => step.policy)).toEqual([
+    null,
+    null,
+    "Refund at most 50.",
+    null,
+    "Route it. It is 10:00:03.",
+  ]);
+});
+
 test("a result is judged with its call, its flag and the user's patterns, and only a failure is held", async () => {
   const patterns = { failurePattern: ["^DECLINED"], successPattern: ["exists already"], wait: "cue" };
   const commands = ["tail -2 old.log", "./report", "./pay", "./add", "curl pay", "true"];

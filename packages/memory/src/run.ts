@@ -19,6 +19,8 @@ export interface Step {
   number: number;
   observation: ObservationPart[];
   compaction: boolean;
+  /** Standing instructions that replace the run's own, from this step on. */
+  policy?: string | null;
   /** Null for the newest step, whose call has not been made yet, and where a reply was never seen. */
   action: Action | null;
   /** On a step that was shrunk to its gist: the step as it was, while there is room to keep it for checks. */

@@ -15,6 +15,7 @@ export * from "./read/arms.ts";
 export * from "./read/bank.ts";
 export * from "./read/checks.ts";
 export * from "./read/claimed.ts";
+export * from "./read/clients.ts";
 export * from "./read/coaching.ts";
 export * from "./read/dead-letters.ts";
 export * from "./read/differences.ts";

@@ -21,6 +21,8 @@ export interface RelayedReply {
   depth: number;
   /** Whether the request went out while the ledger could not be read. */
   sentWithoutLedger: boolean;
+  /** Of the instructions in force. Null in the rows of 0.1.0. */
+  policyHash: string | null;
   at: number;
 }
 
@@ -143,16 +145,25 @@ export function findLedgerEntries(sql: Sql, replyKeys: readonly string[]): Promi
 export async function saveReplies(sql: Sql, replies: readonly RelayedReply[]): Promise<void> {
   await sql.query(
     `insert into replies
-     select handle, run_id, step_id, previous_step_id, depth, blind, to_timestamp(at / 1000)
-     from unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::integer[], $6::boolean[], $7::float8[])
-       as reply (handle, run_id, step_id, previous_step_id, depth, blind, at)
+     select handle, run_id, step_id, previous_step_id, depth, blind, to_timestamp(at / 1000), policy_hash
+     from unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::integer[], $6::boolean[], $7::float8[], $8::text[])
+       as reply (handle, run_id, step_id, previous_step_id, depth, blind, at, policy_hash)
      on conflict do nothing`,
-    columns(replies, ["lookupKey", "runId", "stepId", "previousStepId", "depth", "sentWithoutLedger", "at"]),
+    columns(replies, [
+      "lookupKey",
+      "runId",
+      "stepId",
+      "previousStepId",
+      "depth",
+      "sentWithoutLedger",
+      "at",
+      "policyHash",
+    ]),
   );
 }
 
 const REPLY = `handle as "lookupKey", run_id as "runId", step_id as "stepId", previous_step_id as "previousStepId",
-  depth, blind as "sentWithoutLedger", (extract(epoch from at) * 1000)::float8 as at`;
+  depth, blind as "sentWithoutLedger", policy_hash as "policyHash", (extract(epoch from at) * 1000)::float8 as at`;
 
 /** The run's own replies among these, and its newest ones. */
 export function findRepliesOfRun(

@@ -191,6 +191,7 @@ export interface Drafts {
     compaction?: boolean;
     imported?: boolean;
     traceparent?: null | string;
+    policy?: null | string;
   };
   EntryDeleted: {
     runId: string;

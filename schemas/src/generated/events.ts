@@ -323,6 +323,8 @@ export interface StepObserved {
   imported: boolean;
   /** The W3C trace context that the agent sent with the step, if any. */
   traceparent: null | string;
+  /** The agent's standing instructions from this step on, as after a handoff. Null if they have not changed. */
+  policy: null | string;
 }
 
 /** An entry was removed from the bank. */

@@ -65,13 +65,25 @@ function fold(before: Window, seen: SeenInRun, { offset, event }: StepsRecord): 
 
   const { stepId: id, observation, compaction, imported, traceparent } = event;
   const number = folded.run.observed;
+  const policy = event.policy ?? window.steps.at(-1)?.policy ?? null;
   const action = seen.earlyActions.findLast((early) => early.stepId === id)?.action ?? null;
   return {
     ...window,
     target: imported ? number : window.target,
     steps: [
       ...window.steps,
-      { number, id, offset, late: folded.late, imported, traceparent, observation, compaction, action },
+      {
+        number,
+        id,
+        offset,
+        late: folded.late,
+        policy,
+        imported,
+        traceparent,
+        observation,
+        compaction,
+        action,
+      },
     ],
     seen: {
       ...seen,

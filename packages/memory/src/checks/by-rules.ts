@@ -73,6 +73,7 @@ function everythingSeen({ run, steps }: View, { tools }: Proposal): string | nul
   const all = [
     run.task,
     run.policy ?? "",
+    ...new Set(steps.map((step) => step.policy ?? "")),
     ...tools.map((tool) => tool.description + tool.parameters),
     ...texts,
   ];

@@ -18,7 +18,7 @@ const FRAMEWORK_OPENING = anyOf(
 
 /** The advice with which PydanticAI, LangGraph and smolagents close a failed result. */
 const FRAMEWORK_ADVICE =
-  /^ ?(?:Fix the errors and try again\.|Please fix (?:your mistakes|the error and try again)\.|Now let's retry: )/m;
+  /^ ?(?:Fix the errors and try again\.|Please fix (?:your mistakes|the error and try again)\.|Please try again or use another tool|Now let's retry: )/m;
 
 /** A failed result without the advice to try again, which frameworks give whatever the error is. */
 export function withoutAdvice(text: string): string {

@@ -4,7 +4,7 @@ import type { Proposal } from "../checks/proposal.ts";
 import type { Method } from "../method.ts";
 import type { Phase } from "../settings.ts";
 import { turnsOf } from "../steps/turn.ts";
-import { firstNeeded, lastStep, windowStart } from "../steps/window.ts";
+import { firstNeeded, lastStep, policyInForce, windowStart } from "../steps/window.ts";
 import { bankRoom, consolidation, renderBank } from "./bank.ts";
 import { checkSections } from "./check.ts";
 import { framed } from "./frame.ts";
@@ -102,7 +102,7 @@ function closing(draft: Draft, window: string[]): string {
 /** What changes least comes first, and each step is a block, so that a review pays only for what is new. */
 function leanLayout(draft: Draft): Block[] {
   const { method, view, passages, phase } = draft;
-  const { policy } = view.run;
+  const policy = policyInForce(view);
   const last = lastStep(view);
   const window = windowOf(draft);
   const first = passages[0]?.number ?? last;

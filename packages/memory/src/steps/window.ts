@@ -18,6 +18,11 @@ export function lastStep(view: View): number {
   return view.steps.at(-1)?.number ?? 0;
 }
 
+/** The standing instructions in force at the newest step. They change when one agent hands over to another. */
+export function policyInForce({ run, steps }: View): string | null {
+  return steps.findLast((step) => typeof step.policy === "string")?.policy ?? run.policy;
+}
+
 /** The oldest step that is in the window or still unread. */
 export function firstNeeded(method: Method, last: number, read: number): number {
   return Math.max(1, Math.min(last - method.window + 1, read + 1));

@@ -106,6 +106,7 @@ export class StepsFold {
       log_offset: offset,
       model: event.model,
       compaction: event.compaction,
+      policy: event.policy,
       imported: event.imported,
       traceparent: event.traceparent,
       observation: event.observation,

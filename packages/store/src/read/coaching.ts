@@ -83,10 +83,12 @@ const ACTION = "json_build_object('text', a.text, 'reasoning', a.reasoning, 'too
 /** After a rebuild under a retention, a run's first step may have any number. */
 const READ_SNAPSHOT = prepared(`
   select ${Object.keys(newRun("", 0, 0)).map((column) => `r.${column}`)}, b.settings, coalesce(b.target, 0) as target,
+    (select policy from steps where run_id = $1 and number <= page.covered - $4 and policy is not null
+     order by number desc limit 1) as "policyBefore",
     page.covered,
     (select coalesce(json_agg(json_build_object(
         'number', s.number, 'id', s.id, 'offset', s.log_offset, 'late', s.late, 'compaction', s.compaction,
-        'imported', s.imported, 'traceparent', s.traceparent, 'observation', s.observation,
+        'imported', s.imported, 'policy', s.policy, 'traceparent', s.traceparent, 'observation', s.observation,
         'action', case when a.id is not null then ${ACTION} end) order by s.number), '[]')
      from steps s ${ACTION_OF_STEP} where s.run_id = $1 and s.number > page.covered - $4 and s.number <= last) as page,
     case when $2 = 'live' and coalesce(r.observed, 0) <= last then json_build_object(
@@ -116,6 +118,7 @@ const READ_PROGRESS = prepared(`
 type SnapshotRow = RunRow &
   Pick<RunSnapshot, "target" | "settings" | "seen"> & {
     page: LoggedStep[];
+    policyBefore: string | null;
     covered: number;
   };
 
@@ -141,7 +144,9 @@ export function readCoachedRun(
       first ? select<ReviewProgress>(sql, READ_PROGRESS, [runId, generation]) : [],
       first ? readBank(sql, runId, generation) : null,
     ]);
-    const { page, seen, target, settings, covered, ...stored } = row as SnapshotRow;
+    const { page, policyBefore, seen, target, settings, covered, ...stored } = row as SnapshotRow;
+    // A coach lets go of old steps, so each carries the policy in force.
+    for (const [index, step] of page.entries()) step.policy ??= page[index - 1]?.policy ?? policyBefore;
     // A retention can take all of a run's records and leave its verdicts. Its next step is numbered after those.
     const run = stored.id === null ? { ...newRun(runId, partition, 0), observed: covered } : stored;
     const next = offsets["agent.steps"]?.[partition] ?? 0;

@@ -34,7 +34,7 @@ export async function readWholeRun<Run>(sql: Sql, runId: string, generation: str
        case when r.ended_at is not null
          then json_build_object('at', ${ms("r.ended_at")}, 'reason', r.end_reason) end as ended,
        (select coalesce(json_agg(json_build_object(
-          'stepId', s.id, 'at', ${ms("s.at")}, 'model', s.model, 'compaction', s.compaction,
+          'stepId', s.id, 'at', ${ms("s.at")}, 'model', s.model, 'compaction', s.compaction, 'policy', s.policy,
           'observation', s.observation, 'action', case when a.id is not null then json_build_object(
             'actionId', a.id, 'at', ${ms("a.at")}, 'text', a.text, 'reasoning', a.reasoning, 'toolCalls', a.tool_calls,
             'model', a.model, 'replyId', a.reply_id, 'usage', a.usage, 'costUsd', a.cost_usd,

@@ -1,8 +1,10 @@
 import type { Sql } from "../database.ts";
 import { select } from "../values.ts";
+import { type LabelFilter, matching } from "./filter.ts";
 import type { Offsets } from "./offsets.ts";
 
 const UNDEFINED_TABLE = "42P01";
+const LATEST_RUNS = 3;
 
 /** The analytics service owns these tables, and dropping them is how it is made to start over. */
 function found<Row>(sql: Sql, text: string, parameters?: unknown[]): Promise<Row[]> {
@@ -30,20 +32,44 @@ export interface RecurringFailure {
   reminded: number;
   delivered: number;
   cameBack: number;
+  /** The last few runs that met it, the latest first. */
+  latestRuns: string[];
 }
 
-/** The failures met by the most runs first. */
+/** A condition on a table's `run_id`. Its values are added to `parameters`. */
+function ofRunsWith(labels: LabelFilter, parameters: unknown[]): string {
+  if (Object.keys(labels).length === 0) return "true";
+  return `run_id in (select id from run_summaries where ${matching({ labels }, parameters)})`;
+}
+
+/** The failures that the fleet has met more than once, those of the most runs first. Counts are of runs with the labels. */
 export function readFailures(
   sql: Sql,
+  labels: LabelFilter,
   limit: number,
   after?: [runs: number, id: string],
 ): Promise<RecurringFailure[]> {
+  const parameters: unknown[] = [limit, ...(after ?? [])];
+  const isChosen = ofRunsWith(labels, parameters);
+  // The sums over the whole fleet are kept ready.
+  const sums =
+    Object.keys(labels).length === 0
+      ? "select id, tool, pattern, runs, occurrences, last_at from analytics_failures where occurrences > 1"
+      : `select f.id, tool, pattern, count(*)::int as runs, sum(r.occurrences) as occurrences, max(r.last_at) as last_at
+         from analytics_run_failures r join analytics_failures f on f.id = failure_id
+         where f.occurrences > 1 and ${isChosen} group by f.id`;
   return found(
     sql,
-    `select failure_id as id, tool, pattern, runs, occurrences, last_at, reminded, delivered, came_back from bi_failures
-     where occurrences > 1 ${after ? "and (runs, failure_id) < ($2::int, $3)" : ""}
-     order by runs desc, failure_id desc limit $1`,
-    [limit, ...(after ?? [])],
+    `select page.*, reminders.*, array(
+       select run_id from analytics_run_failures where failure_id = page.id and ${isChosen}
+       order by last_at desc, run_id desc limit ${LATEST_RUNS}) as latest_runs
+     from (select * from (${sums}) sums ${after ? "where (runs, id) < ($2::int, $3)" : ""}
+           order by runs desc, id desc limit $1) page,
+       lateral (select count(*) as reminded, count(delivered_step_id) as delivered,
+                  count(came_back_step) filter (where delivered_step_id is not null) as came_back
+                from analytics_reminders where failure_id = page.id and ${isChosen}) reminders
+     order by runs desc, id desc`,
+    parameters,
   );
 }
 
@@ -61,15 +87,18 @@ export interface FailureInRun {
 export function readRunsWithFailure(
   sql: Sql,
   id: string,
+  labels: LabelFilter,
   limit: number,
   after?: [string, string],
 ): Promise<FailureInRun[]> {
+  const parameters: unknown[] = [id, limit, ...(after ?? [])];
   return found(
     sql,
     `select run_id, (select title from runs where id = run_id), call, error, occurrences, first_step, last_at
      from bi_run_failures where failure_id = $1 ${after ? "and (last_at, run_id) < ($3::timestamptz, $4)" : ""}
+       and ${ofRunsWith(labels, parameters)}
      order by last_at desc, run_id desc limit $2`,
-    [id, limit, ...(after ?? [])],
+    parameters,
   );
 }
 
@@ -87,14 +116,21 @@ export interface Loop {
 }
 
 /** The latest first. */
-export function readLoops(sql: Sql, limit: number, after?: [string, string, string]): Promise<Loop[]> {
+export function readLoops(
+  sql: Sql,
+  labels: LabelFilter,
+  limit: number,
+  after?: [string, string, string],
+): Promise<Loop[]> {
+  const parameters: unknown[] = [limit, ...(after ?? [])];
   return found(
     sql,
     `select loop_id as id, run_id, (select title from runs where id = run_id), call, error, repeats, first_step,
        last_step, last_at, ongoing
-     from bi_loops ${after ? "where (last_at, run_id, loop_id) < ($2::timestamptz, $3, $4)" : ""}
+     from bi_loops where ${ofRunsWith(labels, parameters)}
+       ${after ? "and (last_at, run_id, loop_id) < ($2::timestamptz, $3, $4)" : ""}
      order by last_at desc, run_id desc, loop_id desc limit $1`,
-    [limit, ...(after ?? [])],
+    parameters,
   );
 }
 

@@ -18,6 +18,7 @@ export interface StoredStep extends Step {
   id: string;
   at: Date;
   model: string | null;
+  policy: string | null;
   imported: boolean;
   late: boolean;
   failed: boolean;
@@ -33,7 +34,7 @@ export const ACTION_OF_STEP = `left join lateral (
 export function readSteps(sql: Sql, runId: string, first: number, last: number): Promise<StoredStep[]> {
   return select(
     sql,
-    `select s.number, s.id, s.at, s.model, s.compaction, s.imported, s.late, s.failed, s.observation,
+    `select s.number, s.id, s.at, s.model, s.compaction, s.policy, s.imported, s.late, s.failed, s.observation,
        case when a.id is not null then json_build_object(
          'at', to_char(a.at at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'), 'text', a.text,
          'reasoning', a.reasoning, 'toolCalls', a.tool_calls, 'model', a.model, 'replyId', a.reply_id,

@@ -25,7 +25,9 @@ const StepExtra = PartExtra.extend({
   /** An ATIF step that is not part of an observation. */
   kind: z.enum(["policy", "reminder", "results"]).optional(),
   /** The steps whose observation is complete after this ATIF step. */
-  observed: z.array(z.object({ id: z.string(), at: time, model: text, compaction: z.boolean() })).default([]),
+  observed: z
+    .array(z.object({ id: z.string(), at: time, model: text, compaction: z.boolean(), policy: text }))
+    .default([]),
   action: z.object({ id: z.string(), reply_id: text, stop_reason: text, latency_ms: whole }).optional(),
 });
 export type RunExtra = z.input<typeof RunExtra>;

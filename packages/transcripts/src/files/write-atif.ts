@@ -100,7 +100,7 @@ function stepsOf(run: WholeRun): AtifStep[] {
   if (run.policy || !run.steps[0]?.observation.length)
     say("system", run.policy ?? "", run.at, { kind: "policy" });
 
-  for (const { stepId: id, at, model, compaction, observation, action } of run.steps) {
+  for (const { stepId: id, at, model, compaction, policy = null, observation, action } of run.steps) {
     const last = steps.at(-1);
     let holder = last?.source === "agent" && !last.extra.onbook.observed ? last : null;
     let calls = new Set(holder?.tool_calls?.map((call) => call.tool_call_id));
@@ -117,7 +117,7 @@ function stepsOf(run: WholeRun): AtifStep[] {
     }
     const closing = (steps.at(-1) as AtifStep).extra.onbook;
     closing.observed ??= [];
-    closing.observed.push({ id, at, model, compaction });
+    closing.observed.push({ id, at, model, compaction, ...(policy !== null && { policy }) });
     for (const text of delivered.get(id) ?? []) say("system", text, at, { kind: "reminder" });
     if (action) Object.assign(say("agent", action.text, action.at, {}), fieldsOfAction(action));
   }

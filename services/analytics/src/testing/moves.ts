@@ -31,6 +31,7 @@ function observed(runId: string, step: number, move?: Move): EventOf<"StepObserv
       model: null,
       compaction: false,
       imported: false,
+      policy: null,
     },
     stepId: `s${step}`,
     previousStepId: move ? `s${step - 1}` : null,

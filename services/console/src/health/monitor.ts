@@ -7,6 +7,7 @@ import {
   readAnalyticsOffsets,
   readCoaches,
   readGateways,
+  readLabelCalls,
   readLoopingRuns,
   readOffsets,
   readReviewing,
@@ -98,17 +99,18 @@ export class Monitor {
   async #read(): Promise<Readings> {
     const { database } = this.#parts;
     const now = this.#parts.now();
-    const [lag, reviewing, outcomes, coaches, gateways, { tokens, usd }] = await Promise.all([
+    const [lag, reviewing, outcomes, coaches, gateways, labels, { tokens, usd }] = await Promise.all([
       this.#lag(),
       readLoopingRuns(database).then((looping) => readReviewing(database, now, looping)),
       readReviewOutcomes(database, now),
       readCoaches(database),
       readGateways(database),
+      readLabelCalls(database, now),
       readSpending(database, now - (now % DAY_MS)),
     ]);
     const { liveRuns, attentionRuns, deadLetters, waitingSince, ...reviews } = reviewing;
     return {
-      ...{ liveRuns, attentionRuns, deadLetters, lag, gateways },
+      ...{ liveRuns, attentionRuns, deadLetters, lag, gateways, labels },
       reviews: { ...reviews, seconds: Math.max(0, now - (waitingSince?.getTime() ?? now)) / 1000 },
       models: modelHealth(outcomes, now),
       coaches: coaches.map(({ description, partitions, inFlight, waiting }) => ({

@@ -29,7 +29,14 @@ const lag = (consumer, seconds) => [{ consumer, topic: "agent.steps", records: 5
 
 function problems({ reviews = {}, ...more }) {
   return problemsIn({
-    ...{ liveRuns: 3, attentionRuns: 0, deadLetters: 0, lag: lag("projector", 1), gateways: [GATEWAY] },
+    ...{
+      liveRuns: 3,
+      attentionRuns: 0,
+      deadLetters: 0,
+      lag: lag("projector", 1),
+      gateways: [GATEWAY],
+      labels: [],
+    },
     coaches: [{ description: [], partitions: [0], inFlight: 4, waiting: 0 }],
     budget: { spent: { tokens: 10, usd: 0.1 }, limit },
     models: [WORKING],

@@ -2,6 +2,7 @@ import { LIVE } from "@onbook/schemas";
 import { oneLine } from "@onbook/service";
 import ms from "ms";
 import type { Problem, Readings } from "../shapes/index.ts";
+import { clientProblems } from "./clients.ts";
 import { fixFor } from "./models.ts";
 
 const CONSUMER_LAG_SECONDS = 30;
@@ -86,6 +87,7 @@ export function problemsIn(readings: Readings): Problem[] {
       );
     }
   }
+  problems.push(...clientProblems(readings.labels));
   if (deadLetters > 0) {
     warn(
       "dead-letters",

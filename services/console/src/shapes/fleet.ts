@@ -77,6 +77,7 @@ export const failure = z.object({
   reminded: count.describe("Reminders about it"),
   delivered: count,
   cameBack: count.describe("Delivered reminders after which it happened again"),
+  latestRuns: z.array(text).describe("The ids of the last three runs that met it"),
 });
 
 const sighting = { runId: text, title: text.nullable(), call: text, firstStep: count, lastAt: time };

@@ -16,6 +16,8 @@ export const problem = z.object({
     "spool",
     "dropped",
     "dead-letters",
+    "unreadable-calls",
+    "one-step-runs",
   ]),
   message: text,
   fix: text,
@@ -75,6 +77,11 @@ export const readings = z.object({
       running: z.boolean(),
     }),
   ),
+  labels: z
+    .array(z.object({ label: text, unreadableCalls: count, runs: count, oneStepRuns: count }))
+    .describe(
+      "Labels with unreadable calls, or mostly one-step runs, in the last ten minutes. Empty stands for none",
+    ),
   budget: z.object({ spent: spending, limit: spending.nullable() }).describe("Of the current UTC day"),
   deadLetters: count.describe("Of the last day and not resent, counted up to 1,000"),
 });

@@ -62,6 +62,7 @@ export const step = z.object({
   at: time,
   model: text.nullable(),
   compaction: z.boolean(),
+  policy: text.nullable().describe("The standing instructions from this step on, if they change here"),
   imported: z.boolean(),
   late: z.boolean(),
   failed: z.boolean(),

@@ -5,12 +5,16 @@ import { runPath, useView, withQuery } from "../address.ts";
 import { type Page, type Shape, useApi } from "../api.ts";
 import { counted, number } from "../format.ts";
 import { Ago, Heading, Hint, Loaded, Pager, Panel } from "../parts/frames.tsx";
+import { LabelFilter } from "../parts/label-filter.tsx";
 
 export function FailuresPage(): ReactNode {
   const chosen = useView().get("failure");
   return (
     <>
       <Heading title="Failures" about="What goes wrong again and again, and whether a reminder ended it." />
+      <Group mb="sm">
+        <LabelFilter />
+      </Group>
       <div className="halves" data-chosen={chosen && ""}>
         <Panel title="Recurring failures">
           <FailureList />
@@ -23,12 +27,13 @@ export function FailuresPage(): ReactNode {
 
 export function FailureList({ brief = false }: { brief?: boolean }): ReactNode {
   const view = useView();
+  const label = view.all("label");
   const page = useApi<Page<"failures", "failure"> & { analysed: boolean }>(
     "/failures",
-    brief ? { limit: 3 } : { limit: 12, cursor: view.get("cursor") },
+    brief ? { label, limit: 3 } : { label, limit: 12, cursor: view.get("cursor") },
   );
   const href = (failure: string): string =>
-    brief ? withQuery("/failures", { failure }) : view.href({ failure, runs: null });
+    brief ? withQuery("/failures", { failure, label }) : view.href({ failure, runs: null });
   return (
     <Loaded query={page}>
       {({ analysed, failures, next }) => (
@@ -39,7 +44,13 @@ export function FailureList({ brief = false }: { brief?: boolean }): ReactNode {
               from the start.
             </Hint>
           )}
-          {analysed && failures.length === 0 && <Hint>No failure has happened twice.</Hint>}
+          {analysed && failures.length === 0 && (
+            <Hint>
+              {label.length > 0
+                ? "No run with these labels has met a recurring failure."
+                : "No failure has happened twice."}
+            </Hint>
+          )}
           <ul className="rows">
             {failures.map((failure) => (
               <li key={failure.id} aria-current={failure.id === view.get("failure")}>
@@ -47,6 +58,7 @@ export function FailureList({ brief = false }: { brief?: boolean }): ReactNode {
                   {failure.pattern || "(no message)"}
                 </Link>
                 <div className="minor">{summaryOf(failure)}</div>
+                {!brief && <LatestRuns {...failure} all={href(failure.id)} />}
               </li>
             ))}
           </ul>
@@ -54,6 +66,19 @@ export function FailureList({ brief = false }: { brief?: boolean }): ReactNode {
         </>
       )}
     </Loaded>
+  );
+}
+
+function LatestRuns({ latestRuns, runs, all }: Shape<"failure"> & { all: string }): ReactNode {
+  return (
+    <Group gap="sm" className="minor">
+      {latestRuns.map((runId) => (
+        <Link key={runId} href={runPath(runId)} className="line mono">
+          {runId}
+        </Link>
+      ))}
+      {runs > latestRuns.length && <Link href={all}>and {number(runs - latestRuns.length)} more</Link>}
+    </Group>
   );
 }
 
@@ -72,6 +97,7 @@ function summaryOf({ tool, occurrences, runs, reminded, delivered, cameBack }: S
 function RunsWith({ failure }: { failure: string }): ReactNode {
   const view = useView();
   const page = useApi<Page<"runs", "failureInRun">>(`/failures/${encodeURIComponent(failure)}/runs`, {
+    label: view.all("label"),
     limit: 10,
     cursor: view.get("runs"),
   });
@@ -102,7 +128,12 @@ function RunsWith({ failure }: { failure: string }): ReactNode {
 }
 
 function Loops(): ReactNode {
-  const page = useApi<Page<"loops", "loop">>("/loops", { limit: 8, cursor: useView().get("loops") });
+  const view = useView();
+  const page = useApi<Page<"loops", "loop">>("/loops", {
+    label: view.all("label"),
+    limit: 8,
+    cursor: view.get("loops"),
+  });
   return (
     <Panel title="Loops">
       <Loaded query={page}>
@@ -146,6 +177,7 @@ function Occurrence({ runId, title, call, error, firstStep, lastAt, badge }: Occ
           <Ago time={lastAt} />
         </span>
       </Group>
+      {title && <div className="line mono minor">{runId}</div>}
       <div className="line mono minor">{call}</div>
       {error && <div className="clamp mono bad">{error}</div>}
     </li>

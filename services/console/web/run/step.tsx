@@ -42,6 +42,11 @@ export function Step({
         {step.late && <Badge color="gray">arrived late</Badge>}
         <span className="minor grow figure">{facts.filter(Boolean).join(" · ")}</span>
       </Group>
+      {step.policy !== null && (
+        <Part name="New policy" kind="system">
+          <Excerpt text={step.policy || "(none)"} lines={2} />
+        </Part>
+      )}
       {step.observation.map((part, index) => (
         <Part
           key={index}

@@ -6,6 +6,7 @@ import { type Context, childController, keepTrying, messageOf, repeat } from "@o
 import { type Database, findIdleRuns, readStoredRun, reportGateway } from "@onbook/store";
 import { Checks } from "../check/checks.ts";
 import { createMetrics, type Metrics } from "../metrics.ts";
+import { UnreadableCalls } from "../read/unreadable.ts";
 import { Outbox } from "../record/outbox.ts";
 import { showsTrouble } from "../remind/cue.ts";
 import { Reminders } from "../remind/reminders.ts";
@@ -27,6 +28,7 @@ const MAX_IDLE_IN_MEMORY_MS = 10 * 60_000;
 /** Everything about runs and reminders that does not depend on how steps arrive: by proxy, hook or API. */
 export class Core {
   readonly metrics: Metrics;
+  readonly unreadable: UnreadableCalls;
   readonly tables: Tables;
   readonly runs: Runs;
   readonly reminders: Reminders;
@@ -52,6 +54,7 @@ export class Core {
     this.draining = this.#stopping.signal;
     this.metrics = createMetrics(context.metrics);
     this.tables = new Tables(connections.database, settings.ledgerDeadline, this.metrics, context);
+    this.unreadable = new UnreadableCalls(this.metrics, this.tables);
     this.#modes = new Modes(this, connections.log);
     // Steps leave only once verdicts are being read, or the first could be missed, and once it is known what is off.
     const log = connections.log.then(async (opened) => {
@@ -72,6 +75,7 @@ export class Core {
     this.metrics.gauge("active_runs", "Runs held in memory.", () => this.runs.size);
 
     this.every(REPORT_MS, () => this.#report());
+    this.every(REPORT_MS, () => this.unreadable.flush());
     this.every(Math.min(settings.idleTime / 2, 10_000), () => this.#sweep());
   }
 

@@ -29,6 +29,7 @@ export interface IdentifiedCall {
 export interface AnsweredStep {
   stepId: string;
   previousStepId: string | null;
+  policyHash: string | null;
   reply: Reply;
   keys: string[];
   entries: LedgerEntry[];
@@ -100,7 +101,7 @@ export class Identifier {
 
   /** Resolves once the agent's next call, at any gateway, can be traced to this run. */
   async remember({ call, history }: IdentifiedCall, runId: string, step: AnsweredStep): Promise<void> {
-    const { stepId, previousStepId, reply } = step;
+    const { stepId, previousStepId, policyHash, reply } = step;
     const { owner, isStored, runId: named } = call;
     const rewritingKeys = keysForRewriting(call, reply);
     const idKey = isStored && reply.id ? replyIdKey(owner, reply.id) : [];
@@ -115,10 +116,18 @@ export class Identifier {
       this.finder.advance(runId, history.newestKeys, newestKeys);
       history.successors.set(previousStepId, stepId);
     }
-    history.last = { stepId, depth, at };
+    history.last = { stepId, depth, at, policyHash };
     history.newestKeys = newestKeys;
     history.order.noteAnswer(stepId);
-    const row = { runId, stepId, previousStepId, depth, sentWithoutLedger: history.sentWithoutLedger, at };
+    const row = {
+      runId,
+      stepId,
+      previousStepId,
+      depth,
+      sentWithoutLedger: history.sentWithoutLedger,
+      policyHash,
+      at,
+    };
     this.#writer.add(keys.map((lookupKey) => ({ ...row, lookupKey })));
     // Otherwise another gateway can do without the row: a header or an earlier reply leads it to the run.
     if (isFirst || (!named && (isStored || rewritingKeys.length > 0))) await this.#writer.flush();

@@ -28,7 +28,7 @@ const KEY_LENGTH = 32;
 /** What the proxy knows of one run's histories. It asks the ledger only about replies that it has not met. */
 export class RunHistory {
   /** The run's newest answered step. */
-  last: { stepId: string; depth: number; at: number } | null = null;
+  last: { stepId: string; depth: number; at: number; policyHash: string | null } | null = null;
   /** The lookup keys of the reply to that step, if this gateway relayed it. */
   newestKeys: string[] = [];
   /** Whether a call went out while the ledger could not be read, so that its thinking was signed without a reminder. */
@@ -119,12 +119,12 @@ export class RunHistory {
       if (isClaimed && this.#known.get(key)?.entries.length === 0) this.#awaitingEntry.add(key);
       else this.#awaitingEntry.delete(key);
     }
-    for (const { lookupKey, stepId, depth, at, sentWithoutLedger } of replies) {
+    for (const { lookupKey, stepId, depth, at, policyHash, sentWithoutLedger } of replies) {
       const known = this.#known.get(lookupKey);
       // A key that is in no history yet stays unknown, or its reminder would never be looked up.
       if (known) known.stepId = stepId;
       else if (lookupKeys.includes(lookupKey)) this.#set(lookupKey, stepId, []);
-      if (at > (this.last?.at ?? 0)) this.last = { stepId, depth, at };
+      if (at > (this.last?.at ?? 0)) this.last = { stepId, depth, at, policyHash };
       this.sentWithoutLedger ||= sentWithoutLedger;
     }
     return true;

@@ -57,7 +57,7 @@ export class CallReader {
       return this.#parse(route, route.adapter, caller, headers, bytes);
     } catch (error) {
       if (error instanceof HttpError) throw error;
-      this.#core.metrics.unparsed.inc({ side: "request" });
+      this.#core.unreadable.add("request", caller.labels);
       return null;
     }
   }

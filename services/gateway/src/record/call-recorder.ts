@@ -6,6 +6,7 @@ import type { Core } from "../core/core.ts";
 import type { ActiveRun } from "../core/runs.ts";
 import type { IdentifiedCall, Identifier } from "../identify/identifier.ts";
 import { resentKey } from "../identify/lookup-keys.ts";
+import { policyChange } from "../identify/policy.ts";
 import type { PlacedStep } from "../identify/step-order.ts";
 import { policyOf } from "../read/call.ts";
 import { keysOf, signatureHash } from "../read/history.ts";
@@ -26,6 +27,7 @@ export class CallRecorder {
   readonly #identified: IdentifiedCall;
   readonly #arrivedAt: number;
   #step: PlacedStep | null = null;
+  #policyHash: string | null = null;
   /** Set if a hook has already recorded this step, under this id. */
   #promptStepId: string | null = null;
 
@@ -78,7 +80,7 @@ export class CallRecorder {
     interruption: string | null,
     reminders: CallReminders,
   ): Promise<void> {
-    const { runs, tables, metrics, context } = this.#core;
+    const { runs, tables, unreadable, context } = this.#core;
     const { call, kind } = this.#identified;
     if (kind !== "turn") {
       const { run } = this.#identified;
@@ -92,7 +94,8 @@ export class CallRecorder {
     this.pendingReplyId = call.isBackground && isUnfinished(reply.stopReason) ? reply.id : null;
     // The call goes on at the provider, even if its stream has broken off.
     if (this.pendingReplyId) reply.error = null;
-    if (reader?.understood === false) metrics.unparsed.inc({ side: "reply" });
+    if (reader?.understood === false)
+      unreadable.add("reply", { ...this.#identified.run?.labels, ...call.labels });
     const action = call.last.action ? joinActions([call.last.action, reply]) : reply;
     const keys = keysOf(call.last.before, action, call.isStored ?? false);
     const { id, usage, stopReason, error } = reply;
@@ -123,6 +126,7 @@ export class CallRecorder {
     const step = {
       stepId,
       previousStepId,
+      policyHash: this.#policyHash,
       reply: { ...reply, ...action },
       keys,
       entries,
@@ -165,17 +169,25 @@ export class CallRecorder {
   }
 
   #observe(run: ActiveRun, forkedFrom: ForkPoint | null): StepObserved {
-    const { call } = this.#identified;
+    const { call, history } = this.#identified;
     const { parentRunId, taskKey, labels, model, last, keys } = call;
     const at = this.#arrivedAt;
+    const policy = policyOf(call);
     // A sub-agent that inherits a history has its own task at the end of it.
     const task = (): string => (parentRunId && taskOf([last])) || taskOf(call.steps);
     const opening = { at, origin: "gateway" as const, parentRunId, taskKey, forkedFrom };
-    this.#core.runs.start(run, labels, () => ({ ...opening, task: task(), policy: policyOf(call) }), keys);
+    this.#core.runs.start(run, labels, () => ({ ...opening, task: task(), policy }), keys);
+    const { hash, changed } = policyChange(policy, call.isDelta, history.last);
+    this.#policyHash = hash;
 
     const { previousAction, ...step } = withHostedResults(run, this.#placeIn(run));
     const { traceparent } = call;
-    return this.#core.runs.observe(run, { ...step, at, model, traceparent }, keys, previousAction);
+    return this.#core.runs.observe(
+      run,
+      { ...step, at, model, traceparent, policy: changed },
+      keys,
+      previousAction,
+    );
   }
 
   #placeIn(run: ActiveRun): PlacedStep {
