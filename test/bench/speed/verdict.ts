@@ -73,5 +73,5 @@ export async function verdict(rig: Rig): Promise<Target[]> {
     "a step",
     subjects.map(({ name, usage, times }) => [name, usage, times.length]),
   );
-  return [atMost(2, "step to verdict: median ms", median(ours.times), median(baseline.times))];
+  return [atMost(1.6, "step to verdict: median ms", median(ours.times), median(baseline.times))];
 }
