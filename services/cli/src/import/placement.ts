@@ -34,6 +34,7 @@ interface Chain {
   digests: readonly (StepDigest | undefined)[];
 }
 
+const LOOK_BACK_STEPS = 20;
 const NO_STEPS: Chain = { marks: [], digests: [] };
 
 /**
@@ -115,19 +116,21 @@ function fitTo(outline: Outline, chain: Chain): Fit {
     copied === 0 ? outline : { marks: outline.marks.slice(copied), digests: outline.digests.slice(copied) };
   const shared = Math.min(own.marks.length, chain.marks.length);
   const parting = own.marks.findIndex((mark, index) => index < shared && mark !== chain.marks[index]);
-  if (parting >= 0) {
-    // When it was last imported, it may have ended at the step before, and been named after that one.
-    return { partings: [parting, parting - 1].flatMap((index) => own.marks[index] ?? []) };
-  }
+  if (parting >= 0) return partingAt(own.marks, parting);
   // A step's id covers neither its own content nor all of the action before it.
   const differing = own.digests.findIndex(
     (digest, index) => !canBeSameStep(digest, chain.digests[index] ?? digest),
   );
-  if (differing >= 0) return { partings: own.marks.slice(differing, differing + 1) };
+  if (differing >= 0) return partingAt(own.marks, differing);
   const [mine = "", theirs] = [own.digests[shared - 1], chain.digests[shared - 1]];
   const isLonger =
     own.marks.length > shared || (shared === chain.marks.length && actionGrew(theirs ?? "", mine));
   return { copied, known: copied + shared, chain: isLonger ? own : chain };
+}
+
+/** An earlier import, of the recording when it was shorter, may have named its run after one of the steps before. */
+function partingAt(marks: readonly number[], index: number): Fit {
+  return { partings: marks.slice(Math.max(0, index - LOOK_BACK_STEPS), index + 1).reverse() };
 }
 
 /** A traced run's id and step ids come from its content, and each file may hold any part of it. */
