@@ -116,6 +116,14 @@ describe("the agent gets the first reply, byte for byte,", () => {
     expect(rig.all("ReminderDelivered")).toEqual([]);
   });
 
+  test("if the second call hangs", async () => {
+    const hangs = () => new Promise(() => {});
+    const script = (seen) => (remindersIn(seen).length > 0 ? hangs() : streaming(first));
+    const { gateway } = await rig.given(script, { waitDeadline: "3s" });
+    expect(await (await ask(gateway.url)).text()).toBe(first);
+    await until(() => expect(resolutions()).toEqual(["released redo-failed"]));
+  });
+
   test("at the deadline, after which an objection expires and a dead coach holds no other reply", async () => {
     const slow = callChunk("SLOW") + DONE;
     const { gateway } = await rig.given(() => streaming(slow), { wait: "cue", waitDeadline: "200ms" });

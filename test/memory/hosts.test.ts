@@ -146,7 +146,7 @@ test("a missing setting is named at the start, and missing credentials at the fi
   });
 });
 
-// The bodies have the form and the wording that each provider's documentation and users' reports give.
+// These bodies follow each provider's error format. They were written for the test, and not captured from a live API.
 const anthropicError = (type, message) => ({ type: "error", error: { type, message } });
 const openAiError = (code, message) => ({ error: { message, type: code, param: null, code } });
 const googleError = (status, message, ...details) => ({ error: { message, status, details } });

@@ -1,5 +1,6 @@
 import type { ServerResponse } from "node:http";
 import { type CheckRule, changedBy, objectionAfterRelease, type Proposal } from "@onbook/memory";
+import { childController } from "@onbook/service";
 import type { Core } from "../core/core.ts";
 import type { ActiveRun } from "../core/runs.ts";
 import type { IdentifiedCall } from "../identify/identifier.ts";
@@ -10,6 +11,9 @@ import { type AgentRequest, send } from "../relay/relay.ts";
 import type { CallReminders } from "../remind/call-reminders.ts";
 import { asReminder, type CheckResult } from "./checks.ts";
 import { definitionsOf } from "./tools.ts";
+
+/** A model thinks longer over an objection, so the second call may take this many times as long as the first. */
+const REDO_PATIENCE = 3;
 
 /** What the earlier stages made of a call. */
 export interface CallStages {
@@ -99,13 +103,12 @@ export class ReplyCheck {
     result: CheckResult,
     objection: string,
   ): Promise<ProviderReply> {
-    const { checks, context } = this.#core;
+    const { checks, context, settings } = this.#core;
     const { reminders, recorder } = this.#stages;
     const obstacle = await reminders.addObjection(run, result.stepId, asReminder(result, objection));
     const sentAt = context.now();
-    const second = obstacle ? null : await send(this.#agent, reminders.rewrite()).catch(() => null);
-    // The second reply is held whole, so that the first is still there if it fails.
-    await second?.hold();
+    const deadlineMs = settings.waitDeadline + REDO_PATIENCE * (sentAt - recorder.sentAt);
+    const second = obstacle ? null : await this.#callAgain(deadlineMs);
     const reply = second?.reader?.reply(null);
     const isOversized = second && second.status < 300 && second.heldBytes > MAX_HELD_BYTES;
     if (second && reply && (!reply.error || isOversized)) {
@@ -127,5 +130,20 @@ export class ReplyCheck {
     checks.resolve(run, result, { resolution: "released", reason, usage: reply?.usage ?? null });
     recorder.sentAt += context.now() - sentAt;
     return first;
+  }
+
+  /** The second reply is held whole, so that the first is still there if it fails or is too slow. */
+  async #callAgain(deadlineMs: number): Promise<ProviderReply | null> {
+    const call = childController(this.#agent.signal);
+    const timer = setTimeout(() => call.abort(), deadlineMs);
+    try {
+      const second = await send({ ...this.#agent, signal: call.signal }, this.#stages.reminders.rewrite());
+      await second.hold();
+      return second;
+    } catch {
+      return null;
+    } finally {
+      clearTimeout(timer);
+    }
   }
 }
