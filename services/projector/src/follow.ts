@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Batch, Log, Subscription } from "@onbook/log";
 import { TOPICS } from "@onbook/schemas";
 import { batcher } from "@onbook/service";
@@ -6,6 +7,8 @@ import { type Database, type Offsets, project, readOffsets, type Stretch } from 
 export interface FollowOptions {
   /** Members share the partitions. Without one, this follower projects them all. */
   group?: string;
+  /** How long records gather before they are written. */
+  lingerMs?: number;
   /** Records from these offsets on are left out. */
   until?: Offsets;
   /** Runs before a batch's offset is stored, so what it does happens at least once. */
@@ -23,9 +26,10 @@ export async function follow(log: Log, database: Database, options: FollowOption
   const positions = Object.fromEntries(
     TOPICS.map((topic) => [topic, new Array<number>(log.partitions).fill(0)]),
   ) as Required<Offsets>;
+  const linger = options.lingerMs ? (): Promise<void> => sleep(options.lingerMs) : undefined;
   // A review's records arrive on three topics at once, and so share a transaction.
   const writers = Array.from({ length: log.partitions }, (_, partition) =>
-    batcher((stretches: Stretch[]) => project(database, partition, stretches)),
+    batcher((stretches: Stretch[]) => project(database, partition, stretches), linger),
   );
   const stored = batcher(() => readOffsets(database));
 
