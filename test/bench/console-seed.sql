@@ -23,6 +23,10 @@ select id, n % 4, 'gateway', 'task-' || n / 3, repeat('Fix the build of service 
   case when n % 100 = 0 then 3 else 0 end, '{}', length * 9000, length * 300
 from plan;
 
+-- One team has two runs in three, and another one in a hundred and one.
+update runs set owner = case when n % 101 = 0 then 'team:small' when n % 30 < 20 then 'team:large' else 'team:other' end
+from plan where plan.id = runs.id;
+
 insert into banks (run_id, generation, partition, covered, read_through, sequence, arm, reminded, silent, skipped,
   last_verdict, tokens, cost_usd)
 select id, 'live', n % 4, length, length, length / 5, (array['selective', 'always', 'off'])[1 + n % 3], length / 20,
@@ -76,6 +80,7 @@ insert into activity
 select seconds, date_bin(seconds * interval '1 second', now(), '2000-01-01Z') - ago * seconds * interval '1 second', measure, partition, 1 + ago % 9
 from (values (60, 2880), (3600, 720)) grain (seconds, buckets), generate_series(0, buckets - 1) ago, generate_series(0, 3) partition,
   unnest(array['steps', 'agentTokens', 'reminded', 'silent', 'skipped', 'delivered', 'calls', 'latencyMs', 'memoryTokens', 'memoryMicroUsd']) measure;
+insert into team_activity select team, activity.* from activity, unnest(array['large', 'small', 'other']) team;
 
 insert into coaches values ('coach', now() + interval '1 day', '{"description": [], "partitions": []}', now() - interval '1 day');
 

@@ -1,4 +1,4 @@
-// Times every call that the console's pages make, over HTTP, on a fleet and on a tenth of it.
+// Times every call that the console's pages make, over HTTP, on a fleet, on a tenth of it, and for two of its teams.
 // Usage: pnpm bench:console POSTGRES_URL [RUNS]
 import { randomBytes } from "node:crypto";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
@@ -14,6 +14,8 @@ if (!url) throw new Error("Usage: pnpm bench:console POSTGRES_URL [RUNS]");
 const SIZES = [Number(count) / 10, Number(count)];
 const NOW = Date.now();
 const [WARM_UPS, SAMPLES, TARGET_MS] = [3, 40, 200];
+const TEAMS = ["large", "small"];
+const tokenOf = (who: string): string => `${who}-0123456789abcdef`;
 
 /** Each call, given a run that differs from sample to sample, so that its rows are not the ones just read. */
 const CALLS: [page: string, path: (run: string) => string][] = [
@@ -79,7 +81,17 @@ async function serve(runs: number, databaseUrl: string): Promise<string> {
   const folder = await mkdtemp(join(tmpdir(), "onbook-bench-"));
   const log = await openEmbeddedLog({ path: join(folder, "log.db"), partitions: 4 }, context);
   cleanUps.push(() => log.close().finally(() => rm(folder, { recursive: true })));
-  const settings = { ...consoleSettings.parse({ consolePort: 0 }), host: "127.0.0.1", token: [], mask: [] };
+  const settings = {
+    ...consoleSettings.parse({
+      consolePort: 0,
+      consoleToken: [tokenOf("fleet")],
+      teamConsole: TEAMS.map((team) => `${team}=${tokenOf(team)}`),
+    }),
+    host: "127.0.0.1",
+    token: [],
+    team: [],
+    mask: [],
+  };
   const running = await startConsole(
     settings,
     { log, database, rebuild: () => Promise.reject(new Error("not here")) },
@@ -89,10 +101,12 @@ async function serve(runs: number, databaseUrl: string): Promise<string> {
   return running.url;
 }
 
-async function time(address: string): Promise<number> {
+async function time(address: string, who = "fleet"): Promise<number> {
   const began = performance.now();
-  const response = await fetch(address);
+  const response = await fetch(address, { headers: { "x-onbook-token": tokenOf(who) } });
   const text = await response.text();
+  // Run 0, the long one, is the small team's.
+  if (response.status === 404 && who === "large" && address.includes("/run-0/")) return Number.NaN;
   if (!response.ok) throw new Error(`${address} answered ${response.status}: ${text}`);
   return performance.now() - began;
 }
@@ -102,26 +116,42 @@ const quantile = (times: number[], share: number): number =>
 
 try {
   const consoles = await Promise.all(SIZES.map((runs) => serve(runs, url)));
-  console.log(
-    `\n| page | call | p95 ms, ${SIZES.join(" runs | p95 ms, ")} runs | ratio of medians |\n|---|---|---|---|---|`,
-  );
+  const largest = SIZES[1] as number;
+  /** A run of the team's, as the seed shares them out. */
+  const runOf = (who: string, runs: number, sample: number): number => {
+    let run = 1 + ((sample * 7919) % (runs - 1));
+    if (who === "small") return run - (run % 101);
+    while (who === "large" && (run % 101 === 0 || run % 30 >= 20)) run = (run + 1) % runs;
+    return run;
+  };
+  const sides = [
+    ...SIZES.map((runs, index) => ({ title: `${runs} runs`, url: consoles[index], runs, who: "fleet" })),
+    ...TEAMS.map((who) => ({ title: `${who} team`, url: consoles[1], runs: largest, who })),
+  ];
+  const columns = [
+    "page",
+    "call",
+    ...sides.map(({ title }) => `p95 ms, ${title}`),
+    "ratio of medians",
+    ...TEAMS.map((who) => `${who} team to fleet`),
+  ];
+  console.log(`\n| ${columns.join(" | ")} |\n${"|---".repeat(columns.length)}|`);
   let slowest = 0;
   for (const [page, path] of CALLS) {
-    const times: [number[], number[]] = [[], []];
-    // The two sizes take turns, so that a busy moment of the machine falls on both.
+    const times = sides.map((): number[] => []);
+    // The sides take turns, so that a busy moment of the machine falls on all.
     for (let sample = -WARM_UPS; sample < SAMPLES; sample++) {
-      for (const [side, runs] of SIZES.entries()) {
-        const took = await time(
-          `${consoles[side]}/api${path(`run-${1 + (((sample + WARM_UPS) * 7919) % (runs - 1))}`)}`,
-        );
+      for (const [side, { url: at, runs, who }] of sides.entries()) {
+        const took = await time(`${at}/api${path(`run-${runOf(who, runs, sample + WARM_UPS)}`)}`, who);
         if (sample >= 0) times[side]?.push(took);
       }
     }
     const p95 = times.map((side) => quantile(side, 0.95));
-    const ratio = quantile(times[1], 0.5) / quantile(times[0], 0.5);
-    slowest = Math.max(slowest, ...p95);
+    const [tenth = 0, fleet = 0, ...teams] = times.map((side) => quantile(side, 0.5));
+    const figures = [...p95, fleet / tenth, ...teams.map((median) => median / fleet)];
+    slowest = Math.max(slowest, ...p95.filter(Number.isFinite));
     console.log(
-      `| ${page} | ${path("ID")} | ${p95.map((ms) => ms.toFixed(1)).join(" | ")} | ${ratio.toFixed(1)} |`,
+      `| ${page} | ${path("ID")} | ${figures.map((figure) => (Number.isNaN(figure) ? "" : figure.toFixed(1))).join(" | ")} |`,
     );
   }
   console.log(`\nThe slowest p95 is ${slowest.toFixed(1)} ms, against a target of ${TARGET_MS} ms.`);

@@ -14,6 +14,7 @@ const VIEWS = {
     model text, labels jsonb, started_at timestamptz, last_at timestamptz, ended_at timestamptz, end_reason text,
     reward float8, muted bool, imported bool, steps int4, failed_steps int4, input_tokens float8, output_tokens float8,
     cost_usd float8, reminders int4, memory_tokens float8, memory_cost_usd float8`,
+  bi_run_teams: "run_id text, team text",
   bi_steps: `run_id text, step int4, step_id text, at timestamptz, model text, compaction bool, failed bool,
     observation jsonb, acted_at timestamptz, text text, reasoning text, tool_calls jsonb, input_tokens int8,
     output_tokens int8, cache_read_tokens int8, cache_write_tokens int8, cost_usd float8, latency_ms int8, stop_reason text`,

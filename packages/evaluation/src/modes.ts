@@ -1,6 +1,8 @@
 export type Mode = "off" | "shadow" | "on";
 
 export interface ModeSwitch {
+  /** Set for a team's own switch. */
+  team?: string | null;
   /** KEY=VALUE, or empty for the fleet. */
   label: string;
   /** Null where the switch was removed. */
@@ -36,4 +38,19 @@ export function quietestModeBetween(
     else own.set(label, mode);
   }
   return quietest([...earlier, inForce()]) ?? "on";
+}
+
+/** The same for a team's run, to which both the fleet's switches and the team's own apply. */
+export function quietestModeOf(
+  switches: readonly ModeSwitch[],
+  run: { team?: string | null; ownLabels: Record<string, string>; startedAt: Date; lastAt: Date },
+): Mode {
+  const setBy = (team: string | null): Mode =>
+    quietestModeBetween(
+      switches.filter((each) => (each.team ?? null) === team),
+      run.ownLabels,
+      run.startedAt,
+      run.lastAt,
+    );
+  return quietest([setBy(null), setBy(run.team ?? null)]) ?? "on";
 }

@@ -91,6 +91,6 @@ export interface MemoryContext {
   now(): number;
   /** For provider keys. */
   env: Record<string, string | undefined>;
-  /** What the whole fleet has spent since midnight UTC, counting every review that `review` has returned. */
-  spentToday(): Spending;
+  /** What the whole fleet, or a team, has spent since midnight UTC, counting every review that `review` has returned. */
+  spentToday(team?: string): Spending;
 }

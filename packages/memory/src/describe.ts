@@ -1,5 +1,6 @@
 import { configuredMethods } from "./fleet.ts";
 import { priceOf } from "./limits/prices.ts";
+import { teamBudgetsOf } from "./limits/team-budgets.ts";
 import { isServed, type Method } from "./method.ts";
 import type { MemorySettings } from "./settings.ts";
 
@@ -39,6 +40,9 @@ export function describe(settings: MemorySettings, method: Method, chosen: boole
       return `runs labelled ${labels.join(" ")}: ${modelOf(own)}, preset ${own.preset}, arm ${own.arm}`;
     }),
     `budget: ${grouped(dailyTokens)} tokens and $${dailyUsd} a day${perRun && `, ${perRun} a run`}`,
+    ...Object.entries(teamBudgetsOf(settings)).map(
+      ([team, { tokens, usd }]) => `budget of team ${team}: ${grouped(tokens)} tokens and $${usd} a day`,
+    ),
     `rate limit: ${grouped(tokensPerMinute)} tokens a minute`,
     ...[...new Set(unpriced)].map(
       (model) =>

@@ -14,6 +14,7 @@ export { createMemoryAgent } from "./create.ts";
 export { type Estimate, estimate } from "./estimate.ts";
 export { type Example, examplesOf } from "./examples.ts";
 export { costOfUsage, dollarsFor, priceOf } from "./limits/prices.ts";
+export { teamBudgetsOf } from "./limits/team-budgets.ts";
 export { pricingOf } from "./pricing.ts";
 export { PASSING_CAUSES, type Reason, type ReasonCode, type Trouble, troubleOf } from "./reasons.ts";
 export { type PastReview, Retracing } from "./retrace.ts";

@@ -5,6 +5,8 @@ export interface RunInfo {
   task: string;
   policy: string | null;
   labels: Record<string, string>;
+  /** The team whose budget its reviews count against. */
+  team?: string | null;
 }
 
 export interface Action {

@@ -168,6 +168,30 @@ export const memorySettings = z.object({
     help: "the fleet's budget for a UTC day, in dollars",
     value: "USD",
   }),
+  teamDailyTokens: setting(
+    z
+      .array(
+        z.string().regex(/^(?:[\w.-]{1,64}|\*)=\d{1,15}$/, "must be NAME=TOKENS, such as payments=5000000"),
+      )
+      .optional(),
+    {
+      help: "one team's budget for a UTC day, in tokens; the name * stands for each team without its own",
+      value: "NAME=TOKENS",
+      repeat: true,
+    },
+  ),
+  teamDailyUsd: setting(
+    z
+      .array(
+        z.string().regex(/^(?:[\w.-]{1,64}|\*)=\d{1,9}(?:\.\d+)?$/, "must be NAME=USD, such as payments=20"),
+      )
+      .optional(),
+    {
+      help: "one team's budget for a UTC day, in dollars; the name * stands for each team without its own",
+      value: "NAME=USD",
+      repeat: true,
+    },
+  ),
   runTokens: setting(wholeNumber(0).optional(), { help: "one run's budget, in tokens", value: "TOKENS" }),
   runUsd: setting(amount.optional(), { help: "one run's budget, in dollars", value: "USD" }),
   tokensPerMinute: setting(wholeNumber(1).prefault(2_000_000), {

@@ -8,6 +8,8 @@ export interface Context {
   logger: Logger;
   metrics: Registry;
   now(): number;
+  /** With a config file: calls back at each edit of it. `readSettings` throws if the edit is bad. */
+  onConfigChange?(listener: (readSettings: () => unknown) => void): void;
 }
 
 export interface Service {

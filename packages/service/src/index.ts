@@ -6,6 +6,8 @@ export * from "./hash.ts";
 export * from "./listener.ts";
 export * from "./pattern.ts";
 export * from "./proxy.ts";
+export * from "./reload.ts";
 export * from "./settings.ts";
+export * from "./teams.ts";
 export * from "./text.ts";
 export * from "./waiting.ts";

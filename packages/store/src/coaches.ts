@@ -11,6 +11,8 @@ export interface CoachReport {
   /** Its start-up lines. */
   description: string[];
   budget: Spending;
+  /** By the team's name, or `*` for each other team. */
+  teamBudgets?: Record<string, Spending>;
   partitions: number[];
   inFlight: number;
   waiting: number;
@@ -20,24 +22,25 @@ export interface CoachReport {
 
 /** Runs of an import or a replay that wait for one cause. */
 export interface BacklogWait {
+  team?: string | null;
   generation: string;
   reasonCode: string;
   reason: string;
   runs: number;
 }
 
-/** One for each generation and code, with the last sentence given for it. */
+/** One for each team, generation and code, with the last sentence given for it. */
 export function sumWaits(waits: BacklogWait[]): BacklogWait[] {
   const sums = new Map<string, BacklogWait>();
   for (const wait of waits) {
-    const key = `${wait.generation}\n${wait.reasonCode}`;
+    const key = `${wait.team}\n${wait.generation}\n${wait.reasonCode}`;
     sums.set(key, { ...wait, runs: wait.runs + (sums.get(key)?.runs ?? 0) });
   }
   return [...sums.values()];
 }
 
 export function backlogWaitsOf(coaches: CoachReport[]): BacklogWait[] {
-  return sumWaits(coaches.flatMap((coach) => coach.backlogWaits ?? []));
+  return sumWaits(coaches.flatMap((coach) => coach.backlogWaits ?? [])).map(({ team: _, ...wait }) => wait);
 }
 
 export const COACH_REPORTS_EVERY_MS = 5000;

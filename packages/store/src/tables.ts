@@ -25,6 +25,9 @@ export const PROJECTED_TABLES: Readonly<Record<string, string>> = {
   ...RUN_TABLES,
   modes: "label",
   mode_switches: "label",
+  token_teams: "team",
+  team_mode_switches: "team",
+  team_activity: "team",
   forgotten: "hash",
   activity: "measure",
 };

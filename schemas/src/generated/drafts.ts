@@ -93,18 +93,22 @@ export interface Drafts {
     commandId: string;
     kind?: shared.EntryKind;
     content: string;
+    operator?: null | string;
   };
   EntryDeleteRequested: {
     runId: string;
     at: number;
     commandId: string;
     entryId: string;
+    operator?: null | string;
   };
   ModeSwitched: {
     runId: string;
     at: number;
     label?: null | string;
     mode?: null | shared.Mode;
+    team?: null | string;
+    operator?: null | string;
   };
   OutcomeReported: {
     runId: string;
@@ -132,12 +136,14 @@ export interface Drafts {
     reviewId: string;
     helpful: boolean;
     comment?: null | string;
+    operator?: null | string;
   };
   ReplayRequested: {
     runId: string;
     at: number;
     generation: string;
     settings: string;
+    operator?: null | string;
   };
   RunEnded: {
     runId: string;
@@ -147,11 +153,13 @@ export interface Drafts {
   RunForgotten: {
     runId: string;
     at: number;
+    operator?: null | string;
   };
   RunMuted: {
     runId: string;
     at: number;
     muted?: boolean;
+    operator?: null | string;
   };
   RunStarted: {
     runId: string;
@@ -192,6 +200,12 @@ export interface Drafts {
     imported?: boolean;
     traceparent?: null | string;
     policy?: null | string;
+  };
+  TokenAssigned: {
+    runId: string;
+    at: number;
+    owner: string;
+    team: string;
   };
   EntryDeleted: {
     runId: string;
@@ -256,6 +270,7 @@ export interface Drafts {
     calls?: Drafts["ModelCall"][];
     costUsd?: null | number;
     latencyMs?: number;
+    team?: null | string;
   };
   ReviewCompleted: {
     runId: string;
@@ -278,6 +293,7 @@ export interface Drafts {
     costUsd?: null | number;
     latencyMs?: number;
     reasonCode?: null | string;
+    team?: null | string;
   };
   RecordRefused: {
     runId: string;

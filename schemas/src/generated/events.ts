@@ -115,6 +115,8 @@ export interface EntryAddRequested {
   kind: shared.EntryKind;
   /** Its text. */
   content: string;
+  /** The name of the console token that asked for it; null if there was none. */
+  operator: null | string;
 }
 
 /** An operator asks to remove an entry from the run's live bank. The coach applies it between reviews. */
@@ -128,6 +130,8 @@ export interface EntryDeleteRequested {
   commandId: string;
   /** The entry. */
   entryId: string;
+  /** The name of the console token that asked for it; null if there was none. */
+  operator: null | string;
 }
 
 /** An operator switched the fleet, or the runs with one label, between on, shadow and off. */
@@ -141,6 +145,10 @@ export interface ModeSwitched {
   label: null | string;
   /** The new mode; null removes the switch. */
   mode: null | shared.Mode;
+  /** The team whose runs it applies to; null for every team's. */
+  team: null | string;
+  /** The name of the console token that asked for it; null if there was none. */
+  operator: null | string;
 }
 
 /** How well a run did. It may come after the end; the last one counts. */
@@ -198,6 +206,8 @@ export interface ReminderRated {
   helpful: boolean;
   /** Why. */
   comment: null | string;
+  /** The name of the console token that asked for it; null if there was none. */
+  operator: null | string;
 }
 
 /** An operator asks for the run's steps to be reviewed again, into a generation that reaches no agent. */
@@ -211,6 +221,8 @@ export interface ReplayRequested {
   generation: string;
   /** A JSON object of the memory settings that differ from the coach's own. */
   settings: string;
+  /** The name of the console token that asked for it; null if there was none. */
+  operator: null | string;
 }
 
 /** A run is over. A later step opens it again. */
@@ -231,6 +243,8 @@ export interface RunForgotten {
   runId: string;
   /** When it happened. */
   at: number;
+  /** The name of the console token that asked for it; null if there was none. */
+  operator: null | string;
 }
 
 /** An operator stops or resumes reminders for one run. Its bank is still kept. */
@@ -242,6 +256,8 @@ export interface RunMuted {
   at: number;
   /** True to stop reminders, false to resume them. */
   muted: boolean;
+  /** The name of the console token that asked for it; null if there was none. */
+  operator: null | string;
 }
 
 /** An agent began a task. The first one of a run counts; later ones only add labels. */
@@ -257,7 +273,7 @@ export interface RunStarted {
   policy: null | string;
   /** How the run reached the log. */
   origin: shared.Origin;
-  /** A fingerprint of the token that opened the run. */
+  /** team:NAME for a team's token, or else a fingerprint of the token that opened the run. */
   owner: null | string;
   /** Free labels, such as team or agent. */
   labels: Record<string, string>;
@@ -325,6 +341,19 @@ export interface StepObserved {
   traceparent: null | string;
   /** The agent's standing instructions from this step on, as after a handoff. Null if they have not changed. */
   policy: null | string;
+}
+
+/** A team lists a token, so the runs that it opened as a plain token are now that team's. */
+export interface TokenAssigned {
+  type: "TokenAssigned";
+  /** Always "onbook:fleet", which keeps all assignments in one order. It names no run. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The token's fingerprint, as in RunStarted. */
+  owner: string;
+  /** The team's name. */
+  team: string;
 }
 
 /** An entry was removed from the bank. */
@@ -458,6 +487,8 @@ export interface CheckCompleted {
   costUsd: null | number;
   /** How long the check took. */
   latencyMs: number;
+  /** The team that opened the run, and whose budget this counts against. */
+  team: null | string;
 }
 
 /** The verdict on one or more steps. Each step is covered by exactly one in a generation. */
@@ -503,6 +534,8 @@ export interface ReviewCompleted {
   latencyMs: number;
   /** Why it was skipped or failed, as a code such as no-cue or key-refused. Null in records of 0.1.0. More codes may come. */
   reasonCode: null | string;
+  /** The team that opened the run, and whose budget this counts against. */
+  team: null | string;
 }
 
 /** A consumer could not use a record and moved on. */
@@ -534,7 +567,7 @@ export interface RecordRefused {
 export interface TopicEvents {
   "agent.deliveries": ReminderDelivered | ReminderExpired;
   "agent.reminders": CheckAnswered | VerdictIssued;
-  "agent.steps": ActionProposed | EntryAddRequested | EntryDeleteRequested | ModeSwitched | OutcomeReported | ProposalResolved | ReminderRated | ReplayRequested | RunEnded | RunForgotten | RunMuted | RunStarted | StepActed | StepObserved;
+  "agent.steps": ActionProposed | EntryAddRequested | EntryDeleteRequested | ModeSwitched | OutcomeReported | ProposalResolved | ReminderRated | ReplayRequested | RunEnded | RunForgotten | RunMuted | RunStarted | StepActed | StepObserved | TokenAssigned;
   "memory.mutations": EntryDeleted | KnowledgeSaved | ProcedureSaved | StatusUpdated;
   "memory.reviews": CheckCompleted | ReviewCompleted;
   "onbook.dead-letters": RecordRefused;

@@ -4,6 +4,7 @@ import { z } from "zod";
 import manifest from "../../../package.json" with { type: "json" };
 import type { Command } from "./command.ts";
 import { COMMANDS } from "./commands/index.ts";
+import { watchText } from "./config-watch.ts";
 import { optionsOf, readConfig, resolve, type Sources } from "./settings.ts";
 
 const common = z.object({
@@ -15,9 +16,10 @@ const common = z.object({
 });
 const loadAll = (): Promise<Command[]> => Promise.all(Object.values(COMMANDS).map((load) => load()));
 
-async function configAt(path: string): Promise<Sources["config"]> {
+/** Gives a function that reads the file as it then is. */
+async function configReader(path: string): Promise<() => Sources["config"]> {
   const keys = (await loadAll()).flatMap((command) => Object.keys(command.settings.shape));
-  return readConfig(path, new Set([...keys, "logLevel"]));
+  return () => readConfig(path, new Set([...keys, "logLevel"]));
 }
 
 const [, named] = Object.entries(COMMANDS).find(([name]) => name === process.argv[2]) ?? [];
@@ -33,8 +35,12 @@ for (const command of named ? [await named()] : await loadAll()) {
   sub.action(async () => {
     const given = { flags: sub.opts(), env: process.env, config: undefined };
     const { config: path } = resolve(common, given);
-    const sources = { ...given, config: path === undefined ? undefined : await configAt(path) };
+    const config =
+      path === undefined ? undefined : { read: await configReader(path), watch: watchText(path) };
+    const sources = { ...given, config: config?.read() };
     const context = createContext(resolve(common, sources).logLevel);
+    context.onConfigChange = (listener) =>
+      config?.watch(() => listener(() => resolve(command.settings, { ...given, config: config.read() })));
     if (["http:", "https:"].some((protocol) => configuredProxy(protocol, process.env))) {
       (await import("@onbook/service/outgoing")).proxyGlobalFetch();
     }

@@ -54,8 +54,10 @@ function gistOf(event: OnbookEvent): string | null {
       return `delivered  the ${event.objection ? "objection" : "reminder"} went into the agent's call`;
     case "ReminderExpired":
       return `expired    ${oneLine(event.reason, GIST)}`;
+    case "TokenAssigned":
+      return `token      listed by team ${oneLine(event.team, GIST)}`;
     case "ModeSwitched":
-      return `mode       ${event.label ?? "fleet"}: ${event.mode ?? "unset"}`;
+      return `mode       ${[event.team && `team ${event.team}`, event.label].filter(Boolean).join(" ") || "fleet"}: ${event.mode ?? "unset"}`;
     case "RecordRefused":
       return `refused    ${event.topic}/${event.partition}@${event.offset}: ${oneLine(event.reason, GIST)}`;
     default:

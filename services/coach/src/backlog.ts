@@ -8,6 +8,7 @@ const RETRIES_A_LOOK = 2;
 const FIRST_PAUSE_MS = 1000;
 
 interface Wait extends BankId, Reason {
+  team: string | null;
   pauseMs: number;
   until: number;
 }
@@ -34,7 +35,8 @@ export class Backlog {
   }
 
   get waits(): BacklogWait[] {
-    return [...this.#waits.values()].map(({ generation, reason, reasonCode }) => ({
+    return [...this.#waits.values()].map(({ generation, reason, reasonCode, team }) => ({
+      team,
       generation,
       reason,
       reasonCode,
@@ -57,7 +59,7 @@ export class Backlog {
     return chosen;
   }
 
-  postpone({ runId, generation }: BankId, { reason, reasonCode }: Reason): void {
+  postpone({ runId, generation }: BankId, { reason, reasonCode }: Reason, team: string | null): void {
     const key = keyOf({ runId, generation });
     if (this.#waits.size === 0) this.#context.logger.warn(`Imports or replays are waiting: ${reason}`);
     const doubled = 2 * (this.#waits.get(key)?.pauseMs ?? 0) || FIRST_PAUSE_MS;
@@ -68,6 +70,7 @@ export class Backlog {
       generation,
       reason,
       reasonCode,
+      team,
       pauseMs,
       until: performance.now() + pauseMs,
     });
@@ -76,8 +79,10 @@ export class Backlog {
 
   /** A run has had a verdict or a check. If it was waiting, the cause may be gone for its whole generation. */
   progressed(id: BankId): void {
-    if (!this.#waits.has(keyOf(id))) return;
-    for (const [key, wait] of this.#waits) if (wait.generation === id.generation) this.#waits.delete(key);
+    const ended = this.#waits.get(keyOf(id));
+    if (!ended) return;
+    for (const [key, wait] of this.#waits)
+      if (wait.generation === id.generation && wait.team === ended.team) this.#waits.delete(key);
   }
 
   /** A run has nothing more to do. True if that makes room for another. */

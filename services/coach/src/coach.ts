@@ -1,7 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import type { Log } from "@onbook/log";
-import { createMemoryAgent, type MemoryAgent, type MemorySettings, pricingOf } from "@onbook/memory";
+import {
+  createMemoryAgent,
+  type MemoryAgent,
+  type MemorySettings,
+  pricingOf,
+  teamBudgetsOf,
+} from "@onbook/memory";
 import { type Context, messageOf, repeat, type Service, within } from "@onbook/service";
 import { COACH_REPORTS_EVERY_MS, type Database, reportCoach, sumWaits, withdrawCoach } from "@onbook/store";
 import { LRUCache } from "lru-cache";
@@ -35,7 +41,8 @@ export async function startCoach(
 ): Promise<Service & { description: string[] }> {
   const { logger, now } = context;
   const spending = new DailySpending(database, now);
-  const agent = parts.agent ?? createMemoryAgent(settings, { now, env, spentToday: () => spending.today() });
+  const agent =
+    parts.agent ?? createMemoryAgent(settings, { now, env, spentToday: (team) => spending.today(team) });
   const replayers = new LRUCache<string, MemoryAgent>({
     max: 64,
     memoMethod: (json) => agent.with(JSON.parse(json)),
@@ -70,6 +77,7 @@ export async function startCoach(
       pricing: pricingOf(settings, env),
       description: agent.describe(),
       budget: { tokens: settings.dailyTokens, usd: settings.dailyUsd },
+      teamBudgets: teamBudgetsOf(settings),
       partitions: [...partitions.keys()],
       inFlight: slots.inFlight,
       waiting: slots.waiting,

@@ -1,7 +1,7 @@
 // Turns a check into the events that record and answer it.
 import type { Check, ReasonCode } from "@onbook/memory";
 import { makeEvent, type OnbookEvent } from "@onbook/schemas";
-import { cut } from "@onbook/service";
+import { cut, teamOfOwner } from "@onbook/service";
 import { account, LONGEST_TEXT, recordedCalls } from "./land.ts";
 import { type CheckJob, type RunState, runInfoOf } from "./state.ts";
 import type { Environment, Landing } from "./transition.ts";
@@ -48,6 +48,7 @@ export function landCheck(
         costUsd,
         latencyMs,
       },
+      team: teamOfOwner(window.run.owner),
       reasonCode: check.reasonCode,
       cites: check.cites,
       settings: environment.agentFor(window.settings).settingsFor(runInfoOf(state)),

@@ -9,7 +9,7 @@ import {
   type Spending,
 } from "@onbook/memory";
 import { type Actor, flawIn, type ModelCall, type Mutation, makeEvent } from "@onbook/schemas";
-import { cut, messageOf } from "@onbook/service";
+import { cut, messageOf, teamOfOwner } from "@onbook/service";
 import { type LoggedStep, tokensSpent } from "@onbook/store";
 import { hashOf } from "@onbook/transcripts";
 import { type Command, lastStepOf, type RunState, runInfoOf, viewThrough, type Work } from "./state.ts";
@@ -88,6 +88,7 @@ function land(
   events.push(
     makeEvent("ReviewCompleted", {
       ...{ runId, at, reviewId, generation, verdict, reason, reasonCode, reminder, cites, settings, costUsd },
+      team: teamOfOwner(state.window.run.owner),
       trigger: outcome.trigger,
       latencyMs: outcome.latencyMs,
       firstStep: state.covered + 1,

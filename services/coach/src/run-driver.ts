@@ -1,6 +1,6 @@
 import type { Lease } from "@onbook/log";
 import { type CheckCompleted, LIVE, type OnbookEvent, type ReviewCompleted } from "@onbook/schemas";
-import { childController, messageOf } from "@onbook/service";
+import { childController, messageOf, teamOfOwner } from "@onbook/service";
 import type { BankId } from "@onbook/store";
 import type { Backlog } from "./backlog.ts";
 import type { CoachContext } from "./context.ts";
@@ -85,8 +85,8 @@ export class RunDriver {
       }
       case "postpone":
         // No record will ever hold what the attempt cost, so only this coach counts it.
-        spending.charge(lease.partition, costOf(effect.attempt));
-        return void backlog.postpone(this.state, effect.cause);
+        spending.charge(lease.partition, this.#team, costOf(effect.attempt));
+        return void backlog.postpone(this.state, effect.cause, this.#team);
       case "write":
         return void this.#write(effect.events);
       case "release":
@@ -126,6 +126,10 @@ export class RunDriver {
     });
   }
 
+  get #team(): string | null {
+    return teamOfOwner(this.state.window.run.owner);
+  }
+
   #write(events: OnbookEvent[]): void {
     const { lease, outbox, spending, count, backlog } = this.#context;
     this.written = outbox.write(events);
@@ -133,7 +137,7 @@ export class RunDriver {
       (event) => event.type === "ReviewCompleted" || event.type === "CheckCompleted",
     );
     if (!record) return;
-    spending.charge(lease.partition, costOf(record), this.written);
+    spending.charge(lease.partition, record.team, costOf(record), this.written);
     // Only live work has an answer for a gateway after its record.
     const isBacklog = events.at(-1) === record;
     if (isBacklog) backlog.progressed(this.state);

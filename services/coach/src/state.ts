@@ -6,6 +6,7 @@ import {
   LIVE,
   type ProposalKind,
 } from "@onbook/schemas";
+import { teamOfOwner } from "@onbook/service";
 import type { BankId, LoggedStep, ReviewProgress } from "@onbook/store";
 import { emptyWindow, type Window } from "./window.ts";
 
@@ -87,7 +88,13 @@ export function nextWork(state: RunState): Work | null {
 }
 
 export function runInfoOf({ runId, window: { run } }: RunState): RunInfo {
-  return { id: runId, task: run.task ?? "", policy: run.policy, labels: run.labels };
+  return {
+    id: runId,
+    task: run.task ?? "",
+    policy: run.policy,
+    labels: run.labels,
+    team: teamOfOwner(run.owner),
+  };
 }
 
 /** The run up to step `last`. */

@@ -27,6 +27,8 @@ export type Rebuilder = (job: {
 
 /** What routes work with. */
 export interface Parts extends Context {
+  /** For a team's API. Its `log` and `database` then hold nothing of any other team. */
+  team: string | null;
   log: Log;
   database: Database;
   rebuild: Rebuilder;
@@ -35,17 +37,23 @@ export interface Parts extends Context {
   /** Applied to every step that is published here. */
   failurePatterns: FailurePatterns;
   /** Where a gateway runs in the same process, for an empty console to say where agents connect. */
-  gatewayUrl?: string;
+  gatewayUrl?: string | undefined;
+  /** Whether the newest edit of the config file was refused. */
+  hasStaleTokens(): boolean;
 }
 
 declare module "fastify" {
   interface FastifyRequest {
     /** False for a read-only token. */
     mayAct: boolean;
+    /** The name of the caller's token. */
+    operator: string | null;
   }
   interface FastifyContextConfig {
     /** Marks a POST that changes nothing, so that a read-only token may use it. */
     readsOnly?: boolean;
+    /** Marks a route that cannot work on one team alone, so that a team gets a plain 403. */
+    fleetOnly?: boolean;
   }
 }
 

@@ -1,89 +1,68 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { type FailureSettings, failurePatterns } from "@onbook/memory/failure";
-import { MAX_ID_LENGTH } from "@onbook/schemas";
-import {
-  type AccessSettings,
-  type Context,
-  createApp,
-  listen,
-  messageOf,
-  type Service,
-} from "@onbook/service";
-import type { FastifyError } from "fastify";
-import type { ZodTypeProvider } from "fastify-type-provider-zod";
-import type { Parts } from "./api.ts";
-import { guard } from "./guard.ts";
+import { type AccessSettings, type Context, followTokens, listen, type Service } from "@onbook/service";
+import type { FastifyInstance } from "fastify";
+import { ApiError, type Parts } from "./api.ts";
+import { createConsoleApp, serveApi } from "./app.ts";
+import { type Caller, guard } from "./guard.ts";
 import { serveOpenApi } from "./openapi.ts";
 import { servePages } from "./pages.ts";
-import { actionRoutes } from "./routes/actions.ts";
-import { checkRoutes } from "./routes/checks.ts";
-import { evalRoutes } from "./routes/eval.ts";
-import { evaluationRoutes } from "./routes/evaluation.ts";
-import { eventRoutes } from "./routes/events.ts";
-import { failureRoutes } from "./routes/failures.ts";
-import { fleetRoutes } from "./routes/fleet.ts";
-import { generationRoutes } from "./routes/generations.ts";
-import { deadLetterRoutes, healthRoutes } from "./routes/health.ts";
-import { modeRoutes } from "./routes/modes.ts";
-import { runRoutes } from "./routes/runs.ts";
-import { systemRoutes } from "./routes/system.ts";
-import { transferRoutes } from "./routes/transfer.ts";
 import type { ConsoleSettings } from "./settings.ts";
-import { validator } from "./validation.ts";
+import { teamParts } from "./teams/team-parts.ts";
 
-const ROUTES = [
-  runRoutes,
-  checkRoutes,
-  fleetRoutes,
-  failureRoutes,
-  actionRoutes,
-  modeRoutes,
-  healthRoutes,
-  deadLetterRoutes,
-  eventRoutes,
-  systemRoutes,
-  generationRoutes,
-  transferRoutes,
-  evalRoutes,
-  evaluationRoutes,
-];
+/** A team's own instance of the API. It has no port: the console hands it the requests of that team's tokens. */
+async function teamApp(fleet: Parts, team: string): Promise<FastifyInstance> {
+  const parts = teamParts(fleet, team);
+  const app = createConsoleApp(parts);
+  await serveApi(app, parts, async () => ({ team, operator: team, mayAct: true }));
+  await app.ready();
+  return app;
+}
 
 export async function startConsole(
   settings: ConsoleSettings & AccessSettings & FailureSettings & { mask: string[] },
   given: Pick<Parts, "log" | "database" | "rebuild" | "gatewayUrl">,
   context: Context,
 ): Promise<Service & { url: string }> {
-  const parts = {
+  const answering = new Map<ServerResponse, { request: IncomingMessage; caller: Caller }>();
+  // An event stream would otherwise outlast its token.
+  const tokens = followTokens("console", settings, context, guard, () => {
+    for (const [response, { request, caller }] of answering) {
+      const now = tokens.current.admit(request.headers);
+      if (now instanceof ApiError || now.team !== caller.team) response.destroy();
+    }
+  });
+  const parts: Parts = {
+    team: null,
+    hasStaleTokens: () => tokens.isStale,
     ...context,
     ...given,
     failurePatterns: failurePatterns(settings),
     secrets: settings.mask.map((source) => new RegExp(source, "g")),
   };
-  const admit = guard(settings);
-  const isReady = (): Promise<boolean> =>
-    parts.database.query("select from offsets limit 1").then(Boolean, () => false);
-  const app = createApp(context, isReady, {
-    // Event streams never end by themselves.
-    forceCloseConnections: true,
-    routerOptions: { maxParamLength: MAX_ID_LENGTH * 12 },
-  });
-  app.setValidatorCompiler(validator);
-  // Answers are held to their schemas by the compiler and the tests, which spares parsing each one again.
-  app.setSerializerCompiler(() => (answer) => JSON.stringify(answer));
-  app.setErrorHandler((error: FastifyError, request, reply) => {
-    if (error.statusCode) return reply.code(error.statusCode).send({ error: error.message });
-    context.logger.error({ route: request.routeOptions.url }, messageOf(error));
-    return reply.code(500).send({ error: `The console could not answer: ${messageOf(error)}` });
-  });
+  const teamApps = new Map<string, Promise<FastifyInstance>>();
+  const app = createConsoleApp(parts);
   await serveOpenApi(app);
   await servePages(app);
+  await serveApi(app, parts, async (request, reply) => {
+    const caller = tokens.current.admit(request.headers);
+    if (caller instanceof ApiError) throw caller;
+    answering.set(reply.raw, { request: request.raw, caller });
+    reply.raw.once("close", () => answering.delete(reply.raw));
+    if (caller.team === null) return caller;
 
-  await app.register(
-    async (api) => {
-      api.decorateRequest("mayAct", false).addHook("onRequest", admit);
-      for (const routes of ROUTES) routes(api.withTypeProvider<ZodTypeProvider>(), parts);
-    },
-    { prefix: "/api" },
-  );
+    const starting = teamApps.get(caller.team) ?? teamApp(parts, caller.team);
+    teamApps.set(caller.team, starting);
+    const own = await starting;
+    own.routing(request.raw, reply.hijack().raw);
+    return null;
+  });
   const url = await listen(app, settings.host, settings.consolePort, "--console-port");
-  return { url, stop: () => app.close() };
+  return {
+    url,
+    async stop() {
+      await app.close();
+      for (const own of teamApps.values()) await (await own).close();
+    },
+  };
 }

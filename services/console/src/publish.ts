@@ -5,11 +5,14 @@ import { definitionOf, parseEvent, type TopicEvents } from "@onbook/schemas";
 import { messageOf } from "@onbook/service";
 import { readOffsets } from "@onbook/store";
 import { fitEvent } from "@onbook/transcripts";
+import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 import { ApiError, type Parts } from "./api.ts";
 import { offsets } from "./shapes/index.ts";
 
 type StepsEvent = TopicEvents["agent.steps"];
+/** The request. Its token's name goes into each event that has an `operator`. */
+type Signer = Pick<FastifyRequest, "operator">;
 
 const POLL_MS = 40;
 const MOST_POLLS = 75;
@@ -27,11 +30,14 @@ export function stepsEvent(json: unknown, place: string, status = 400): StepsEve
 export async function publish(
   { log, secrets, failurePatterns }: Parts,
   events: StepsEvent[],
+  { operator }: Signer,
 ): Promise<{ offsets: number[] }> {
+  const signed = events.map((event) => ("operator" in event ? { ...event, operator } : event));
   try {
-    await log.publish(applyPatterns(events, failurePatterns).map((event) => fitEvent(event, secrets)));
+    await log.publish(applyPatterns(signed, failurePatterns).map((event) => fitEvent(event, secrets)));
     return { offsets: await log.ends("agent.steps") };
   } catch (error) {
+    if (error instanceof ApiError) throw error;
     if (error instanceof UnfitEventError) throw new ApiError(400, error.message);
     throw new ApiError(503, `The log is out of reach (${messageOf(error)}). It is safe to try again.`);
   }
@@ -45,8 +51,8 @@ export const acted = z.object({
 });
 
 /** Publishes an operator's event, and waits briefly for the tables, so that the operator's next read shows it. */
-export async function act(parts: Parts, event: StepsEvent): Promise<z.output<typeof acted>> {
-  const published = await publish(parts, [event]);
+export async function act(parts: Parts, event: StepsEvent, signer: Signer): Promise<z.output<typeof acted>> {
+  const published = await publish(parts, [event], signer);
   const partition = parts.log.partitionOf(event.runId);
   for (let poll = 0; poll < MOST_POLLS; poll++) {
     await sleep(POLL_MS);

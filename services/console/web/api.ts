@@ -89,6 +89,11 @@ export function mayAct(): boolean {
   return queries.getQueryData<Shape<"info">>(["/info"])?.mayAct ?? false;
 }
 
+/** The one team that the token opens. Null if it opens all. */
+export function ownTeam(): string | null {
+  return queries.getQueryData<Shape<"info">>(["/info"])?.team ?? null;
+}
+
 export interface Act {
   path: string;
   body?: object;

@@ -22,7 +22,7 @@ export async function startGateway(
   connections: Connections,
   context: Context,
 ): Promise<Service & { url: string }> {
-  const admit = doorkeeper(settings);
+  doorkeeper(settings);
   const upstreams = new Upstreams(settings);
   const core = new Core(settings, connections, context);
   const proxy = new ModelProxy(core);
@@ -38,7 +38,7 @@ export async function startGateway(
     request.url = path;
     if (OPEN_ROUTE.test(path)) return own(request, response);
     if (core.draining.aborted) response.setHeader("connection", "close");
-    const admission = admit(request.headers, token);
+    const admission = core.teams.admit(request.headers, token);
     const route = findRoute(upstreams, request);
     const refuse = (status: HttpError["status"], message: string): void =>
       isTracesPath(path)

@@ -4,6 +4,7 @@ import { type CallStages, ReplyCheck } from "./check/reply-check.ts";
 import type { Core } from "./core/core.ts";
 import { HttpError, sendError } from "./http-error.ts";
 import { Identifier } from "./identify/identifier.ts";
+import { placeTeamCall } from "./identify/team-call.ts";
 import { readBody } from "./read/body.ts";
 import { type Call, CallReader } from "./read/call.ts";
 import { BackgroundCalls } from "./record/background-calls.ts";
@@ -51,11 +52,17 @@ export class ModelProxy {
     let reply: ProviderReply | null = null;
     try {
       const body = await readBody(request, this.#core.settings.maxBodyMb);
-      const call = await this.#reader.read(route, request.headers, body, owner);
+      const readAs = (as: string | null): Promise<Call | null> =>
+        this.#reader.read(route, request.headers, body, as);
+      const call = await readAs(owner);
       observed =
         call &&
-        (await this.#observe(route, call, signal).catch((error) => this.#core.reportUnobserved(error)));
-      const fetched = this.#background.fetchedBy(route, owner);
+        (await placeTeamCall(this.#core, this.#identifier.finder, call, readAs)
+          .then((placed) => this.#observe(route, placed, signal))
+          .catch((error) => this.#core.reportUnobserved(error)));
+      const fetched = [owner, ...this.#core.teams.formerOwnersOf(owner)]
+        .map((as) => this.#background.fetchedBy(route, as))
+        .find(Boolean);
       const readWith = observed?.recorder.readsReply ? route.adapter : fetched?.adapter;
       const agent = { route, request, body, signal, readWith };
       reply = await callProvider(agent, observed?.reminders ?? null);

@@ -1,6 +1,7 @@
-import type { MemoryContext, Spending } from "../agent.ts";
+import type { MemoryContext, Spending, View } from "../agent.ts";
 import type { Reason, ReasonCode } from "../reasons.ts";
 import type { MemorySettings, Price } from "../settings.ts";
+import { budgetOfTeam } from "./team-budgets.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -15,18 +16,45 @@ function sum(...amounts: Spending[]): Spending {
   return amounts.reduce((a, b) => ({ tokens: a.tokens + b.tokens, usd: a.usd + b.usd }), NOTHING);
 }
 
-/** A budget's code is also the name of its flag. */
-function spent(budget: string, reasonCode: ReasonCode): Reason {
-  return { reason: `the ${budget} is spent (--${reasonCode})`, reasonCode };
+/** A budget's code is also the name of its flag, which for a team's has `team-` before it. */
+function spent(budget: string, reasonCode: ReasonCode, flag: string = reasonCode): Reason {
+  return { reason: `the ${budget} is spent (--${flag})`, reasonCode };
 }
 
-/** The budgets of a run and of the fleet's day, as far as one coach can know them. */
+/** What counts against a daily budget, but is in no review's record. */
+class Unrecorded {
+  /** The most that the reviews in flight may cost. */
+  held = NOTHING;
+  #holds = 0;
+  #unreported = { day: 0, amount: NOTHING };
+
+  hold(amount: Spending): () => void {
+    this.#holds++;
+    this.held = sum(this.held, amount);
+    return () => {
+      // Starting afresh at zero keeps rounding errors from adding up.
+      this.held =
+        --this.#holds === 0 ? NOTHING : sum(this.held, { tokens: -amount.tokens, usd: -amount.usd });
+    };
+  }
+
+  charge(day: number, amount: Spending): void {
+    this.#unreported = { day, amount: sum(this.unreportedOn(day), amount) };
+  }
+
+  unreportedOn(day: number): Spending {
+    return this.#unreported.day === day ? this.#unreported.amount : NOTHING;
+  }
+}
+
+type Spender = Pick<View, "run" | "spent">;
+
+/** The budgets of a run, of its team's day and of the fleet's day, as far as one coach can know them. */
 export class Budget {
   readonly #settings: MemorySettings;
   readonly #context: MemoryContext;
-  #held = NOTHING;
-  #holds = 0;
-  #unreported = { day: 0, amount: NOTHING };
+  /** By team. The fleet's is under undefined. */
+  readonly #unrecorded = new Map<string | undefined, Unrecorded>();
 
   constructor(settings: MemorySettings, context: MemoryContext) {
     this.#settings = settings;
@@ -34,47 +62,64 @@ export class Budget {
   }
 
   /** Which budget has no room for `need`, or null. */
-  refusal(runSpent: Spending, need: Spending): Reason | null {
-    return this.#exceeded(runSpent, need, NOTHING);
+  refusal(spender: Spender, need: Spending): Reason | null {
+    return this.#exceeded(spender, need, false);
   }
 
   /** The same, if the reviews in flight were to cost all that they may. */
-  crowding(runSpent: Spending, need: Spending): Reason | null {
-    const exceeded = this.#exceeded(runSpent, need, this.#held);
+  crowding(spender: Spender, need: Spending): Reason | null {
+    const exceeded = this.#exceeded(spender, need, true);
     return exceeded && { ...exceeded, reason: `${exceeded.reason}, counting the reviews in flight` };
   }
 
-  #exceeded(runSpent: Spending, need: Spending, held: Spending): Reason | null {
+  #exceeded({ run: { team }, spent: runSpent }: Spender, need: Spending, countsHeld: boolean): Reason | null {
     const { runTokens = Infinity, runUsd = Infinity, dailyTokens, dailyUsd } = this.#settings;
-    const run = sum(runSpent, need);
-    const day = sum(this.#context.spentToday(), this.#unreportedToday(), need, held);
+    const dayOf = (who?: string): Spending => {
+      const own = this.#unrecordedOf(who);
+      return sum(
+        this.#context.spentToday(who),
+        own.unreportedOn(this.#today()),
+        need,
+        countsHeld ? own.held : NOTHING,
+      );
+    };
+    const [run, day] = [sum(runSpent, need), dayOf()];
     if (run.tokens > runTokens) return spent(`run's budget of ${runTokens} tokens`, "run-tokens");
     if (run.usd > runUsd) return spent(`run's budget of $${runUsd}`, "run-usd");
     if (day.tokens > dailyTokens) return spent(`daily budget of ${dailyTokens} tokens`, "daily-tokens");
-    return day.usd > dailyUsd ? spent(`daily budget of $${dailyUsd}`, "daily-usd") : null;
+    if (day.usd > dailyUsd) return spent(`daily budget of $${dailyUsd}`, "daily-usd");
+    if (!team) return null;
+
+    const [teamsDay, { tokens, usd }] = [dayOf(team), budgetOfTeam(this.#settings, team)];
+    if (teamsDay.tokens > tokens)
+      return spent(`team's daily budget of ${tokens} tokens`, "daily-tokens", "team-daily-tokens");
+    return teamsDay.usd > usd ? spent(`team's daily budget of $${usd}`, "daily-usd", "team-daily-usd") : null;
   }
 
   /** Counts a review in flight until the returned function is called, so that many at once cannot overshoot. */
-  hold(amount: Spending): () => void {
-    this.#holds++;
-    this.#held = sum(this.#held, amount);
+  hold(spender: Spender, amount: Spending): () => void {
+    const releases = this.#chargedFor(spender).map((own) => own.hold(amount));
     return () => {
-      // Starting afresh at zero keeps rounding errors from adding up.
-      this.#held =
-        --this.#holds === 0 ? NOTHING : sum(this.#held, { tokens: -amount.tokens, usd: -amount.usd });
+      for (const release of releases) release();
     };
   }
 
   /** Counts a call that may have been billed but reported no usage, and so is in no review's record. */
-  charge(amount: Spending): void {
-    this.#unreported = { day: this.#today(), amount: sum(this.#unreportedToday(), amount) };
+  charge(spender: Spender, amount: Spending): void {
+    for (const own of this.#chargedFor(spender)) own.charge(this.#today(), amount);
+  }
+
+  #chargedFor({ run: { team } }: Spender): Unrecorded[] {
+    return [this.#unrecordedOf(undefined), ...(team ? [this.#unrecordedOf(team)] : [])];
+  }
+
+  #unrecordedOf(team: string | undefined): Unrecorded {
+    const own = this.#unrecorded.get(team) ?? new Unrecorded();
+    this.#unrecorded.set(team, own);
+    return own;
   }
 
   #today(): number {
     return Math.floor(this.#context.now() / DAY_MS);
-  }
-
-  #unreportedToday(): Spending {
-    return this.#unreported.day === this.#today() ? this.#unreported.amount : NOTHING;
   }
 }

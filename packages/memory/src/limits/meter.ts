@@ -27,7 +27,7 @@ export class Meter {
   readonly #now: () => number;
   readonly #budget: Budget;
   readonly #rate: RateLimit;
-  readonly #breakers = new LRUCache<string, Breaker>({ max: 256, memoMethod: () => new Breaker() });
+  readonly #breakers = new LRUCache<string, Breaker>({ max: 4096, memoMethod: () => new Breaker() });
 
   constructor(settings: MemorySettings, context: MemoryContext) {
     this.#settings = settings;
@@ -47,9 +47,12 @@ export class Meter {
     const skip = (reason: Reason): Priced => ({ ...unread("skipped", reason), costUsd: 0 });
     const phases: Phase[] = proposal ? ["check"] : phasesOf(method);
     const price = priceOf(this.#settings, endpoint.model, { url: endpoint.url });
-    const breaker = this.#breakers.memo(`${endpoint.provider} ${endpoint.model} ${endpoint.url}`);
+    // An open breaker quotes its last error, which must not be that of another team's call.
+    const breaker = this.#breakers.memo(
+      `${endpoint.provider} ${endpoint.model} ${endpoint.url} ${view.run.team}`,
+    );
     const refusal = (input: number): Reason | null =>
-      this.#budget.refusal(view.spent, spending(price, input, 0)) ?? breaker.refusal(this.#now());
+      this.#budget.refusal(view, spending(price, input, 0)) ?? breaker.refusal(this.#now());
 
     // A spent budget can last all day, so it is checked before the work of writing a prompt.
     const early = refusal(1);
@@ -63,7 +66,7 @@ export class Meter {
     for (;;) {
       const reason = refusal(input);
       if (reason) return skip(reason);
-      const crowding = this.#budget.crowding(view.spent, spending(price, input, 0));
+      const crowding = this.#budget.crowding(view, spending(price, input, 0));
       const delay = crowding ? RECHECK_MS : this.#rate.delay(input, view.backlog, this.#now());
       if (delay === 0) break;
       if (!view.backlog) {
@@ -76,7 +79,7 @@ export class Meter {
 
     this.#rate.take(input);
     breaker.admit(this.#now());
-    const release = this.#budget.hold(spending(price, input, prompt.replyTokens * phases.length));
+    const release = this.#budget.hold(view, spending(price, input, prompt.replyTokens * phases.length));
     try {
       return await this.#converse(method, view, prompt, { endpoint, breaker, price }, signal);
     } finally {
@@ -108,7 +111,7 @@ export class Meter {
           costUsd += costOfUsage(this.#settings, endpoint.model, record.usage, { url: endpoint.url }) ?? 0;
         // A call that was answered or abandoned may have been billed, and nobody said for how much.
         if (!record.usage && (reply || signal.aborted)) {
-          this.#budget.charge(spending(price, prompt.tokens, tokensIn(record.reply)));
+          this.#budget.charge(view, spending(price, prompt.tokens, tokensIn(record.reply)));
           if (costUsd === 0) costUsd = null;
         }
         return exchange;

@@ -23,11 +23,29 @@ export type Measure =
 
 const GRAINS = [60, 3600];
 const ADDING = "(seconds, start, measure, partition) do update set value = activity.value + excluded.value";
+const ADDING_FOR_TEAM =
+  "(team, seconds, start, measure, partition) do update set value = team_activity.value + excluded.value";
+
+export type Counter = Pick<Tally, "add">;
 
 /** Additions to `activity`. They are whole numbers, so that sums do not depend on how events were batched. */
 export class Tally {
   /** By the start of the minute. */
   readonly #minutes = new Map<number, Partial<Record<Measure, number>>>();
+  readonly #teams = new Map<string, Tally>();
+
+  /** Adds to the fleet's figures, and to those of a team in `team_activity`. */
+  withTeam(team: string | null): Counter {
+    if (team === null) return this;
+    const own = this.#teams.get(team) ?? new Tally();
+    this.#teams.set(team, own);
+    return {
+      add: (...addition) => {
+        this.add(...addition);
+        own.add(...addition);
+      },
+    };
+  }
 
   add(measure: Measure, at: number, value = 1): void {
     if (Math.round(value) === 0) return;
@@ -37,7 +55,7 @@ export class Tally {
     this.#minutes.set(minute, counts);
   }
 
-  async write(sql: Sql, partition: number): Promise<void> {
+  #rows(partition: number): { value: number }[] {
     const sums = new Map<string, { seconds: number; start: string; measure: string; value: number }>();
     for (const [minute, counts] of this.#minutes) {
       for (const seconds of GRAINS) {
@@ -48,9 +66,17 @@ export class Tally {
         }
       }
     }
-    const rows = [...sums.values()].map((sum) => ({ ...sum, partition }));
+    return [...sums.values()].map((sum) => ({ ...sum, partition }));
+  }
+
+  async write(sql: Sql, partition: number): Promise<void> {
+    const rows = this.#rows(partition);
+    const teamRows = [...this.#teams].flatMap(([team, own]) =>
+      own.#rows(partition).map((row) => ({ ...row, team })),
+    );
     await Promise.all([
       insert(sql, "activity", rows, ADDING),
+      insert(sql, "team_activity", teamRows, ADDING_FOR_TEAM),
       rows.some((row) => row.value <= 0) &&
         sql.query("delete from activity where partition = $1 and value = 0", [partition]),
     ]);

@@ -3,7 +3,7 @@ import { type ActionProposed, type CheckCompleted, LIVE, type ProposalResolved }
 import type { Sql } from "../database.ts";
 import { prepared } from "../prepared.ts";
 import { bounded, instant } from "../values.ts";
-import type { Tally } from "./activity.ts";
+import type { Counter } from "./activity.ts";
 import { tokensOf } from "./run-row.ts";
 import { keyOf } from "./target.ts";
 
@@ -59,14 +59,14 @@ export function checkRow(event: CheckCompleted, tokens: number): object {
   };
 }
 
-export function tallyCheck(tally: Tally, { generation, at, outcome, reasonCode }: CheckCompleted): void {
+export function tallyCheck(tally: Counter, { generation, at, outcome, reasonCode }: CheckCompleted): void {
   if (generation !== LIVE) return;
   tally.add("checks", at);
   if (outcome === "objected") tally.add("objections", at);
   if (outcome === "failed" || troubleOf(reasonCode) !== null) tally.add("missedChecks", at);
 }
 
-export function tallyResolution(tally: Tally, { at, usage, changed, heldMs }: ProposalResolved): void {
+export function tallyResolution(tally: Counter, { at, usage, changed, heldMs }: ProposalResolved): void {
   tally.add("agentTokens", at, tokensOf(usage));
   if (changed) tally.add("changedCalls", at);
   if (heldMs > 0) tally.add("held", at);

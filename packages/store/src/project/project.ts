@@ -87,10 +87,13 @@ async function write(target: Target, stretches: Stretch[], forgotten: Set<string
   const all = <T extends Topic>(topic: T): Logged<TopicEvents[T]>[] =>
     (stretches.find((stretch) => stretch.topic === topic)?.records ?? []) as Logged<TopicEvents[T]>[];
   const kept = <T extends Topic>(topic: T): Logged<TopicEvents[T]>[] =>
-    all(topic).filter(({ event }) => event.type === "ModeSwitched" || !forgotten.has(event.runId));
+    all(topic).filter(
+      ({ event }) =>
+        event.type === "ModeSwitched" || event.type === "TokenAssigned" || !forgotten.has(event.runId),
+    );
   const events = <T extends Topic>(topic: T): TopicEvents[T][] => kept(topic).map(({ event }) => event);
 
-  for (const { event } of all("memory.reviews")) tallyReview(target.tally, event);
+  for (const { event } of all("memory.reviews")) tallyReview(target.tally.withTeam(event.team), event);
   await projectMutations(target, events("memory.mutations"));
   await projectReviews(target, events("memory.reviews"));
   await projectDeliveries(target, events("agent.deliveries"));

@@ -3,7 +3,7 @@ import { LIVE, type ModelCall, type ReviewCompleted, type TopicEvents } from "@o
 import type { Sql } from "../database.ts";
 import { prepared } from "../prepared.ts";
 import { bounded, insert, instant, replacing } from "../values.ts";
-import type { Tally } from "./activity.ts";
+import type { Counter } from "./activity.ts";
 import { checkRow, knownChecks, tallyCheck } from "./checks.ts";
 import { tokensOf } from "./run-row.ts";
 import { keyOf, type Target } from "./target.ts";
@@ -39,7 +39,7 @@ export function tokensSpent(calls: readonly ModelCall[]): number {
 }
 
 /** Adds a review or a check to the fleet's figures. Those of forgotten runs count too: their cost was paid. */
-export function tallyReview(tally: Tally, review: ReviewsEvent): void {
+export function tallyReview(tally: Counter, review: ReviewsEvent): void {
   tally.add("memoryTokens", review.at, tokensSpent(review.calls));
   tally.add("memoryMicroUsd", review.at, bounded((review.costUsd ?? 0) * 1e6));
   if (review.costUsd === null) tally.add("unpriced", review.at);

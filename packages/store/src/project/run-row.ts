@@ -6,7 +6,7 @@ import type {
   TopicEvents,
   Usage,
 } from "@onbook/schemas";
-import { oneLine } from "@onbook/service";
+import { CONTESTED, oneLine, teamOfOwner } from "@onbook/service";
 import { bounded } from "../values.ts";
 import type { Logged } from "./target.ts";
 
@@ -131,6 +131,8 @@ function touch(run: RunRow, at: number): void {
 
 function start(run: RunRow, event: RunStarted): void {
   run.labels = { ...event.labels, ...run.labels };
+  // Steps do not say who sent them, so from here on the run may hold those of both teams.
+  if (teamOfOwner(run.owner) && teamOfOwner(event.owner) && run.owner !== event.owner) run.owner = CONTESTED;
   if (run.origin !== null) return;
   touch(run, event.at);
   run.origin = event.origin;

@@ -6,8 +6,9 @@ import {
   type StepActed,
   type StepObserved,
 } from "@onbook/schemas";
+import { teamOfOwner } from "@onbook/service";
 import { instant } from "../values.ts";
-import type { Tally } from "./activity.ts";
+import type { Counter, Tally } from "./activity.ts";
 import { proposalRow, resolutionRow, tallyResolution } from "./checks.ts";
 import { charge, foldRun, newRun, type RunRow, type StepsRecord, tokensOf } from "./run-row.ts";
 import { keyOf } from "./target.ts";
@@ -53,7 +54,7 @@ export class StepsFold {
   }
 
   apply({ offset, event }: StepsRecord): void {
-    if (event.type === "ModeSwitched") return;
+    if (event.type === "ModeSwitched" || event.type === "TokenAssigned") return;
     if (event.type === "RunForgotten") this.forgotten.add(event.runId);
     if (this.forgotten.has(event.runId)) return;
 
@@ -114,7 +115,7 @@ export class StepsFold {
       late,
       failed: event.observation.some((part) => part.failed),
     });
-    this.#tally.add("steps", event.at);
+    this.#tallyOf(run).add("steps", event.at);
     if (event.imported) this.#extendBacklog(run, LIVE, null, null);
   }
 
@@ -140,7 +141,7 @@ export class StepsFold {
       stop_reason: event.stopReason,
       error: event.error,
     });
-    this.#tally.add("agentTokens", event.at, tokensOf(event.usage));
+    this.#tallyOf(run).add("agentTokens", event.at, tokensOf(event.usage));
   }
 
   #resolved(run: RunRow, event: ProposalResolved): void {
@@ -149,7 +150,11 @@ export class StepsFold {
     this.known.resolved.add(key);
     charge(run, event);
     this.resolutions.push(resolutionRow(event));
-    tallyResolution(this.#tally, event);
+    tallyResolution(this.#tallyOf(run), event);
+  }
+
+  #tallyOf(run: RunRow): Counter {
+    return this.#tally.withTeam(teamOfOwner(run.owner));
   }
 
   /** A generation keeps the settings of the first request for it. */

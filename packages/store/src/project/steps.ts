@@ -1,4 +1,4 @@
-import type { ModeSwitched } from "@onbook/schemas";
+import { FLEET, type ModeSwitched } from "@onbook/schemas";
 import type { Sql } from "../database.ts";
 import { prepared } from "../prepared.ts";
 import { insert, instant, replacing } from "../values.ts";
@@ -9,6 +9,7 @@ import { refreshRunTotals } from "./run-totals.ts";
 import { indexRunWords } from "./run-words.ts";
 import { type Known, StepsFold } from "./steps-fold.ts";
 import { keyOf, type Logged, type Target } from "./target.ts";
+import { projectTeamEvent } from "./teams.ts";
 
 /** The task and policy can be long, so they are written once and never read back. */
 const RUN_COLUMNS = Object.keys(newRun("", 0, 0)).filter(
@@ -61,7 +62,9 @@ export async function projectSteps(target: Target, records: Logged<StepsEvent>[]
     sql,
     idsOf((run) => run.reward !== null || run.parent_id !== null),
   );
-  for (const event of events) if (event.type === "ModeSwitched") await switchMode(sql, event);
+  for (const event of events)
+    if (event.type === "ModeSwitched" && event.team === null) await switchMode(sql, event);
+  for (const record of records) if (record.event.runId === FLEET) await projectTeamEvent(sql, record);
   await forget(target, [...fold.forgotten]);
 }
 

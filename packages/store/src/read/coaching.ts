@@ -16,6 +16,7 @@ import { select } from "../values.ts";
 import { readBank } from "./bank.ts";
 import { type Offsets, readOffsets } from "./offsets.ts";
 import { ACTION_OF_STEP } from "./steps.ts";
+import { SPENDING_BY_TEAM, type SpendingByTeam } from "./teams.ts";
 
 export interface BankId {
   runId: string;
@@ -167,7 +168,7 @@ export async function readForkedBank(
 ): Promise<Bank | null> {
   const [point] = await sql.query<{ number: number | null }>(
     `select (select number from steps where run_id = $1 and id = $2) from runs
-     where id = $1 and owner is not distinct from $3`,
+     where id = $1 and (owner is not distinct from $3 or team_of(owner) = team_of($3))`,
     [from.runId, from.stepId, owner],
   );
   return point ? readBank(sql, from.runId, generation, point.number ?? undefined) : null;
@@ -188,11 +189,12 @@ export function readBacklog(sql: Sql, partition: number, limit: number, after?: 
 export async function readSpending(
   sql: Sql,
   since: number,
-): Promise<Spending & { offsets: Record<number, number> }> {
-  const [row] = await sql.query<Spending & { offsets: Record<number, number> }>(
+): Promise<Spending & { offsets: Record<number, number>; teams: SpendingByTeam }> {
+  const [row] = await sql.query<Spending & { offsets: Record<number, number>; teams: SpendingByTeam }>(
     `select coalesce(sum(value) filter (where measure = 'memoryTokens'), 0) as tokens,
        coalesce(sum(value) filter (where measure = 'memoryMicroUsd'), 0) / 1e6 as usd,
-       (select coalesce(json_object_agg(partition, next), '{}') from offsets where topic = 'memory.reviews') as offsets
+       (select coalesce(json_object_agg(partition, next), '{}') from offsets where topic = 'memory.reviews') as offsets,
+       ${SPENDING_BY_TEAM} as teams
      from activity where seconds = 3600 and start >= $1 and start < $1::timestamptz + interval '24 hours'`,
     [new Date(since)],
   );

@@ -57,7 +57,7 @@ export function readFailures(
       ? "select id, tool, pattern, runs, occurrences, last_at from analytics_failures where occurrences > 1"
       : `select f.id, tool, pattern, count(*)::int as runs, sum(r.occurrences) as occurrences, max(r.last_at) as last_at
          from analytics_run_failures r join analytics_failures f on f.id = failure_id
-         where f.occurrences > 1 and ${isChosen} group by f.id`;
+         where f.occurrences > 1 and ${isChosen} group by f.id, tool, pattern`;
   return found(
     sql,
     `select page.*, reminders.*, array(

@@ -5,7 +5,8 @@ import { IS_LIVE } from "./ranking.ts";
 
 /** Every switch of a mode, in order of time. */
 export function readModeSwitches(sql: Sql): Promise<ModeSwitch[]> {
-  return sql.query("select label, mode, at from mode_switches order by at, label");
+  return sql.query(`select null as team, label, mode, at from mode_switches
+     union all select team, label, mode, at from team_mode_switches order by at, label`);
 }
 
 export interface ModeMatches {

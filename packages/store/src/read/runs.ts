@@ -11,6 +11,7 @@ export interface RunSummary extends Record<Verdict, number> {
   id: string;
   title: string;
   origin: Origin | null;
+  team: string | null;
   taskKey: string | null;
   parentId: string | null;
   forkedFromRun: string | null;
@@ -113,7 +114,8 @@ export async function readFamily(sql: Sql, runId: string): Promise<string[]> {
   const rows = await sql.query<{ id: string }>(
     `with recursive family as (
        select id, owner from runs where id = $1
-       union select r.id, r.owner from runs r join family f on r.parent_id = f.id and r.owner is not distinct from f.owner)
+       union select r.id, r.owner from runs r join family f on r.parent_id = f.id
+         and (r.owner is not distinct from f.owner or team_of(r.owner) = team_of(f.owner)))
      select id from family`,
     [runId],
   );

@@ -12,6 +12,12 @@ interface Switched {
   liveRuns?: number;
 }
 
+interface Modes {
+  fleet: Mode;
+  labels: { label: string; mode: Mode }[];
+  teams?: { team: string; label: string | null; mode: Mode }[];
+}
+
 const MODES = ["on", "shadow", "off", "clear"];
 
 export const mode = defineCommand({
@@ -41,12 +47,16 @@ export const mode = defineCommand({
     const inForce = switched.every(({ projected }) => projected);
     const matches = switched.map(({ label, runs, liveRuns }) => ({ label, runs, liveRuns }));
 
-    const modes = await client.get<{ fleet: Mode; labels: { label: string; mode: Mode }[] }>("/api/modes");
+    const modes = await client.get<Modes>("/api/modes");
     if (settings.json) printJson({ ...modes, inForce, matches });
     else {
       printTable(
         ["RUNS", "MODE"],
-        [["the fleet", modes.fleet], ...modes.labels.map((own) => [own.label, own.mode])],
+        [
+          ["the fleet", modes.fleet],
+          ...modes.labels.map((own) => [own.label, own.mode]),
+          ...(modes.teams ?? []).map(({ team, label, mode }) => [`team ${team} ${label ?? ""}`.trim(), mode]),
+        ],
       );
       for (const { label, runs, liveRuns } of matches) {
         if (label === null || runs === undefined) continue;

@@ -72,7 +72,7 @@ export const up = defineService({
       await playDemo(settings, backing, context, stop);
       print(`\nThe demo is over, and Onbook keeps serving. Its runs are at ${web.url}. Ctrl-C stops it.`);
     }
-    sayHowToConnect(gateway.url, settings.token.length > 0);
+    sayHowToConnect(gateway.url, settings.token.length + settings.team.length > 0);
   },
 });
 

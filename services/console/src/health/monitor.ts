@@ -22,6 +22,13 @@ import { problemsIn } from "./problems.ts";
 
 const DAY_MS = 86_400_000;
 const TIMEOUT_MS = 5000;
+const STALE_TOKENS: Problem = {
+  level: "warning",
+  code: "config",
+  message:
+    "The newest edit of the config file cannot be used, so the tokens from before it are still in force.",
+  fix: "The console's log says what is wrong with the file.",
+};
 
 /** Clients of Kafka and Postgres wait long in an outage, and health is most wanted then. */
 async function withTimeout<T>(work: Promise<T>): Promise<T> {
@@ -57,12 +64,13 @@ export class Monitor {
 
   async #look(): Promise<Health> {
     const problems = await this.#readEnds().then(
-      () => [],
+      (): Problem[] => [],
       (error) => [outage("log", error)],
     );
+    const warnings = this.#parts.hasStaleTokens() ? [STALE_TOKENS] : [];
     return withTimeout(this.#read()).then(
-      (readings) => ({ problems: [...problems, ...problemsIn(readings)], readings }),
-      (error) => ({ problems: [...problems, outage("database", error)], readings: null }),
+      (readings) => ({ problems: [...problems, ...problemsIn(readings), ...warnings], readings }),
+      (error) => ({ problems: [...problems, outage("database", error), ...warnings], readings: null }),
     );
   }
 

@@ -24,9 +24,9 @@ export function actionRoutes(api: Api, parts: Parts): void {
         response,
       },
     },
-    async ({ params, body }) => {
+    async ({ operator, params, body }) => {
       await requireRun(database, params.id);
-      return act(parts, makeEvent("RunMuted", { runId: params.id, at: now(), ...body }));
+      return act(parts, makeEvent("RunMuted", { runId: params.id, at: now(), ...body }), { operator });
     },
   );
 
@@ -48,10 +48,14 @@ export function actionRoutes(api: Api, parts: Parts): void {
         response,
       },
     },
-    async ({ params, body: { commandId: given, ...entry } }) => {
+    async ({ operator, params, body: { commandId: given, ...entry } }) => {
       await requireRun(database, params.id);
       const commandId = given ?? (await commandIdFor(parts, params.id, entry));
-      return act(parts, makeEvent("EntryAddRequested", { runId: params.id, at: now(), commandId, ...entry }));
+      return act(
+        parts,
+        makeEvent("EntryAddRequested", { runId: params.id, at: now(), commandId, ...entry }),
+        { operator },
+      );
     },
   );
 
@@ -64,7 +68,7 @@ export function actionRoutes(api: Api, parts: Parts): void {
         response,
       },
     },
-    async ({ params: { id: runId, entryId } }) => {
+    async ({ operator, params: { id: runId, entryId } }) => {
       await requireRun(database, runId);
       const { knowledge, procedural } = await readBank(database, runId, LIVE);
       if (![...knowledge, ...procedural].some((entry) => entry.id === entryId)) {
@@ -73,6 +77,7 @@ export function actionRoutes(api: Api, parts: Parts): void {
       return act(
         parts,
         makeEvent("EntryDeleteRequested", { runId, at: now(), commandId: randomUUID(), entryId }),
+        { operator },
       );
     },
   );
@@ -87,11 +92,11 @@ export function actionRoutes(api: Api, parts: Parts): void {
         response,
       },
     },
-    async ({ params: { id: runId, reviewId }, body }) => {
+    async ({ operator, params: { id: runId, reviewId }, body }) => {
       if (!(await hasReminder(database, runId, reviewId))) {
         throw new ApiError(404, `Run "${runId}" has no reminder from review "${reviewId}".`);
       }
-      return act(parts, makeEvent("ReminderRated", { runId, at: now(), reviewId, ...body }));
+      return act(parts, makeEvent("ReminderRated", { runId, at: now(), reviewId, ...body }), { operator });
     },
   );
 }

@@ -30,10 +30,11 @@ export function eventRoutes(api: Api, parts: Parts): void {
         response: { 200: z.object({ offsets }) },
       },
     },
-    ({ body }) =>
+    ({ operator, body }) =>
       publish(
         parts,
         body.events.map((json, index) => stepsEvent(json, `events[${index}]`)),
+        { operator },
       ),
   );
 

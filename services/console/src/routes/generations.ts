@@ -68,7 +68,7 @@ export function generationRoutes(api: Api, parts: Parts): void {
         response: { 200: replayPlan },
       },
     },
-    async ({ body: { generation, dryRun, ...body } }) => {
+    async ({ operator, body: { generation, dryRun, ...body } }) => {
       const settings = JSON.stringify(body.settings);
       const existing = (await readGenerations(database)).find(({ name }) => name === generation);
       if (existing && !isDeepStrictEqual(parsed(existing.settings), parsed(settings))) {
@@ -95,7 +95,8 @@ export function generationRoutes(api: Api, parts: Parts): void {
       const events = plan.runs.map((runId) =>
         makeEvent("ReplayRequested", { runId, at: now(), generation, settings }),
       );
-      while (events.length > 0) ({ offsets } = await publish(parts, events.splice(0, RUNS_A_PUBLISH)));
+      while (events.length > 0)
+        ({ offsets } = await publish(parts, events.splice(0, RUNS_A_PUBLISH), { operator }));
       return { ...plan, estimate: null, offsets };
     },
   );
@@ -149,11 +150,11 @@ export function generationRoutes(api: Api, parts: Parts): void {
         response: { 200: z.object({ runs: z.array(z.string()), offsets }) },
       },
     },
-    async ({ params }) => {
+    async ({ operator, params }) => {
       await requireRun(database, params.id);
       const runs = await readFamily(database, params.id);
       const events = runs.map((runId) => makeEvent("RunForgotten", { runId, at: now() }));
-      return { runs, ...(await publish(parts, events)) };
+      return { runs, ...(await publish(parts, events, { operator })) };
     },
   );
 }

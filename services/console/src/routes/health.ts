@@ -71,6 +71,7 @@ export function deadLetterRoutes(api: Api, parts: Parts): void {
   api.post(
     "/dead-letters/:topic/:partition/:offset/resend",
     {
+      config: { fleetOnly: true },
       schema: {
         summary:
           "Publish a refused record again, properly encoded and keyed, or a corrected event in its place",
@@ -79,11 +80,11 @@ export function deadLetterRoutes(api: Api, parts: Parts): void {
         response: { 200: acted },
       },
     },
-    async ({ params, body }) => {
+    async ({ operator, params, body }) => {
       const letter = await readDeadLetterValue(database, params);
       if (!letter) throw new ApiError(404, "There is no dead letter for that topic, partition and offset.");
       const json = body?.event ?? (await recover(parts, Buffer.from(letter.value ?? [])));
-      const result = await act(parts, stepsEvent(json, "The event", 422));
+      const result = await act(parts, stepsEvent(json, "The event", 422), { operator });
       await markResent(database, params);
       return result;
     },

@@ -1,6 +1,13 @@
-import { FLEET, makeEvent } from "@onbook/schemas";
-import { splitLabel } from "@onbook/service";
-import { countModeMatches, readModes, type Sql } from "@onbook/store";
+import { FLEET, type Mode, makeEvent } from "@onbook/schemas";
+import { splitLabel, teamName } from "@onbook/service";
+import {
+  countModeMatches,
+  readModes,
+  readTeamModes,
+  type Sql,
+  type TeamMode,
+  teamDatabase,
+} from "@onbook/store";
 import { z } from "zod";
 import { type Api, ApiError, id, type Parts } from "../api.ts";
 import { act, acted } from "../publish.ts";
@@ -13,11 +20,14 @@ export function modeRoutes(api: Api, parts: Parts): void {
     "/modes",
     { schema: { summary: "The fleet's mode, and the labels that have their own", response: { 200: modes } } },
     async () => {
-      const switches = await readModes(database);
+      const [fleets, owns] = await Promise.all([readModes(database), readTeamModes(database)]);
+      const switches = parts.team === null ? fleets : inForceForTeam(fleets, owns);
       const labels = [...switches]
         .filter(([label]) => label !== "")
         .map(([label, mode]) => ({ label, mode }));
+      const teams = owns.map((own) => ({ ...own, label: own.label || null }));
       return {
+        ...(parts.team === null && teams.length > 0 && { teams }),
         fleet: switches.get("") ?? "on",
         labels: labels.sort((a, b) => a.label.localeCompare(b.label)),
       };
@@ -44,18 +54,42 @@ export function modeRoutes(api: Api, parts: Parts): void {
         body: z.strictObject({
           mode: mode.nullable().describe("Null removes the switch"),
           label: id.nullable().default(null).describe("KEY=VALUE; null for the fleet"),
+          team: teamName
+            .nullable()
+            .default(null)
+            .describe("Only this team's runs. A team's token always means its own"),
         }),
         response: { 200: acted.extend(modeMatches.partial({ runs: true, liveRuns: true }).shape) },
       },
     },
-    async ({ body: { mode, label: given } }) => {
+    async ({ operator, body: { mode, label: given, team: named } }) => {
+      if (parts.team !== null && named !== null && named !== parts.team) {
+        throw new ApiError(403, `This token switches only the runs of team "${parts.team}".`);
+      }
+      const team = parts.team ?? named;
       // 0.1.0 stored labels unchecked, and those must stay removable.
       const removesStored = mode === null && given !== null && (await readModes(database)).has(given);
       const label = given === null || removesStored ? given : checkedLabel(given);
-      const result = await act(parts, makeEvent("ModeSwitched", { runId: FLEET, at: now(), label, mode }));
+      const result = await act(
+        parts,
+        makeEvent("ModeSwitched", { runId: FLEET, at: now(), label, mode, team }),
+        { operator },
+      );
       // The switch is in the log even if the tables are out of reach, and the answer must say so.
-      return { ...result, ...(await matchesOf(database, label).catch(() => ({ label }))) };
+      const scope = team === parts.team || team === null ? database : teamDatabase(database, team);
+      return { ...result, ...(await matchesOf(scope, label).catch(() => ({ label }))) };
     },
+  );
+}
+
+/** For the whole team and for each label with a switch, the quieter of the fleet's mode and the team's own. */
+function inForceForTeam(fleets: Map<string, Mode>, teams: TeamMode[]): Map<string, Mode> {
+  const owns = new Map(teams.map(({ label, mode }) => [label, mode]));
+  return new Map(
+    [...fleets.keys(), ...owns.keys()].map((label) => {
+      const both = [fleets, owns].map((switches) => switches.get(label) ?? switches.get(""));
+      return [label, (["off", "shadow"] as const).find((quiet) => both.includes(quiet)) ?? "on"];
+    }),
   );
 }
 

@@ -6,7 +6,7 @@ import { type Api, ApiError, type Parts, streamOf } from "../api.ts";
 import { openEventStream } from "../event-stream.ts";
 import { info } from "../shapes/index.ts";
 
-export function systemRoutes(api: Api, { database, log, rebuild, gatewayUrl }: Parts): void {
+export function systemRoutes(api: Api, { database, log, rebuild, gatewayUrl, team }: Parts): void {
   api.get(
     "/info",
     {
@@ -23,6 +23,7 @@ export function systemRoutes(api: Api, { database, log, rebuild, gatewayUrl }: P
         memory: coach?.memory ?? null,
         gatewayUrl: gatewayUrl ?? null,
         mayAct,
+        team,
       };
     },
   );
@@ -31,6 +32,7 @@ export function systemRoutes(api: Api, { database, log, rebuild, gatewayUrl }: P
   api.post(
     "/rebuild",
     {
+      config: { fleetOnly: true },
       schema: {
         summary:
           "Rebuild the tables from the log, or verify them. Server-sent events: progress, then a report or an error",

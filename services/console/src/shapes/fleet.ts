@@ -44,7 +44,16 @@ export const modeMatches = z.object({
   liveRuns: count,
 });
 
-export const modes = z.object({ fleet: mode, labels: z.array(z.object({ label: text, mode })) });
+export const modes = z.object({
+  fleet: mode,
+  labels: z.array(z.object({ label: text, mode })),
+  teams: z
+    .array(z.object({ team: text, label: text.nullable(), mode }))
+    .optional()
+    .describe(
+      "Teams' own switches, if there are any. A team's token gets the modes in force for it in the other two fields",
+    ),
+});
 
 export const info = z.object({
   version: text,
@@ -52,6 +61,7 @@ export const info = z.object({
   memory: labels.nullable(),
   gatewayUrl: text.nullable().describe("Known where the gateway runs in the console's process"),
   mayAct: z.boolean().describe("False for a read-only token"),
+  team: text.nullable().describe("The one team that the token opens; null if it opens all"),
 });
 
 export const deadLetter = z.object({

@@ -18,6 +18,7 @@ export const problem = z.object({
     "dead-letters",
     "unreadable-calls",
     "one-step-runs",
+    "config",
   ]),
   message: text,
   fix: text,

@@ -11,6 +11,7 @@ export const runSummary = z.object({
   id: text,
   title: text.describe("The start of the task, on one line"),
   origin: z.enum(["api", "gateway", "hook", "import", "trace"]).nullable(),
+  team: text.nullable(),
   taskKey: text.nullable(),
   parentId: text.nullable(),
   forkedFromRun: text.nullable(),

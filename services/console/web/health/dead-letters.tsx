@@ -1,7 +1,7 @@
 import { Badge, Button, Group, Textarea } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { useView } from "../address.ts";
-import { mayAct, type Page, type Shape, useApi } from "../api.ts";
+import { mayAct, ownTeam, type Page, type Shape, useApi } from "../api.ts";
 import { counted } from "../format.ts";
 import { Confirm } from "../parts/confirm.tsx";
 import { Excerpt } from "../parts/excerpt.tsx";
@@ -40,7 +40,7 @@ export function DeadLetters(): ReactNode {
                         resent <Ago time={letter.resentAt} />
                       </Badge>
                     )}
-                    {!letter.resentAt && mayAct() && (
+                    {!letter.resentAt && mayAct() && !ownTeam() && (
                       <Button flex="none" onClick={() => choose(letter)}>
                         Resend
                       </Button>

@@ -1,14 +1,14 @@
 import { Autocomplete, Button, Group, SegmentedControl, Stack } from "@mantine/core";
 import type { UseQueryResult } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { HttpError, mayAct, type Shape, useApi } from "../api.ts";
+import { HttpError, mayAct, ownTeam, type Shape, useApi } from "../api.ts";
 import { counted, number } from "../format.ts";
 import { ModeBadge } from "../parts/badges.tsx";
 import { Confirm } from "../parts/confirm.tsx";
 import { Failure, Heading, Hint, Loaded, Panel } from "../parts/frames.tsx";
 
 type Mode = Shape<"mode">;
-type Switch = { label: string | null; mode: Mode | null };
+type Switch = { label: string | null; mode: Mode | null; team?: string };
 
 const MEANINGS: Record<Mode, string> = {
   on: "Steps are reviewed, and reminders go into agents' calls.",
@@ -20,16 +20,21 @@ const MODES = Object.keys(MEANINGS) as Mode[];
 export function ModesPage(): ReactNode {
   const modes = useApi<Shape<"modes">>("/modes");
   const [asked, ask] = useState<Switch | null>(null);
+  const team = ownTeam();
   return (
     <div className="narrow">
       <Heading
         title="Modes"
-        about="A label's mode overrides the fleet's. Where a run has several such labels, the quietest wins."
+        about={
+          team
+            ? "These switches reach only your team's runs, and cannot undo a quieter mode that the fleet's operators have set."
+            : "A label's mode overrides the fleet's. Where a run has several such labels, the quietest wins."
+        }
       />
       <Loaded query={modes}>
-        {({ fleet, labels }) => (
+        {({ fleet, labels, teams }) => (
           <Stack gap="sm">
-            <Panel title="The fleet">
+            <Panel title={team ? `Team ${team}` : "The fleet"}>
               <ul className="rows">
                 <Row label={null} mode={fleet} ask={ask} />
               </ul>
@@ -43,11 +48,38 @@ export function ModesPage(): ReactNode {
               </ul>
               {mayAct() && <NewSwitch ask={ask} />}
             </Panel>
+            {teams && <TeamSwitches switches={teams} ask={ask} />}
           </Stack>
         )}
       </Loaded>
       {asked && <ConfirmSwitch asked={asked} fleet={modes.data?.fleet ?? "on"} onClose={() => ask(null)} />}
     </div>
+  );
+}
+
+function TeamSwitches({
+  switches,
+  ask,
+}: {
+  switches: NonNullable<Shape<"modes">["teams"]>;
+  ask(to: Switch): void;
+}): ReactNode {
+  return (
+    <Panel title="Teams' own switches">
+      <ul className="rows">
+        {switches.map(({ team, label, mode }) => (
+          <li key={`${team} ${label}`}>
+            <Group justify="space-between" gap="xs">
+              <Group gap="xs">
+                <span className="title">{label ? `${team}: ${label}` : team}</span>
+                <ModeBadge mode={mode} />
+              </Group>
+              {mayAct() && <Button onClick={() => ask({ team, label, mode: null })}>Follow the fleet</Button>}
+            </Group>
+          </li>
+        ))}
+      </ul>
+    </Panel>
   );
 }
 
@@ -76,8 +108,8 @@ function ConfirmSwitch({
     <Confirm
       title={
         asked.mode
-          ? `Switch ${label ?? "the whole fleet"} to ${asked.mode}?`
-          : `Let ${label} follow the fleet?`
+          ? `Switch ${label ?? (ownTeam() ? "the whole team" : "the whole fleet")} to ${asked.mode}?`
+          : `Let ${label ?? `team ${asked.team}`} follow the fleet?`
       }
       verb="Switch"
       danger={asked.mode === "off"}
@@ -86,7 +118,7 @@ function ConfirmSwitch({
       onClose={onClose}
     >
       {MEANINGS[asked.mode ?? fleet]} Gateways follow within a few seconds.
-      {matches && label && (
+      {matches && label && !asked.team && (
         <p>
           <strong>{describeMatches(matches)}</strong>
           {matches.runs === 0 && " Only labels that agents send count, and case matters."}

@@ -17,6 +17,7 @@ export function RunHeader({ place, outline }: { place: Place; outline: Shape<"ou
     <Group gap={6} mt={4}>
       <RunBadges run={run} />
       <span className="mono minor">{run.id}</span>
+      {run.team && <Badge color="gray">team {run.team}</Badge>}
       {Object.entries(run.labels).map(([key, value]) => (
         <Link key={key} href={withQuery("/", { label: `${key}=${value}` })} className="bare">
           <Badge variant="default" fw={400} maw={260}>

@@ -26,10 +26,10 @@ export function Shell(): ReactNode {
   if (!info.isPending) locked.current = info.error instanceof HttpError && info.error.status === 401;
   if (locked.current) return <SignIn refused={hasToken() && info.isError} />;
   if (!info.isFetched) return <Loaded query={info}>{() => null}</Loaded>;
-  return <Frame mayAct={info.data?.mayAct ?? true} />;
+  return <Frame mayAct={info.data?.mayAct ?? true} team={info.data?.team ?? null} />;
 }
 
-function Frame({ mayAct }: { mayAct: boolean }): ReactNode {
+function Frame({ mayAct, team }: { mayAct: boolean; team: string | null }): ReactNode {
   const path = usePathname();
   const main = useRef<HTMLElement>(null);
   const shown = useRef(path);
@@ -59,8 +59,9 @@ function Frame({ mayAct }: { mayAct: boolean }): ReactNode {
           ))}
         </nav>
         <Group gap="xs" wrap="nowrap" className="tools">
-          <FleetMode />
+          <FleetMode prefix={team ? "team: " : "fleet: "} />
           <HealthBadge />
+          {team && <Badge color="gray">team {team}</Badge>}
           {!mayAct && <Badge color="gray">read-only</Badge>}
           {hasToken() && <Button onClick={() => setToken(null)}>Sign out</Button>}
           <SchemeButton />
@@ -90,12 +91,12 @@ function pageAt(path: string): ReactNode {
   );
 }
 
-function FleetMode(): ReactNode {
+function FleetMode({ prefix }: { prefix: string }): ReactNode {
   const mode = useApi<Shape<"modes">>("/modes").data?.fleet ?? "on";
   return (
     mode !== "on" && (
       <Link href="/modes" className="bare">
-        <ModeBadge mode={mode} prefix="fleet: " />
+        <ModeBadge mode={mode} prefix={prefix} />
       </Link>
     )
   );

@@ -2,7 +2,15 @@ import { EventEmitter } from "node:events";
 import type { Log, Subscription } from "@onbook/log";
 import { failurePatterns } from "@onbook/memory/failure";
 import { type Mode, makeEvent, type ReminderDelivered, type StepObserved } from "@onbook/schemas";
-import { type Context, childController, keepTrying, messageOf, repeat } from "@onbook/service";
+import {
+  CONTESTED,
+  type Context,
+  childController,
+  keepTrying,
+  messageOf,
+  repeat,
+  teamOfOwner,
+} from "@onbook/service";
 import { type Database, findIdleRuns, readStoredRun, reportGateway } from "@onbook/store";
 import { Checks } from "../check/checks.ts";
 import { createMetrics, type Metrics } from "../metrics.ts";
@@ -11,9 +19,11 @@ import { Outbox } from "../record/outbox.ts";
 import { showsTrouble } from "../remind/cue.ts";
 import { Reminders } from "../remind/reminders.ts";
 import type { Settings } from "../settings.ts";
+import { locateRun } from "./locate.ts";
 import { Modes } from "./modes.ts";
 import { type ActiveRun, Runs } from "./runs.ts";
 import { Tables } from "./tables.ts";
+import { Teams } from "./teams.ts";
 
 /** Either may stay pending through an outage. */
 export interface Connections {
@@ -30,6 +40,7 @@ export class Core {
   readonly metrics: Metrics;
   readonly unreadable: UnreadableCalls;
   readonly tables: Tables;
+  readonly teams: Teams;
   readonly runs: Runs;
   readonly reminders: Reminders;
   readonly checks = new Checks(this);
@@ -69,8 +80,14 @@ export class Core {
       context,
       (event) => !this.#modes.isRecordedInError(event),
     );
-    const secrets = [...settings.token, ...settings.mask.map((source) => new RegExp(source, "g"))];
-    this.runs = new Runs(this.#outbox, secrets, failurePatterns(settings), context.now);
+    this.teams = new Teams(this, (event) => this.#outbox.send(event));
+    const masks = settings.mask.map((source) => new RegExp(source, "g"));
+    this.runs = new Runs(
+      this.#outbox,
+      () => [...this.teams.secrets, ...masks],
+      failurePatterns(settings),
+      context.now,
+    );
     this.reminders = new Reminders(this, this.#outbox);
     this.metrics.gauge("active_runs", "Runs held in memory.", () => this.runs.size);
 
@@ -94,18 +111,35 @@ export class Core {
     return null;
   }
 
-  mode(labels: Record<string, string>): Promise<Mode> {
-    return this.#modes.of(labels);
+  mode(labels: Record<string, string>, owner: string | null): Promise<Mode> {
+    return this.#modes.of(labels, owner);
   }
 
-  /** The run, which need not exist yet. Null if it belongs to another caller. */
-  open(id: string, owner: string | null): Promise<ActiveRun | null> {
+  /**
+   * The run that a caller means by an id, which need not exist yet. Null if it belongs to another caller.
+   * For a team, the run's id and owner may differ from these: see `locate`.
+   */
+  async open(id: string, owner: string | null): Promise<ActiveRun | null> {
+    if (teamOfOwner(owner) === null) return this.openExactly(id, owner);
+    const openOwn = (): Promise<ActiveRun | null> =>
+      this.locate(id, owner).then((place) => this.openExactly(place.id, place.owner));
+    // Another team may take the id while it is being looked up.
+    return (await openOwn()) ?? openOwn();
+  }
+
+  /** Like `open`, for an id and an owner that a run is known to have. */
+  openExactly(id: string, owner: string | null): Promise<ActiveRun | null> {
     return this.#load(id, owner, true);
   }
 
+  locate(id: string, owner: string | null): Promise<Pick<ActiveRun, "id" | "owner">> {
+    return locateRun(this, id, owner);
+  }
+
   /** Like `open`, but also null for a run that is known not to exist. */
-  find(id: string, owner: string | null): Promise<ActiveRun | null> {
-    return this.#load(id, owner, false);
+  async find(id: string, owner: string | null): Promise<ActiveRun | null> {
+    const place = await this.locate(id, owner);
+    return this.#load(place.id, place.owner, false);
   }
 
   /** Whether `--wait` holds this step for its verdict. */
@@ -170,6 +204,8 @@ export class Core {
         onBatch: ({ records }) => {
           for (const { event } of records) {
             if (event.type === "CheckAnswered") this.checks.receive(event);
+            // Each team goes on in a run of its own from its next call.
+            if (event.type === "VerdictIssued" && event.owner === CONTESTED) this.runs.remove(event.runId);
             this.reminders.inbox.receive(event);
             if (event.type === "ReminderDelivered") this.events.emit("delivered", event);
           }

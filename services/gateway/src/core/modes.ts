@@ -4,16 +4,42 @@ import { join } from "node:path";
 import type { Log, Subscription } from "@onbook/log";
 import { FLEET, type Mode, type OnbookEvent } from "@onbook/schemas";
 import { keepTrying, within } from "@onbook/service";
-import { readModes } from "@onbook/store";
+import { readModes, readTeamModes, type Sql } from "@onbook/store";
 import type { Core } from "./core.ts";
 
 const POLL_MS = 1000;
 const QUIETEST_FIRST: readonly Mode[] = ["off", "shadow", "on"];
 
-/** A label's switch overrides the fleet's. Where several labels have one, the quietest wins. */
-function modeFor(switches: ReadonlyMap<string, Mode>, labels: Record<string, string>): Mode {
-  const own = Object.entries(labels).map(([key, value]) => switches.get(`${key}=${value}`));
-  return QUIETEST_FIRST.find((mode) => own.includes(mode)) ?? switches.get("") ?? "on";
+/** A switch's key among all switches. No label begins with "=", so a team's key is never one of the fleet's. */
+function keyOf(team: string | null, label: string): string {
+  return team === null ? label : `=${team} ${label}`;
+}
+
+function quietest(modes: (Mode | undefined)[]): Mode | undefined {
+  return QUIETEST_FIRST.find((mode) => modes.includes(mode));
+}
+
+/**
+ * A label's switch overrides the general one, and of several labels' the quietest wins. The fleet's switches give one
+ * mode in this way and the team's another, and again the quieter wins.
+ */
+function modeFor(
+  switches: ReadonlyMap<string, Mode>,
+  labels: Record<string, string>,
+  team: string | null,
+): Mode {
+  const pairs = Object.entries(labels).flatMap(([key, value]) =>
+    /^[^=]/.test(key) ? `${key}=${value}` : [],
+  );
+  const setBy = (who: string | null): Mode | undefined =>
+    quietest(pairs.map((label) => switches.get(keyOf(who, label)))) ?? switches.get(keyOf(who, ""));
+  return quietest([setBy(null), setBy(team)]) ?? "on";
+}
+
+async function readSwitches(sql: Sql): Promise<Map<string, Mode>> {
+  const [switches, teams] = await Promise.all([readModes(sql), readTeamModes(sql)]);
+  for (const { team, label, mode } of teams) switches.set(keyOf(team, label), mode);
+  return switches;
 }
 
 /**
@@ -58,15 +84,18 @@ export class Modes {
     core.every(POLL_MS, () => this.#poll());
   }
 
-  async of(labels: Record<string, string>): Promise<Mode> {
+  async of(labels: Record<string, string>, owner: string | null): Promise<Mode> {
     await this.#firstLook;
-    return modeFor(this.#switches, labels);
+    return modeFor(this.#switches, labels, this.#core.teams.teamOf(owner));
   }
 
   /** Whether an event was spooled while the switches were unknown, for a run that is off. Ask in spool order. */
   isRecordedInError(event: OnbookEvent): boolean {
     if (event.at < this.#startedAt || event.at > this.#knownAt) return false;
-    if (event.type === "RunStarted" && modeFor(this.#switches, event.labels) === "off") {
+    if (
+      event.type === "RunStarted" &&
+      modeFor(this.#switches, event.labels, this.#core.teams.teamOf(event.owner)) === "off"
+    ) {
       this.#offRuns.add(event.runId);
       this.#core.runs.remove(event.runId);
     }
@@ -80,7 +109,7 @@ export class Modes {
   }
 
   async #poll(): Promise<boolean> {
-    const answer = await this.#core.tables.probe(readModes);
+    const answer = await this.#core.tables.probe(readSwitches);
     if (!answer) return false;
     this.#switches = answer.value;
     this.#hasTables = true;
@@ -110,8 +139,9 @@ export class Modes {
         onBatch: ({ partition, records, next }) => {
           for (const { event } of records) {
             if (event.type !== "ModeSwitched") continue;
-            if (event.mode) switches.set(event.label ?? "", event.mode);
-            else switches.delete(event.label ?? "");
+            const key = keyOf(event.team, event.label ?? "");
+            if (event.mode) switches.set(key, event.mode);
+            else switches.delete(key);
           }
           if (partition === fleet) reach(next);
         },

@@ -1,5 +1,6 @@
 import { type FailurePatterns, markFailures } from "@onbook/memory/failure";
 import { type Drafts, makeEvent, type OnbookEvent, type StepActed, type StepObserved } from "@onbook/schemas";
+import { qualifiedRunId, teamOfOwner } from "@onbook/service";
 import { fitEvent, type Secret, type TraceEvent } from "@onbook/transcripts";
 import type { Outbox } from "../record/outbox.ts";
 import { actionHash, RECENT_ACTIONS } from "../remind/cue.ts";
@@ -37,13 +38,13 @@ type Draft<T extends keyof Drafts> = Omit<Drafts[T], "runId" | "at" | "owner"> &
 export class Runs {
   readonly #active = new Map<string, ActiveRun>();
   readonly #outbox: Outbox;
-  readonly #secrets: readonly Secret[];
+  readonly #secrets: () => readonly Secret[];
   readonly #failurePatterns: FailurePatterns;
   readonly #now: () => number;
 
   constructor(
     outbox: Outbox,
-    secrets: readonly Secret[],
+    secrets: () => readonly Secret[],
     failurePatterns: FailurePatterns,
     now: () => number,
   ) {
@@ -99,7 +100,15 @@ export class Runs {
     if (known && Object.entries(labels).every(([key, value]) => known[key] === value)) return;
     run.labels = { ...known, ...labels };
     const draft = { at: this.#now(), ...describe(), labels, runId: run.id, owner: run.owner };
-    this.#publish(run, makeEvent("RunStarted", draft), keys);
+    const parentRunId = draft.parentRunId ? this.#ownRunId(draft.parentRunId, run.owner) : null;
+    this.#publish(run, makeEvent("RunStarted", { ...draft, parentRunId }), keys);
+  }
+
+  /** The id of the active run that a team means by `id`. It differs if somebody else had that id first. */
+  #ownRunId(id: string, owner: string | null): string {
+    const team = teamOfOwner(owner);
+    const qualified = team === null ? undefined : this.get(qualifiedRunId(id, team));
+    return qualified?.owner === owner ? qualified.id : id;
   }
 
   /**
@@ -146,11 +155,11 @@ export class Runs {
 
   /** A run from traces gets no reminder, so it is never among the active ones. */
   publishTraced(event: TraceEvent): void {
-    this.#outbox.send(fitEvent(event, this.#secrets));
+    this.#outbox.send(fitEvent(event, this.#secrets()));
   }
 
   #publish(run: ActiveRun, event: OnbookEvent, keys: readonly Secret[]): void {
     run.seenAt = this.#now();
-    this.#outbox.send(fitEvent(event, [...this.#secrets, ...keys]));
+    this.#outbox.send(fitEvent(event, [...this.#secrets(), ...keys]));
   }
 }

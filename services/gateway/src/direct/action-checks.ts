@@ -43,7 +43,7 @@ export class ActionChecks {
     const { checks, reminders } = this.#core;
     await this.#positions.refresh(run);
     const labels = { ...options.labels, ...this.#positions.of(run).labels };
-    const mode = await this.#core.mode(labels);
+    const mode = await this.#core.mode(labels, run.owner);
     const unchecked = { mode, outcome: "unchecked", objection: null };
     const rule = checks.ruleFor(run.id, labels);
     const tools = definitionsOf(options.tools ?? [], action.toolCalls);

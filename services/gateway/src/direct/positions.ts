@@ -84,7 +84,8 @@ export class Positions {
   async find(id: string, owner: string | null): Promise<ActiveRun | null> {
     const run = await this.#core.find(id, owner);
     if (run) return run;
-    const stored = await this.#core.tables.ask((sql) => readPosition(sql, { id, owner }, null));
+    const place = await this.#core.locate(id, owner);
+    const stored = await this.#core.tables.ask((sql) => readPosition(sql, place, null));
     return stored?.value?.isReported ? this.#core.open(id, owner) : null;
   }
 

@@ -65,7 +65,7 @@ export class Steps {
       return { stepId, mode: "on", verdict: null, reminder: null };
     const hasNewLabel = Object.keys(known.labels).some((key) => !Object.hasOwn(position.labels, key));
     position.labels = { ...known.labels, ...position.labels };
-    const mode = await core.mode(position.labels);
+    const mode = await core.mode(position.labels, run.owner);
     if (mode === "off") return this.#answer(run, stepId, mode, { ...options, wait: false });
 
     const report = { ...describe(), stepId };
@@ -87,7 +87,8 @@ export class Steps {
     await this.positions.refresh(run);
     const { newest, labels } = this.positions.of(run);
     return (
-      newest && this.#answer(run, newest.stepId, await this.#core.mode(labels), { ...options, wait: true })
+      newest &&
+      this.#answer(run, newest.stepId, await this.#core.mode(labels, run.owner), { ...options, wait: true })
     );
   }
 
@@ -95,7 +96,8 @@ export class Steps {
   async close(run: ActiveRun, action: Action | null, reason: string | null): Promise<void> {
     await this.positions.refresh(run);
     const { newest, labels } = this.positions.of(run);
-    if (newest && action && (await this.#core.mode(labels)) !== "off") this.#act(run, newest.stepId, action);
+    if (newest && action && (await this.#core.mode(labels, run.owner)) !== "off")
+      this.#act(run, newest.stepId, action);
     // A run that was never observed, as in mode off, would show up empty if its end were published.
     if (newest && reason !== null) this.#core.end(run, reason);
   }
@@ -105,7 +107,7 @@ export class Steps {
     await this.positions.refresh(run);
     const position = this.positions.of(run);
     run.promptStep = null;
-    if (!position.isProxied && (await this.#core.mode(position.labels)) !== "off") {
+    if (!position.isProxied && (await this.#core.mode(position.labels, run.owner)) !== "off") {
       this.#continueAfterStop(run, action);
       const { newest } = position;
       if (newest) this.#act(run, newest.stepId, action);

@@ -63,7 +63,8 @@ export class Identifier {
     const pick = runId ? (): RunMatch => continuing(runId) : await this.finder.search(call);
     let match = pick();
     // Opening a run takes time, in which another call may take it.
-    while (match && !runs.get(match.runId) && (await this.#core.open(match.runId, owner))) match = pick();
+    while (match && !runs.get(match.runId) && (await this.#core.openExactly(match.runId, owner)))
+      match = pick();
     const found = match && runs.get(match.runId);
     const run = found?.owner === owner ? found : null;
     const history = run ? this.#historyOf(run) : new RunHistory();
@@ -73,7 +74,7 @@ export class Identifier {
       if (call.kind === "turn") history.stepInFlight = stepIdOf(run.id, call.last.before);
     }
     try {
-      const mode = await this.#core.mode({ ...run?.labels, ...call.labels });
+      const mode = await this.#core.mode({ ...run?.labels, ...call.labels }, owner);
       const hasLedger = await history.load(tables, run?.id ?? null, call);
       const kind = match && !run ? "foreign" : mode === "off" ? mode : kindInRun(call, history);
       metrics.calls.inc({ api: call.adapter.name, kind });

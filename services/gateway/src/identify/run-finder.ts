@@ -76,6 +76,11 @@ export class RunFinder {
     };
   }
 
+  /** Whether a run of the call's owner was given one of its replies. */
+  async knows(call: Call): Promise<boolean> {
+    return this.#runsEndingIn(call).length > 0 || Boolean((await this.#runsOf(searchKeysOf(call)))?.length);
+  }
+
   /** Where the history of a newly named run left another run. */
   async forkPoint(call: Call): Promise<ForkPoint | null> {
     const [source] = (await this.#runsOf(searchKeysOf(call))) ?? [];

@@ -1,9 +1,11 @@
 import { failurePatterns } from "@onbook/memory/failure";
+import { qualifiedRunId, teamOfOwner } from "@onbook/service";
 import { readTracedRun } from "@onbook/store";
 import { callsIn, type PlacedCall, type Span, TracedRuns, UnreadCalls } from "@onbook/transcripts";
 import { LRUCache } from "lru-cache";
 import type { Core } from "../core/core.ts";
-import type { Caller } from "../read/caller.ts";
+import { ownerOf } from "../core/locate.ts";
+import { type Caller, usable } from "../read/caller.ts";
 
 const WARN_EVERY_MS = 60_000;
 const MAX_RUNS = 50_000;
@@ -26,19 +28,19 @@ export class TraceRecorder {
   /** Says how many model calls it could not take, and why. Null if it took all. */
   async record(
     spans: readonly Span[],
-    { owner, labels: given }: Caller,
+    { owner: sender, labels: given }: Caller,
   ): Promise<{ count: number; message: string } | null> {
     const core = this.#core;
-    const traced = this.#byOwner.get(owner) ?? new TracedRuns(owner ?? "", failurePatterns(core.settings));
-    this.#byOwner.set(owner, traced);
     const unread = new UnreadCalls();
     const taken: string[] = [];
     for (const call of callsIn(spans, unread)) {
-      const placed = traced.place({ ...call, labels: { ...call.labels, ...given } });
-      if (!placed) continue;
+      const located = await this.#locate({ ...call, labels: { ...call.labels, ...given } }, sender);
+      if (!located) continue;
+      const { placed, owner } = located;
+      const traced = this.#tracedRunsOf(owner);
       const { runId } = placed;
       const labels = { ...placed.call.labels, ...this.#runs.get(runId)?.labels };
-      if ((await core.mode(labels)) === "off") continue;
+      if ((await core.mode(labels, owner)) === "off") continue;
       if (taken.at(-1) === runId || !(await this.#mayAddTo(placed, traced, owner))) {
         taken.push(runId);
         continue;
@@ -60,6 +62,39 @@ export class TraceRecorder {
       core.context.logger.warn(`Some traces were not recorded. ${message}`);
     }
     return { count, message };
+  }
+
+  #tracedRunsOf(owner: string | null): TracedRuns {
+    const traced =
+      this.#byOwner.get(owner) ?? new TracedRuns(owner ?? "", failurePatterns(this.#core.settings));
+    this.#byOwner.set(owner, traced);
+    return traced;
+  }
+
+  /** The call's run. As in `locateRun`, a team's may be that of a former plain token, or need the id `ID@TEAM`. */
+  async #locate(
+    call: PlacedCall["call"],
+    owner: string | null,
+  ): Promise<{ placed: PlacedCall; owner: string | null } | null> {
+    const { teams } = this.#core;
+    const [placed, team] = [this.#tracedRunsOf(owner).place(call), teamOfOwner(owner)];
+    if (!placed || team === null || this.#runs.get(placed.runId)?.owner === owner)
+      return placed && { placed, owner };
+    const holderOf = async (runId: string): Promise<string | null | undefined> => {
+      const known = this.#runs.get(runId);
+      return known ? known.owner : ownerOf(this.#core, runId);
+    };
+    await teams.firstLook;
+    for (const former of teams.formerOwnersOf(owner)) {
+      const earlier = this.#tracedRunsOf(former).place(call);
+      if (earlier && (await holderOf(earlier.runId)) === former) return { placed: earlier, owner: former };
+    }
+    const holder = await holderOf(placed.runId);
+    const isTaken = holder !== undefined && teams.teamOf(holder) !== team;
+    return {
+      placed: isTaken ? { ...placed, runId: usable(qualifiedRunId(placed.runId, team)) as string } : placed,
+      owner,
+    };
   }
 
   /** Also tells `traced` of the steps that other gateways have recorded, where the call follows one that it has not seen. */

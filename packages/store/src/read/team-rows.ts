@@ -1,0 +1,80 @@
+import { ownerOfTeam } from "@onbook/service";
+import { quoted } from "../database.ts";
+
+/** The columns of each table and view. */
+export type Columns = ReadonlyMap<string, string[]>;
+
+interface Scope {
+  /** Quoted. */
+  schema: string;
+  team: string;
+  /** A list of SQL literals: the values of `runs.owner` that are the team's. */
+  owners: string;
+}
+
+export function literal(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}
+
+/** These hold only positions in the log, and hashes that are of no use without the id that was hashed. */
+const SHARED = new Set(["offsets", "analytics_offsets", "forgotten"]);
+
+function isOwnRun(runId: string, { schema, owners }: Scope): string {
+  return `exists (select from ${schema}.runs own where own.id = ${runId} and own.owner in (${owners}))`;
+}
+
+/** The fleet's switches that reach the team: the general one, and those of labels that its runs have. */
+function reachingSwitches(table: string, { schema, owners }: Scope): string {
+  return `select * from ${schema}.${table} t where label = '' or label in (
+    select key || '=' || value from ${schema}.runs, jsonb_each_text(labels) where owner in (${owners}))`;
+}
+
+function failuresOf(scope: Scope): string {
+  return `select f.id, f.tool, f.pattern, met.runs, met.occurrences, met.first_at, met.last_at from (
+      select failure_id, count(*)::int as runs, sum(occurrences) as occurrences, min(first_at) as first_at, max(last_at) as last_at
+      from ${scope.schema}.analytics_run_failures t where ${isOwnRun("t.run_id", scope)} group by 1
+    ) met join ${scope.schema}.analytics_failures f on f.id = met.failure_id`;
+}
+
+/** The tables and views whose rows for a team are not simply those that name one of its runs. */
+const SPECIAL: Record<string, (scope: Scope) => string> = {
+  runs: ({ schema, owners }) => `select * from ${schema}.runs where owner in (${owners})`,
+  run_summaries: (scope) => `select * from ${scope.schema}.run_summaries t where ${isOwnRun("t.id", scope)}`,
+  modes: (scope) => reachingSwitches("modes", scope),
+  mode_switches: (scope) => reachingSwitches("mode_switches", scope),
+  analytics_failures: failuresOf,
+
+  // A delivery does not say whose run it is for, so these are counted here and not as they are projected.
+  activity: ({ schema, team }) => `
+    select seconds, start, measure, partition, value from ${schema}.team_activity where team = ${literal(team)}
+    union all
+    select seconds, coalesce(delivered_at, expired_at), case when delivered_at is null then 'expired' else 'delivered' end,
+      r.partition, 1::numeric
+    from ${schema}.deliveries d join ${schema}.runs r on r.id = d.run_id, (values (60), (3600)) grains (seconds)
+    where r.owner = ${literal(ownerOfTeam(team))} and not objection`,
+
+  // A report names other teams and their labels, and counts their work.
+  coaches: ({ schema, team }) => `
+    select id, seen_at, started_at, jsonb_build_object(
+      'memory', given -> 'memory', 'partitions', given -> 'partitions',
+      'description', '[]'::jsonb, 'inFlight', 0, 'waiting', 0,
+      'pricing', case when jsonb_typeof(given -> 'pricing') = 'object'
+        then (given -> 'pricing') - 'byLabel' - 'teamDailyTokens' - 'teamDailyUsd' end,
+      'budget', coalesce(given -> 'teamBudgets' -> ${literal(team)}, given -> 'teamBudgets' -> '*', given -> 'budget'),
+      'backlogWaits', (select jsonb_agg(wait) from jsonb_array_elements(given -> 'backlogWaits') wait
+        where wait ->> 'team' = ${literal(team)})
+    )::json as report from ${schema}.coaches, lateral (select report::jsonb as given) parsed`,
+};
+
+/** A query for the team's rows of a table or view. One that does not say whose its rows are has none. */
+export function teamRowsOf(name: string, columns: Columns, scope: Scope): string {
+  const special = Object.hasOwn(SPECIAL, name) ? SPECIAL[name] : undefined;
+  if (special) return special(scope);
+  const all = `select * from ${scope.schema}.${quoted(name)} t`;
+  const has = (column: string): boolean => columns.get(name)?.includes(column) ?? false;
+  if (SHARED.has(name)) return all;
+  if (has("run_id")) return `${all} where ${isOwnRun("t.run_id", scope)}`;
+  if (has("team")) return `${all} where team = ${literal(scope.team)}`;
+  if (has("owner")) return `${all} where owner in (${scope.owners})`;
+  return `${all} where false`;
+}

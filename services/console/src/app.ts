@@ -1,0 +1,84 @@
+import { MAX_ID_LENGTH } from "@onbook/schemas";
+import { createApp, messageOf } from "@onbook/service";
+import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import type { ZodTypeProvider } from "fastify-type-provider-zod";
+import { ApiError, type Parts } from "./api.ts";
+import type { Caller } from "./guard.ts";
+import { actionRoutes } from "./routes/actions.ts";
+import { checkRoutes } from "./routes/checks.ts";
+import { evalRoutes } from "./routes/eval.ts";
+import { evaluationRoutes } from "./routes/evaluation.ts";
+import { eventRoutes } from "./routes/events.ts";
+import { failureRoutes } from "./routes/failures.ts";
+import { fleetRoutes } from "./routes/fleet.ts";
+import { generationRoutes } from "./routes/generations.ts";
+import { deadLetterRoutes, healthRoutes } from "./routes/health.ts";
+import { modeRoutes } from "./routes/modes.ts";
+import { runRoutes } from "./routes/runs.ts";
+import { systemRoutes } from "./routes/system.ts";
+import { transferRoutes } from "./routes/transfer.ts";
+import { FLEET_ONLY } from "./teams/team-log.ts";
+import { findChosenId } from "./teams/team-parts.ts";
+import { validator } from "./validation.ts";
+
+const ROUTES = [
+  runRoutes,
+  checkRoutes,
+  fleetRoutes,
+  failureRoutes,
+  actionRoutes,
+  modeRoutes,
+  healthRoutes,
+  deadLetterRoutes,
+  eventRoutes,
+  systemRoutes,
+  generationRoutes,
+  transferRoutes,
+  evalRoutes,
+  evaluationRoutes,
+];
+
+export function createConsoleApp(parts: Parts): FastifyInstance {
+  const isReady = (): Promise<boolean> =>
+    parts.database.query("select from offsets limit 1").then(Boolean, () => false);
+  const app = createApp(parts, isReady, {
+    // Event streams never end by themselves.
+    forceCloseConnections: true,
+    routerOptions: { maxParamLength: MAX_ID_LENGTH * 12 },
+  });
+  app.setValidatorCompiler(validator);
+  // Answers are held to their schemas by the compiler and the tests, which spares parsing each one again.
+  app.setSerializerCompiler(() => (answer) => JSON.stringify(answer));
+  app.setErrorHandler((error: FastifyError, request, reply) => {
+    if (error.statusCode) return reply.code(error.statusCode).send({ error: error.message });
+    parts.logger.error({ route: request.routeOptions.url }, messageOf(error));
+    return reply.code(500).send({ error: `The console could not answer: ${messageOf(error)}` });
+  });
+  return app;
+}
+
+/** `admit` gives the caller, or null if it has taken the request over. */
+export async function serveApi(
+  app: FastifyInstance,
+  parts: Parts,
+  admit: (request: FastifyRequest, reply: FastifyReply) => Promise<Caller | null>,
+): Promise<void> {
+  await app.register(
+    async (api) => {
+      api.decorateRequest("mayAct", false).decorateRequest("operator", null);
+      api.addHook("onRequest", async (request, reply) => {
+        const caller = await admit(request, reply);
+        if (!caller) return;
+        const { readsOnly, fleetOnly } = request.routeOptions.config;
+        const acts = request.method !== "GET" && request.method !== "HEAD" && !readsOnly;
+        if (acts && !caller.mayAct) throw new ApiError(403, "This token is read-only.");
+        if (fleetOnly && caller.team !== null) throw new ApiError(403, FLEET_ONLY);
+        request.mayAct = caller.mayAct;
+        request.operator = caller.operator;
+      });
+      api.addHook("preHandler", (request) => findChosenId(parts, request));
+      for (const routes of ROUTES) routes(api.withTypeProvider<ZodTypeProvider>(), parts);
+    },
+    { prefix: "/api" },
+  );
+}
