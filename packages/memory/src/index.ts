@@ -15,7 +15,7 @@ export { type Estimate, estimate } from "./estimate.ts";
 export { type Example, examplesOf } from "./examples.ts";
 export { costOfUsage, dollarsFor, priceOf } from "./limits/prices.ts";
 export { teamBudgetsOf } from "./limits/team-budgets.ts";
-export { pricingOf } from "./pricing.ts";
+export { onlyMemorySettings, pricingOf } from "./pricing.ts";
 export { PASSING_CAUSES, type Reason, type ReasonCode, type Trouble, troubleOf } from "./reasons.ts";
 export { type PastReview, Retracing } from "./retrace.ts";
 export type * from "./run.ts";

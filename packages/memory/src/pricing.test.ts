@@ -20,3 +20,12 @@ test.each([
   expect(pricing === null ? "free" : "paid").toBe(kind);
   expect(JSON.stringify(pricing)).not.toContain("http");
 });
+
+test("pricing holds none of the process's other settings", () => {
+  const settings = {
+    ...memorySettings.parse({ memoryModel: "anthropic:claude-opus-4-6" }),
+    consoleToken: ["hidden"],
+  };
+  expect(pricingOf(settings, {})).toMatchObject({ memoryModel: settings.memoryModel });
+  expect(JSON.stringify(pricingOf(settings, {}))).not.toContain("hidden");
+});

@@ -3,10 +3,16 @@ import type { MemoryContext } from "./agent.ts";
 import { configuredMethods, withDefaultModel } from "./fleet.ts";
 import { priceOf } from "./limits/prices.ts";
 import { isServed, type Method } from "./method.ts";
-import type { MemorySettings } from "./settings.ts";
+import { type MemorySettings, memorySettings } from "./settings.ts";
 
 const NO_ADDRESS = { memoryUrl: undefined, prompts: undefined };
 const FREE = { input: 0, output: 0 };
+
+/** A process has one object for all its settings, and the others include tokens and the database's password. */
+export function onlyMemorySettings(settings: MemorySettings): MemorySettings {
+  const own = Object.entries(settings).filter(([key]) => Object.hasOwn(memorySettings.shape, key));
+  return Object.fromEntries(own) as MemorySettings;
+}
 
 /**
  * The settings that another process needs for `estimate`, or null if every review is free. Addresses are left out,
@@ -24,7 +30,7 @@ export function pricingOf(given: MemorySettings, env: MemoryContext["env"]): Mem
   });
   const free = served.filter(({ model }) => isOnlyLocal(model)).map(({ model }) => [model, FREE] as const);
   const pricing = {
-    ...settings,
+    ...onlyMemorySettings(settings),
     ...NO_ADDRESS,
     embeddingsUrl: undefined,
     byLabel: settings.byLabel?.map((rule) => ({ ...rule, settings: { ...rule.settings, ...NO_ADDRESS } })),

@@ -1,4 +1,4 @@
-import type { MemorySettings, Spending } from "@onbook/memory";
+import { type MemorySettings, onlyMemorySettings, type Spending } from "@onbook/memory";
 import type { Sql } from "./database.ts";
 import { json } from "./values.ts";
 
@@ -63,5 +63,9 @@ export async function readCoaches(sql: Sql): Promise<CoachReport[]> {
   const rows = await sql.query<{ report: CoachReport }>(
     `select report from coaches where ${RECENT} order by seen_at desc`,
   );
-  return rows.map((row) => row.report);
+  // A coach of 0.1.0 reports all of its process's settings as `pricing`.
+  return rows.map(({ report }) => ({
+    ...report,
+    pricing: report.pricing ? onlyMemorySettings(report.pricing) : null,
+  }));
 }
