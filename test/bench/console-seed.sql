@@ -86,7 +86,7 @@ insert into coaches values ('coach', now() + interval '1 day', '{"description": 
 
 insert into analytics_offsets select 'agent.steps', partition, 0, 0 from generate_series(0, 3) partition;
 insert into analytics_run_failures
-select id, 'f' || (n / k) % (k * k * :runs / 1000), 2, 10, 20, last_at, last_at, 'pytest', 'ImportError', true
+select id, 'f' || (n / k) % greatest(1, k * k * :runs / 1000), 2, 10, 20, last_at, last_at, 'pytest', 'ImportError', true
 from plan, generate_series(1, 5) k on conflict do nothing;
 insert into analytics_failures
 select failure_id, 'bash', 'ImportError: No module named ' || failure_id, count(*), 0, sum(occurrences), min(first_at), max(last_at)
