@@ -91,6 +91,7 @@ async function serve(runs: number, databaseUrl: string): Promise<string> {
     token: [],
     team: [],
     mask: [],
+    maskPersonal: [],
   };
   const running = await startConsole(
     settings,

@@ -17,3 +17,18 @@ export function matchesAny(patterns: readonly string[]): (text: string) => boole
   const compiled = patterns.map((source) => RE2JS.compile(source));
   return (text) => compiled.some((expression) => expression.test(text));
 }
+
+/** Compiles a `pattern` setting into a function that puts `replacement` in the place of every match but an empty one. */
+export function replacer(source: string, replacement: string): (text: string) => string {
+  const expression = RE2JS.compile(source);
+  return (text) => {
+    const matcher = expression.matcher(text);
+    let [result, end] = ["", 0];
+    while (matcher.find()) {
+      if (matcher.start() === matcher.end()) continue;
+      result += text.slice(end, matcher.start()) + replacement;
+      end = matcher.end();
+    }
+    return result + text.slice(end);
+  };
+}

@@ -14,7 +14,9 @@ const PROSE = new Set(["task", "policy", "text", "reasoning", "arguments", "erro
 /** The event with its secrets masked, and cut down until the log takes it. Every cut is marked. */
 export function fitEvent<E extends OnbookEvent>(event: E, secrets: readonly Secret[] = []): E {
   // Masking comes first, as a cut through a key would leave a part that no pattern knows.
-  const masked = mapTexts(event, (text, field) => (PROSE.has(field) ? mask(text, secrets) : text));
+  const masked = mapTexts(event, (text, field) =>
+    PROSE.has(field) ? mask(text, secrets, event.runId) : text,
+  );
   if (sizeBound(masked) <= MAX_TEXT_LENGTH) return masked;
   for (let limit = MAX_TEXT_LENGTH; limit >= MIN_TEXT_LENGTH; limit /= 2) {
     const shorter = mapTexts(masked, (text) => cut(text, limit));

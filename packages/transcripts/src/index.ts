@@ -7,6 +7,7 @@ export * from "./files/write-atif.ts";
 export * from "./fit.ts";
 export * from "./ids.ts";
 export * from "./mask.ts";
+export * from "./mask-settings.ts";
 export * from "./observation.ts";
 export * from "./step-digest.ts";
 export * from "./traces/index.ts";

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { mask } from "./mask.ts";
+import { secretsOf } from "./mask-settings.ts";
 
 const tail = "a1B2".repeat(9);
 
@@ -72,4 +73,96 @@ test.each(["ACGT".repeat(500), "0a1b".repeat(500), "Name1\n".repeat(500)])(
   (text) => {
     expect(mask(JSON.stringify({ text }))).toBe(JSON.stringify({ text }));
   },
+);
+
+test.each([
+  ["Cookie: sid=abc123; theme=dark", "Cookie: sid=[masked]; theme=[masked]"],
+  ['Cookie: a="b c"; d=e\nHost: x', "Cookie: a=[masked]; d=[masked]\nHost: x"],
+  ["< set-cookie: sid=ab==; Path=/; HttpOnly\r\n", "< set-cookie: sid=[masked]; Path=/; HttpOnly\r\n"],
+  [
+    '{"Set-Cookie": ["sid=abc; Max-Age=5"], "a": "b=c"}',
+    '{"Set-Cookie": ["sid=[masked]; Max-Age=5"], "a": "b=c"}',
+  ],
+  ['{"out":"Cookie: sid=abc\\nAge=3"}', '{"out":"Cookie: sid=[masked]\\nAge=3"}'],
+  ["[('cookie', 'sid=abc')]", "[('cookie', 'sid=[masked]')]"],
+  ["curl -b 'sid=abc' -u ann:hunter x", "curl -b 'sid=[masked]' -u ann:[masked] x"],
+  [".a.com\tTRUE\t/\tFALSE\t0\tsid\tabc", ".a.com\tTRUE\t/\tFALSE\t0\tsid\t[masked]"],
+  ["<Cookie sid=abc for a.com/>", "<Cookie sid=[masked] for a.com/>"],
+  ['{"name":"sid","value":"abc","domain":"a"}', '{"name":"sid","value":"[masked]","domain":"a"}'],
+  ['{"name": "Cookie", "value": "a=b"}', '{"name": "Cookie", "value": "[masked]"}'],
+  ["Proxy-Authorization: Negotiate YIIabc==", "Proxy-Authorization: Negotiate [masked]"],
+  ['Authorization: Digest username="a", response="6629"\nok', "Authorization: Digest [masked]\nok"],
+  [
+    "Authorization: AWS4-HMAC-SHA256 Credential=A/b, Signature=fe5f",
+    "Authorization: AWS4-HMAC-SHA256 [masked]",
+  ],
+  ["Authorization: 9f8e7d6c5b", "Authorization: [masked]"],
+  ["X-Api-Key: abcdefghijklmnopq", "X-Api-Key: [masked]"],
+  ["X-Hub-Signature-256: sha256=ab12cd", "X-Hub-Signature-256: [masked]"],
+  ["Ocp-Apim-Subscription-Key: 12ab34cd", "Ocp-Apim-Subscription-Key: [masked]"],
+  ["/a?sv=1&sig=ab%2Fcd12&x=1", "/a?sv=1&sig=[masked]&x=1"],
+  ["/cb?code=SplxlOBeZQQYbYS6WxSbIA&state=x", "/cb?code=[masked]&state=x"],
+  ["/a;jsessionid=1A530637", "/a;jsessionid=[masked]"],
+])("masks the credential in %s", (text, masked) => {
+  expect(mask(text)).toBe(masked);
+  expect(mask(masked)).toBe(masked);
+});
+
+test.each([
+  "cookie: string",
+  "authorization: required",
+  "git checkout -b fix/a",
+  "docker run -u 1000:1000 app",
+  "/list?key=name&code=404",
+  "Cookie: sid=$SID",
+  "token=read(path)",
+])("leaves %s alone, which is no credential", (text) => expect(mask(text)).toBe(text));
+
+const personal = (maskKey = "k".repeat(16)) =>
+  secretsOf({ mask: [], maskPersonal: ["email", "phone", "card"], maskKey });
+
+test.each([
+  ["email", "Ann.Lee@example.com", "ann.lee%40example.com"],
+  ["phone", "+1 415 555 0132", "(415) 555-0132"],
+  ["phone", "+442079460958", "020 7946 0958"],
+  ["card", "4242 4242 4242 4242", "4242424242424242"],
+])("a value of %s has one mark within a run, however it is spelled (%s)", (kind, value, respelled) => {
+  const mark = mask(value, personal(), "run");
+  expect(mark).toMatch(new RegExp(`^\\[${kind}:[\\da-f]{10}\\]$`));
+  expect(mask(`{"a":"to\\n${respelled}."}`, personal(), "run")).toBe(`{"a":"to\\n${mark}."}`);
+  expect(mask(mark, personal(), "run")).toBe(mark);
+  expect(mask(value, personal(), "other run")).not.toBe(mark);
+  expect(mask(value, personal("another key, as long"), "run")).not.toBe(mark);
+  expect(mask(value)).toBe(value);
+});
+
+test.each([
+  "4242424242424241",
+  "1767225600000",
+  "2026-03-01 12:00:00",
+  "10.100.200.1",
+  "react@18.2.0",
+  "+12 -3",
+])("%s is no personal data", (text) => expect(mask(text, personal(), "run")).toBe(text));
+
+test("a user's pattern runs in linear time, and masks no empty match", () => {
+  const secrets = secretsOf({ mask: ["(a+)+$|ACME-\\d+|z*"], maskPersonal: [] });
+  expect(mask(`${"a".repeat(60)}! ACME-12`, secrets)).toBe(`${"a".repeat(60)}! [masked]`);
+  expect(mask("id 12", secretsOf({ mask: ["(?<=id )\\d+"], maskPersonal: [] }))).toBe("id [masked]");
+});
+
+test.each([
+  "password=",
+  "Cookie: a=",
+  'cookie: a="',
+  "curl ",
+  "x-",
+  "&sig=",
+  'value:"',
+  "a@",
+  "a.",
+  "+1 ",
+  "4",
+])("gets through a megabyte of %s with every mask on", (unit) =>
+  expect(mask(`${unit.repeat(2 ** 20 / unit.length)}\n!`, personal(), "run")).toMatch(/!$/),
 );

@@ -1,4 +1,4 @@
-const MASK = "[masked]";
+import { MASK, maskHttpCredentials } from "./mask-http.ts";
 
 /** Agents' text is hostile to regular expressions, so no pattern here can rescan what it has passed. */
 const KEY_SHAPES = [
@@ -28,21 +28,34 @@ const QUOTED_VALUE = new RegExp(
 );
 /** `password=hunter` and `password: hunter2` hold secrets. `password: string` and `token = next()` are code. */
 const BARE_VALUE = new RegExp(
-  String.raw`(${SECRET_NAME}(?:=|(?:: | = )(?=[^\s"'\\]{0,40}\d))|--${SECRET_NAME} (?!-))(?![$<{=[])[^\s"'\\&,;()[\]]{4,500}(?![^\s"'\\&,;)])`,
+  String.raw`(${SECRET_NAME}(?:=|(?:: | = )(?=[^\s"'\\]{0,40}\d))|--${SECRET_NAME} (?!-))(?![$<{=[])[^\s"'\\&,;()[\]]{4}[^\s"'\\&,;()[\]]*(?=([([\]]?))`,
   "gi",
 );
 const DATA_URL = /(data:[\w/+.-]{1,60};base64,)[A-Za-z\d+/=]{200}[A-Za-z\d+/=]*/g;
 /** A whole string of base64 in JSON or in a printed Python value, with any line breaks and slashes escaped. */
 const QUOTED_BASE64 = /(?<=["'])[\w+/=\\-]{1000}[\w+/=\\-]*(?<!\\)/g;
 
-/** A user's own pattern, which must be global, or a secret that is known word for word. */
-export type Secret = RegExp | string;
+/** A secret that is known word for word, a global pattern, a function that masks, or the masks of personal data. */
+export type Secret =
+  string | RegExp | ((text: string) => string) | { personal(text: string, runId: string): string };
 
-/** The text without the keys, tokens and passwords that can be told by their shape or their name. */
-export function mask(text: string, secrets: readonly Secret[] = []): string {
+/** The text without the keys, tokens, passwords and cookies that can be told by their shape or their name. */
+export function mask(text: string, secrets: readonly Secret[] = [], runId = ""): string {
   let masked = text;
-  for (const secret of secrets) masked = masked.replaceAll(secret, (match) => match && MASK);
-  return masked
+  for (const secret of secrets) {
+    if (typeof secret === "function") masked = secret(masked);
+    else if (typeof secret === "string" || secret instanceof RegExp)
+      masked = masked.replaceAll(secret, (match) => match && MASK);
+  }
+  masked = maskHttpCredentials(maskKeys(masked));
+  // Last, so that the password in `user:password@host` is not taken for an address.
+  for (const secret of secrets)
+    if (typeof secret === "object" && "personal" in secret) masked = secret.personal(masked, runId);
+  return masked;
+}
+
+function maskKeys(text: string): string {
+  return text
     .replace(DATA_URL, (url, head: string) => `${head}[… ${url.length - head.length} characters cut …]`)
     .replace(QUOTED_BASE64, (data) => (isBinary(data) ? `[… ${data.length} characters cut …]` : data))
     .replace(PRIVATE_KEY, MASK)
@@ -50,7 +63,7 @@ export function mask(text: string, secrets: readonly Secret[] = []): string {
     .replace(URL_PASSWORD, `$1${MASK}`)
     .replace(AUTHORIZATION, `$1${MASK}`)
     .replace(QUOTED_VALUE, `$1${MASK}`)
-    .replace(BARE_VALUE, `$1${MASK}`);
+    .replace(BARE_VALUE, (all, name: string, bracket: string) => (bracket ? all : name + MASK));
 }
 
 /** Long words that are no base64, such as a hash, a DNA sequence or a list of names, have one case or no digit. */

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { type FailureSettings, failurePatterns } from "@onbook/memory/failure";
 import { type AccessSettings, type Context, followTokens, listen, type Service } from "@onbook/service";
+import { type MaskSettings, secretsOf } from "@onbook/transcripts";
 import type { FastifyInstance } from "fastify";
 import { ApiError, type Parts } from "./api.ts";
 import { createConsoleApp, serveApi } from "./app.ts";
@@ -20,7 +21,7 @@ async function teamApp(fleet: Parts, team: string): Promise<FastifyInstance> {
 }
 
 export async function startConsole(
-  settings: ConsoleSettings & AccessSettings & FailureSettings & { mask: string[] },
+  settings: ConsoleSettings & AccessSettings & FailureSettings & MaskSettings,
   given: Pick<Parts, "log" | "database" | "rebuild" | "gatewayUrl">,
   context: Context,
 ): Promise<Service & { url: string }> {
@@ -38,7 +39,7 @@ export async function startConsole(
     ...context,
     ...given,
     failurePatterns: failurePatterns(settings),
-    secrets: settings.mask.map((source) => new RegExp(source, "g")),
+    secrets: secretsOf(settings),
   };
   const teamApps = new Map<string, Promise<FastifyInstance>>();
   const app = createConsoleApp(parts);

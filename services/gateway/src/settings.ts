@@ -3,30 +3,19 @@ import { failureSettings } from "@onbook/memory/failure";
 import {
   type AccessSettings,
   httpUrl,
-  messageOf,
   port,
   setting,
   splitLabel,
   timeout,
   wholeNumber,
 } from "@onbook/service";
+import { maskSettings } from "@onbook/transcripts";
 import { z } from "zod";
 
 const upstream = httpUrl.refine(
   (url) => !/\/v1\/?$|[?#]|\/\/[^/]*@/.test(url),
   "must be an origin such as https://api.example.com, without /v1, a query or a password",
 );
-
-const pattern = z
-  .string()
-  .min(1)
-  .superRefine((source, context) => {
-    try {
-      new RegExp(source);
-    } catch (error) {
-      context.addIssue(`must be a regular expression (${messageOf(error)})`);
-    }
-  });
 
 const geminiUpstream = upstream.refine(
   (url) => !/\/v1(?:beta|alpha)\/?$/.test(url),
@@ -93,11 +82,7 @@ export const gatewaySettings = z.object({
     value: "DURATION",
     help: "time without a call after which a run ends",
   }),
-  mask: setting(z.array(pattern).prefault([]), {
-    value: "REGEX",
-    repeat: true,
-    help: "more text to mask in steps, beside keys, tokens and passwords",
-  }),
+  ...maskSettings.shape,
   ...failureSettings.shape,
   maxBodyMb: setting(wholeNumber(1, 500).prefault(64), { value: "MB", help: "largest request body" }),
   maxSpoolMb: setting(wholeNumber(1).prefault(1024), {

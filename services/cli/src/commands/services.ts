@@ -9,6 +9,7 @@ import { failureSettings } from "@onbook/memory/failure";
 import { startProjector } from "@onbook/projector";
 import { accessSettings, type Context, createApp, doorkeeper, listen, port, setting } from "@onbook/service";
 import type { Database } from "@onbook/store";
+import { maskSettings } from "@onbook/transcripts";
 import type { z } from "zod";
 import { type Command, defineCommand } from "../command.ts";
 import { rebuilder } from "../rebuilder.ts";
@@ -113,7 +114,7 @@ export const consoleService = defineService({
   settings: onKafka.extend({
     ...consoleSettings.shape,
     ...failureSettings.shape,
-    mask: gatewaySettings.shape.mask,
+    ...maskSettings.shape,
   }),
   async start(settings, context, defer) {
     const backing = await openRemote(settings, context, defer);

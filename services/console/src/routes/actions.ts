@@ -107,6 +107,6 @@ async function commandIdFor(
   runId: string,
   entry: { kind: EntryKind; content: string },
 ): Promise<string> {
-  const stored = { kind: entry.kind, content: mask(entry.content, secrets) };
+  const stored = { kind: entry.kind, content: mask(entry.content, secrets, runId) };
   return hashOf(stored.kind, stored.content, String(await countRemovals(database, runId, stored)));
 }

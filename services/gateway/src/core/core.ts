@@ -12,6 +12,7 @@ import {
   teamOfOwner,
 } from "@onbook/service";
 import { type Database, findIdleRuns, readStoredRun, reportGateway } from "@onbook/store";
+import { secretsOf } from "@onbook/transcripts";
 import { Checks } from "../check/checks.ts";
 import { createMetrics, type Metrics } from "../metrics.ts";
 import { UnreadableCalls } from "../read/unreadable.ts";
@@ -81,7 +82,7 @@ export class Core {
       (event) => !this.#modes.isRecordedInError(event),
     );
     this.teams = new Teams(this, (event) => this.#outbox.send(event));
-    const masks = settings.mask.map((source) => new RegExp(source, "g"));
+    const masks = secretsOf(settings);
     this.runs = new Runs(
       this.#outbox,
       () => [...this.teams.secrets, ...masks],
