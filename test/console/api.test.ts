@@ -321,6 +321,7 @@ describe.each(MODES)("%s", (mode) => {
     answers.push(await call("POST", "/import/origins", { runs: ["old-1"], firstReplyIds: [] }));
     answers.push(await call("POST", "/progress", { runs: ["old-1"] }));
     answers.push(await call("POST", "/events", { events: [] }));
+    answers.push(await call("POST", "/forget", { labels: { customer: "nobody" }, dryRun: true }));
     answers.push(await call("POST", "/runs/old-2/forget"));
     expect(answers.filter(({ status }) => status !== 200)).toEqual([]);
   });

@@ -33,6 +33,16 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     );
   });
 
+  test("an open page stops showing a run that is forgotten", async () => {
+    await stack.publish([started("private"), observed("private", 1)]);
+    const page = await open(`${stack.url}/runs/private`);
+    await page.getByText("observation 1").first().waitFor();
+    await stack.cli("forget", "private");
+    await eventually(async () =>
+      expect(await page.locator("body").innerText()).not.toMatch(/observation 1|The task of/),
+    );
+  });
+
   test("a reminder leads from the fleet to its entry, and on to the step that it came from, by keyboard alone", async () => {
     const [reminder] = (await stack.api("/reminders")).reminders;
     const { reviews } = await stack.api(`/runs/stuck/reviews?from=${reminder.step}`);

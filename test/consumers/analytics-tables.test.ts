@@ -3,7 +3,7 @@ import { migrate } from "@onbook/store";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { claimAlert } from "../../services/analytics/src/tables/alerts.ts";
-import { prepareTables, TOPICS } from "../../services/analytics/src/tables/prepare.ts";
+import { prepareTables, RUN_TABLES, TOPICS } from "../../services/analytics/src/tables/prepare.ts";
 import { record } from "../../services/analytics/src/tables/record.ts";
 import { edits, eventsOf, fails, runs, times } from "../../services/analytics/src/testing/moves.ts";
 import { delivered, FINDINGS, forgotten, newTables, reminded, rowsOf } from "./support.ts";
@@ -149,4 +149,18 @@ test("an emptied schema is left for the migrations to fill", async () => {
   await database.script(`drop schema ${database.schema} cascade; create schema ${database.schema}`);
   await expect(prepareTables(database, async () => ({}))).rejects.toThrow('"migrations" does not exist');
   await migrate(database);
+});
+
+test("forgetting clears every analytics table that has a run's rows", async () => {
+  const { database } = await tables();
+  const others = await database.query(
+    "select tablename from pg_tables where schemaname = $1 and tablename ~ '^analytics_' and tablename <> all($2) order by 1",
+    [database.schema, RUN_TABLES],
+  );
+  // A failure's row goes with its last run.
+  expect(others.map(({ tablename }) => tablename)).toEqual([
+    "analytics_failures",
+    "analytics_forgotten",
+    "analytics_offsets",
+  ]);
 });

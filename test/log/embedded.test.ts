@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { makeEvent } from "@onbook/schemas";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { ended, hold, openEmbedded, read, scratch, textsOf, until } from "./support.ts";
 
@@ -13,6 +14,35 @@ describe("the embedded log's file", () => {
     const second = await openEmbedded(path, 1);
     expect(second.partitions).toBe(3);
     expect(await (await read(second, "agent.steps")).caughtUp()).toEqual(["kept"]);
+  });
+
+  test("keeps its offsets through an erasure, and erases what is written of the run afterwards", async () => {
+    const path = join(scratch(), "log.db");
+    const log = await openEmbedded(path, 1);
+    const removed = (runId: string, expired: boolean) => makeEvent("RunForgotten", { runId, at: 5, expired });
+    await log.publish([ended("a", "secret"), ended("b", "kept"), ended("c", "old")]);
+    await log.publish([removed("a", false), removed("c", true)]);
+    await log.close();
+
+    const reopened = await openEmbedded(path, 1);
+    const { eraser } = reopened;
+    const pending = eraser.pending();
+    expect(pending.map(({ runId, kind }) => `${runId} ${kind}`).sort()).toEqual(["a forgotten", "c expired"]);
+    await eraser.erase(pending);
+    await eraser.finish(pending);
+    await eraser.dropExpired(6);
+    expect([eraser.pending(), await reopened.ends("agent.steps")]).toEqual([[], [5]]);
+    const reader = await read(reopened, "agent.steps");
+    await reader.caughtUp();
+    await reopened.publish([ended("a", "late secret")]);
+    await reader.caughtUp();
+    const records = reader.batches.flatMap((batch) => batch.records);
+    expect(records.map(({ offset, event }) => [offset, event.reason ?? event.type])).toEqual([
+      [0, "[forgotten]"],
+      [1, "kept"],
+      [3, "RunForgotten"],
+      [5, "[forgotten]"],
+    ]);
   });
 
   test("leaves a file that is not a log as it is", async () => {

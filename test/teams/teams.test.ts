@@ -187,6 +187,7 @@ describe("two teams", { timeout: 120_000 }, () => {
       "/score": { reference: null },
       "/export/chat": {},
       "/forget": { labels: { [SECRET]: SECRET } },
+      "/runs/{id}/forget": {},
     };
     const values: Record<string, string> = { reviewId: reminder.id, topic: "agent.steps", b: "live" };
     const document = (await api(BLUE, "/openapi.json")).json;

@@ -72,6 +72,24 @@ export interface Lease {
 /** Called for each new lease. Returns the handler of its batches, which starts at the committed offset and must not block. */
 export type LeaseHolder = (lease: Lease) => (batch: Batch<"agent.steps">) => void;
 
+/** What is to go of a run: its text, its records, or what it copied as a fork. */
+export interface Erasure {
+  runId: string;
+  kind: "forgotten" | "expired" | "copies";
+}
+
+/** Rewrites a log's records. The offsets of those that stay, and the ends of the partitions, never change. */
+export interface Eraser {
+  /** The erasures that events in the log ask for, and that have not been finished. */
+  pending(): Erasure[];
+  erase(erasures: readonly Erasure[]): Promise<void>;
+  /** Leaves no byte of what was erased in the log's files. */
+  compact(): Promise<void>;
+  finish(erasures: readonly Erasure[]): Promise<void>;
+  /** Deletes the last records of the runs that expired before this time. */
+  dropExpired(before: number): Promise<void>;
+}
+
 /** The event log. Services do not know whether Kafka or the embedded log is behind it. */
 export interface Log {
   /** The same for every topic. */
@@ -90,6 +108,10 @@ export interface Log {
   ends(topic: Topic): Promise<number[]>;
   /** The event in a record's value, wherever that record belongs. For a second look at a dead letter. */
   decode(value: Buffer): Promise<Decoded>;
+  /** In how many milliseconds the log will by itself have removed all that it holds now. Null for never. */
+  keptFor(): Promise<number | null>;
+  /** Only the embedded log has one. */
+  readonly eraser?: Eraser;
   close(): Promise<void>;
 }
 

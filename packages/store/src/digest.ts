@@ -1,10 +1,13 @@
 import type { Database } from "./database.ts";
+import { readHorizon } from "./expiry.ts";
 import { type Offsets, readOffsets } from "./read/offsets.ts";
-import { PROJECTED_TABLES, WRITTEN_AHEAD } from "./tables.ts";
+import { PROJECTED_TABLES, TOTALS, WRITTEN_AHEAD } from "./tables.ts";
 
 /** The projected tables at one moment: for each table and key, such as a run, a count of rows and their hash. */
 export interface Digest {
   offsets: Offsets;
+  /** Under a retention, totals before this time are left out, and so are the hashes of forgotten runs. */
+  horizon: Date | null;
   tables: Record<string, Map<string, { rows: number; hash: string }>>;
 }
 
@@ -22,15 +25,18 @@ const NOT_COMPARED = ["offsets", "mode_switches"];
 const IN_THE_LOG =
   "where (run_id, review_id) in (select run_id, review_id from deliveries where delivered_at is not null)";
 
-export function readDigest(database: Database): Promise<Digest> {
+/** To compare with another digest, pass that one's horizon. */
+export function readDigest(database: Database, givenHorizon?: Date | null): Promise<Digest> {
   return database.transaction(async (sql) => {
     await sql.script("set transaction isolation level repeatable read; set local timezone = 'UTC'");
-    const digest: Digest = { offsets: await readOffsets(sql), tables: {} };
+    const horizon = givenHorizon === undefined ? await readHorizon(sql) : givenHorizon;
+    const digest: Digest = { offsets: await readOffsets(sql), horizon, tables: {} };
     for (const [table, key] of Object.entries(PROJECTED_TABLES)) {
-      if (NOT_COMPARED.includes(table)) continue;
+      if (NOT_COMPARED.includes(table) || (horizon && table === "forgotten")) continue;
+      const recent = horizon && TOTALS[table] ? `where ${TOTALS[table]} >= '${horizon.toISOString()}'` : "";
       const rows = await sql.query<{ key: string; rows: number; hash: string }>(
         `select ${key} as key, count(*) as rows, sum(hashtextextended(t::text, 0))::text as hash
-         from ${table} t ${WRITTEN_AHEAD.includes(table) ? IN_THE_LOG : ""} group by 1`,
+         from ${table} t ${WRITTEN_AHEAD.includes(table) ? IN_THE_LOG : recent} group by 1`,
       );
       digest.tables[table] = new Map(rows.map((row) => [row.key, row]));
     }

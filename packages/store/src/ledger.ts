@@ -1,6 +1,10 @@
 import type { Mode } from "@onbook/schemas";
 import type { Sql } from "./database.ts";
 
+/** A gateway may write of a run before it has heard that the run is forgotten. */
+const isNotForgotten = (runId: string): string =>
+  `not exists (select from forgotten where hash = encode(sha256(convert_to(${runId}, 'UTF8')), 'hex'))`;
+
 /** A reminder that stands before one reply, in every history that holds the reply. */
 export interface LedgerEntry {
   /** 32 characters for the history and the reply, then the hash of the reply's signature if it has one. */
@@ -89,7 +93,8 @@ export async function claimReminder(
   const [row] = await sql.query<{ result: Claim }>(
     `with muted as (select from runs where id = $2 and muted),
      claimed as (
-       insert into claims (review_id, run_id, step_id) select $1, $2, $3 where not exists (select from muted)
+       insert into claims (review_id, run_id, step_id) select $1, $2, $3
+       where not exists (select from muted) and ${isNotForgotten("$2")}
        on conflict (review_id) do update set step_id = $3
          where claims.step_id = $3
             or claims.step_id = $4 and not exists (select from ledger where run_id = $2 and review_id = $1)
@@ -129,7 +134,8 @@ export async function mayHaveCarriedReminder(sql: Sql, runId: string, stepIds: s
 export async function saveLedgerEntries(sql: Sql, entries: readonly LedgerEntry[]): Promise<void> {
   await sql.query(
     `insert into ledger select * from unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[])
-     on conflict do nothing`,
+       as entry (reply_hash, review_id, run_id, text, placement)
+     where ${isNotForgotten("run_id")} on conflict do nothing`,
     columns(entries, ["replyHash", "reviewId", "runId", "text", "placement"]),
   );
 }

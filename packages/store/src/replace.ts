@@ -1,7 +1,7 @@
 import { messageOf, OnbookError } from "@onbook/service";
 import pRetry from "p-retry";
 import { type Database, quoted, type Sql } from "./database.ts";
-import { PROJECTED_TABLES, WRITTEN_AHEAD } from "./tables.ts";
+import { PROJECTED_TABLES, TOTALS, WRITTEN_AHEAD } from "./tables.ts";
 
 const TABLES = Object.keys(PROJECTED_TABLES);
 const LOCK_NOT_AVAILABLE = "55P03";
@@ -53,6 +53,13 @@ async function move(sql: Sql, live: string, fresh: string): Promise<void> {
   );
   await sql.script(
     [
+      // Under a retention, the log no longer gives the old totals, nor all that has been forgotten.
+      ...Object.entries(TOTALS).flatMap(([table, time]) => [
+        `delete from ${quoted(fresh)}.${table} where ${time} < (select at from retention_horizon)`,
+        `insert into ${quoted(fresh)}.${table} select * from ${table} where ${time} < (select at from retention_horizon)`,
+      ]),
+      `insert into ${quoted(fresh)}.forgotten select * from forgotten where exists (select from retention_horizon)
+       on conflict do nothing`,
       // A reminder that has only just been delivered must still be put back in the agent's next call.
       ...WRITTEN_AHEAD.map(
         (table) => `insert into ${quoted(fresh)}.${table} select * from ${table} t where not exists (

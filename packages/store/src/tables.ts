@@ -19,6 +19,16 @@ export const RUN_TABLES: Readonly<Record<string, string>> = {
   run_totals: "run_id",
 };
 
+/** The tables beside the projected ones whose rows go with their run. `replies` is dealt with on its own. */
+export const UNPROJECTED_RUN_TABLES: Readonly<Record<string, string>> = {
+  reported_steps: "run_id",
+  claimed_steps: "run_id",
+  import_arrivals: "run_id",
+};
+
+/** The projected totals that outlive expired runs, each with its column of time. */
+export const TOTALS: Readonly<Record<string, string>> = { activity: "start", team_activity: "start" };
+
 /** Every table that is a function of the log, each with a column by which differences are reported. */
 export const PROJECTED_TABLES: Readonly<Record<string, string>> = {
   offsets: "topic",

@@ -87,6 +87,10 @@ export interface Drafts {
     tools?: Drafts["ToolDefinition"][];
     heldUntil?: null | number;
   };
+  CopiesForgotten: {
+    runId: string;
+    at: number;
+  };
   EntryAddRequested: {
     runId: string;
     at: number;
@@ -154,6 +158,7 @@ export interface Drafts {
     runId: string;
     at: number;
     operator?: null | string;
+    expired?: boolean;
   };
   RunMuted: {
     runId: string;

@@ -102,6 +102,15 @@ export interface ActionProposed {
   heldUntil: null | number;
 }
 
+/** The run that this one forked from is forgotten. Consumers drop this run's task and policy, and its mutations whose actor is fork. */
+export interface CopiesForgotten {
+  type: "CopiesForgotten";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+}
+
 /** An operator asks for an entry in the run's live bank. The coach applies it between reviews. */
 export interface EntryAddRequested {
   type: "EntryAddRequested";
@@ -236,7 +245,7 @@ export interface RunEnded {
   reason: string;
 }
 
-/** An operator removed a run. Consumers drop what they hold of it and ignore its later events. */
+/** An operator or a retention removed a run. Consumers drop what they hold of it and ignore its later events. */
 export interface RunForgotten {
   type: "RunForgotten";
   /** The run that this belongs to, and the key of the record. */
@@ -245,6 +254,8 @@ export interface RunForgotten {
   at: number;
   /** The name of the console token that asked for it; null if there was none. */
   operator: null | string;
+  /** Whether a retention removed it. Its id may be used again once this record has left the log. */
+  expired: boolean;
 }
 
 /** An operator stops or resumes reminders for one run. Its bank is still kept. */
@@ -567,7 +578,7 @@ export interface RecordRefused {
 export interface TopicEvents {
   "agent.deliveries": ReminderDelivered | ReminderExpired;
   "agent.reminders": CheckAnswered | VerdictIssued;
-  "agent.steps": ActionProposed | EntryAddRequested | EntryDeleteRequested | ModeSwitched | OutcomeReported | ProposalResolved | ReminderRated | ReplayRequested | RunEnded | RunForgotten | RunMuted | RunStarted | StepActed | StepObserved | TokenAssigned;
+  "agent.steps": ActionProposed | CopiesForgotten | EntryAddRequested | EntryDeleteRequested | ModeSwitched | OutcomeReported | ProposalResolved | ReminderRated | ReplayRequested | RunEnded | RunForgotten | RunMuted | RunStarted | StepActed | StepObserved | TokenAssigned;
   "memory.mutations": EntryDeleted | KnowledgeSaved | ProcedureSaved | StatusUpdated;
   "memory.reviews": CheckCompleted | ReviewCompleted;
   "onbook.dead-letters": RecordRefused;

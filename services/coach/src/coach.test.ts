@@ -360,6 +360,30 @@ test("a forgotten run gets no further review, whether or not it is in memory", a
   expect(coach.views.map((view) => view.run.id)).toEqual(["a", "b"]);
 });
 
+test("a review in flight when its run is forgotten records its cost and none of its text", async () => {
+  const slow = gate();
+  const coach = await setUp(() => slow.opened.then(() => ({ ...SPEAKS, ...saves("secret"), costUsd: 0.5 })));
+  await coach.publish(step("a", 1));
+  await until(() => expect(coach.views).toHaveLength(1));
+  await coach.publish(makeEvent("RunForgotten", { runId: "a", at: 1 }), step("b", 1));
+  await until(() => expect(coach.views).toHaveLength(2));
+  slow.open();
+  await coach.covered("a", 1);
+  expect(coach.reviews("a")).toMatchObject([{ verdict: "suppressed", costUsd: 0.5 }]);
+  expect(JSON.stringify(coach.written.filter(({ runId }) => runId === "a"))).not.toMatch(/secret|Mind it/);
+});
+
+test("a fork's next review sees nothing that it copied from a forgotten run", async () => {
+  const coach = await setUp((view) => (view.run.id === "a" ? saves("secret") : {}));
+  await coach.publish(start("a"), step("a", 1)).then(() => coach.covered("a", 1));
+  await coach.publish(start("b", { forkedFrom: { runId: "a", stepId: "s1" } }), step("b", 1));
+  await coach.covered("b", 1);
+  expect(JSON.stringify(coach.views.at(-1))).toContain("secret");
+  await coach.publish(makeEvent("CopiesForgotten", { runId: "b", at: 1 }));
+  await coach.publish(step("b", 2)).then(() => coach.covered("b", 2));
+  expect(JSON.stringify(coach.views.at(-1))).not.toMatch(/secret|Do it/);
+});
+
 const proposal = (runId: string, heldUntil: number | null) =>
   makeEvent("ActionProposed", { runId, at: 1, stepId: "s1", checkId: `p-${runId}`, heldUntil });
 const answers = (written: OnbookEvent[]) => written.filter((event) => event.type === "CheckAnswered");

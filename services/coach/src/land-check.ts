@@ -23,7 +23,7 @@ export function landCheck(
   const { runId, generation, window } = state;
   const { checkId, stepId, step, kind } = job;
   const [at, isLive] = [environment.now, job.offset !== null];
-  const isMuted = isLive && window.run.muted && check.outcome === "objected";
+  const isMuted = isLive && (window.run.muted || window.forgotten) && check.outcome === "objected";
   const { outcome, reason } = isMuted
     ? { outcome: "suppressed" as const, reason: "the run is muted" }
     : check;

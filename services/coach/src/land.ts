@@ -136,6 +136,7 @@ export function recordedCalls(calls: ModelCall[]): ModelCall[] {
 
 function suppressIfUnwanted(review: Review, { window }: RunState, { steps, backlog }: Work): Review {
   if (review.verdict !== "reminded" || backlog) return review;
+  if (window.forgotten) return { ...review, verdict: "suppressed", reason: "the run is forgotten" };
   if (window.run.muted) return { ...review, verdict: "suppressed", reason: "the run is muted" };
   if (steps.every((step) => step.late))
     return { ...review, verdict: "suppressed", reason: "the step arrived late" };

@@ -34,7 +34,7 @@ export function decide(before: RunState, event: RunEvent, environment: Environme
 export function statusOf(state: RunState): "busy" | "resting" | "finished" {
   const { run, seen, buffered, forgotten } = state.window;
   if (state.reading || state.checking > 0 || state.review.phase !== "idle") return "busy";
-  if (forgotten) return "finished";
+  if (forgotten || state.holdsForgottenCopies) return "finished";
   // A new run's start is kept for its first step, which can then be reviewed before the tables have either.
   if (!state.loaded)
     return buffered.every(({ event }) => event.type === "RunStarted") ? "resting" : "finished";
@@ -72,6 +72,7 @@ function receive(before: RunState, record: StepsRecord): RunState {
   if (event.type === "EntryAddRequested" || event.type === "EntryDeleteRequested") {
     return { ...state, commands: [...state.commands, { offset, event }] };
   }
+  if (event.type === "CopiesForgotten") return { ...state, holdsForgottenCopies: true };
   if (event.type === "ActionProposed")
     return { ...state, proposals: [...state.proposals, { offset, event }] };
   return holdsOffset(record) ? { ...state, heldSteps: [...state.heldSteps, offset] } : state;

@@ -54,6 +54,8 @@ export interface RunState extends BankId, ReviewProgress {
   checking: number;
   /** Its backlog has met a spent budget or a failing model. The run leaves memory, and is tried again later. */
   postponed: boolean;
+  /** What it copied as a fork is forgotten, so it leaves memory and is loaded again without that. */
+  holdsForgottenCopies: boolean;
 }
 
 export function keyOf({ runId, generation }: BankId): string {
@@ -65,7 +67,7 @@ export function initialState({ runId, generation }: BankId): RunState {
     ...{ runId, generation, loaded: false, reading: null, forkRead: false, window: emptyWindow(runId) },
     ...{ bank: EMPTY_BANK, covered: 0, read: 0, sequence: 0, reminders: [], spent: { tokens: 0, usd: 0 } },
     ...{ appliedCommands: [], review: { phase: "idle" }, heldSteps: [], commands: [] },
-    ...{ checked: [], proposals: [], checking: 0, postponed: false },
+    ...{ checked: [], proposals: [], checking: 0, postponed: false, holdsForgottenCopies: false },
   };
 }
 

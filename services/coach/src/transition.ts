@@ -1,6 +1,6 @@
 // What goes into a run's state machine, and what comes out.
 import type { Bank, Check, MemoryAgent, Proposal, Reason, Review, View } from "@onbook/memory";
-import type { ForkPoint, OnbookEvent } from "@onbook/schemas";
+import { type ForkPoint, type OnbookEvent, withoutText } from "@onbook/schemas";
 import type { ReviewProgress, RunSnapshot, StepsRecord } from "@onbook/store";
 import type { CheckJob, RunState } from "./state.ts";
 
@@ -44,6 +44,10 @@ export interface Landing {
   state: RunState;
 }
 
+/** A run may be forgotten while a model call is in flight. What the call cost is recorded, and none of its text. */
 export function write({ state, events }: Landing): Transition {
-  return { state, effects: [{ type: "write", events }] };
+  const kept = state.window.forgotten
+    ? events.filter((event) => !("actor" in event)).map(withoutText)
+    : events;
+  return { state, effects: [{ type: "write", events: kept }] };
 }

@@ -32,6 +32,8 @@ export interface Parts extends Context {
   log: Log;
   database: Database;
   rebuild: Rebuilder;
+  /** Only when embedded. Resolves once the text of forgotten runs has left the data folder. */
+  erase?: () => Promise<void>;
   /** Masked in every event that is published here. */
   secrets: Secret[];
   /** Applied to every step that is published here. */

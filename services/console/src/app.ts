@@ -11,6 +11,7 @@ import { evaluationRoutes } from "./routes/evaluation.ts";
 import { eventRoutes } from "./routes/events.ts";
 import { failureRoutes } from "./routes/failures.ts";
 import { fleetRoutes } from "./routes/fleet.ts";
+import { forgetRoutes } from "./routes/forget.ts";
 import { generationRoutes } from "./routes/generations.ts";
 import { deadLetterRoutes, healthRoutes } from "./routes/health.ts";
 import { modeRoutes } from "./routes/modes.ts";
@@ -33,6 +34,7 @@ const ROUTES = [
   eventRoutes,
   systemRoutes,
   generationRoutes,
+  forgetRoutes,
   transferRoutes,
   evalRoutes,
   evaluationRoutes,

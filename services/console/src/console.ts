@@ -22,7 +22,7 @@ async function teamApp(fleet: Parts, team: string): Promise<FastifyInstance> {
 
 export async function startConsole(
   settings: ConsoleSettings & AccessSettings & FailureSettings & MaskSettings,
-  given: Pick<Parts, "log" | "database" | "rebuild" | "gatewayUrl">,
+  given: Pick<Parts, "log" | "database" | "rebuild" | "erase" | "gatewayUrl">,
   context: Context,
 ): Promise<Service & { url: string }> {
   const answering = new Map<ServerResponse, { request: IncomingMessage; caller: Caller }>();

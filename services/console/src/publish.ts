@@ -12,7 +12,7 @@ import { offsets } from "./shapes/index.ts";
 
 type StepsEvent = TopicEvents["agent.steps"];
 /** The request. Its token's name goes into each event that has an `operator`. */
-type Signer = Pick<FastifyRequest, "operator">;
+export type Signer = Pick<FastifyRequest, "operator">;
 
 const POLL_MS = 40;
 const MOST_POLLS = 75;

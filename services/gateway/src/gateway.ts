@@ -21,7 +21,7 @@ export async function startGateway(
   settings: Settings,
   connections: Connections,
   context: Context,
-): Promise<Service & { url: string }> {
+): Promise<Service & { url: string; dropForgotten(): Promise<boolean> }> {
   doorkeeper(settings);
   const upstreams = new Upstreams(settings);
   const core = new Core(settings, connections, context);
@@ -85,7 +85,7 @@ export async function startGateway(
   try {
     const url = await listen(app, settings.host, settings.gatewayPort, "--gateway-port");
     core.announce(`${hostname()}:${new URL(url).port || 80}`);
-    return { url, stop };
+    return { url, stop, dropForgotten: () => core.dropForgotten() };
   } catch (error) {
     await stop();
     throw error;

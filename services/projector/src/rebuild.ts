@@ -82,7 +82,11 @@ export async function verify(job: Rebuilding): Promise<Verification> {
     const rows = Object.values(live.tables)
       .flatMap((table) => [...table.values()])
       .reduce((sum, group) => sum + group.rows, 0);
-    return { offsets: live.offsets, rows, differences: differences(live, await readDigest(fresh)) };
+    return {
+      offsets: live.offsets,
+      rows,
+      differences: differences(live, await readDigest(fresh, live.horizon)),
+    };
   } finally {
     await dropSchema(fresh, fresh.schema).finally(() => fresh.close());
   }

@@ -1,7 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import type { Topic } from "@onbook/schemas";
+import { FLEET, type Topic } from "@onbook/schemas";
 import Database from "libsql";
+import type { Erasure } from "../log.ts";
 import type { Outgoing, Stored } from "../records.ts";
 
 /** "ONBK", so that another program's database is never taken for a log. */
@@ -22,6 +23,18 @@ const TABLES = `
   CREATE TABLE members (id INTEGER PRIMARY KEY AUTOINCREMENT, grp TEXT NOT NULL, pid INTEGER NOT NULL);
   PRAGMA application_id = ${APPLICATION_ID};
   PRAGMA user_version = ${FORMAT};`;
+
+/** Added to a file of release 0.1.0 too, whose forgotten runs then count as pending. Its readers are not affected. */
+const ERASURE_TABLES = `
+  CREATE INDEX records_by_key ON records (key);
+  -- The end of each partition that has had records deleted, so that no offset is given out twice.
+  CREATE TABLE ends (topic TEXT NOT NULL, part INTEGER NOT NULL, next INTEGER NOT NULL, PRIMARY KEY (topic, part));
+  CREATE TABLE erasures (
+    key BLOB NOT NULL, kind TEXT NOT NULL, at INTEGER NOT NULL, pending INTEGER NOT NULL, PRIMARY KEY (key, kind));
+  CREATE INDEX erasures_pending ON erasures (pending) WHERE pending;
+  INSERT OR IGNORE INTO erasures SELECT key, 'forgotten', 0, 1 FROM records
+  WHERE topic = 'agent.steps' AND CAST(key AS TEXT) <> '${FLEET}' AND hex(substr(value, 1, 5)) IN (
+    SELECT printf('%010X', id) FROM schemas WHERE json_extract(schema, '$.name') LIKE '%RunForgotten');`;
 
 type Parameter = string | number | Buffer;
 type Blob = ArrayBuffer | null;
@@ -52,6 +65,7 @@ export class LogFile {
     }
     if (this.#value("PRAGMA application_id") !== APPLICATION_ID) throw new Error("it is not an Onbook log");
     if (this.#value("PRAGMA user_version") !== FORMAT) throw new Error("a newer version of Onbook wrote it");
+    if (!this.#value("SELECT 1 FROM sqlite_schema WHERE name = 'erasures'")) this.#db.exec(ERASURE_TABLES);
     return this.#value("SELECT partitions FROM settings") as number;
   }
 
@@ -83,7 +97,9 @@ export class LogFile {
   }
 
   end(topic: Topic, partition: number): number {
-    const sql = "SELECT max(position) + 1 FROM records WHERE topic = ? AND part = ?";
+    const sql = `SELECT max(
+      coalesce((SELECT max(position) + 1 FROM records WHERE topic = ?1 AND part = ?2), 0),
+      coalesce((SELECT next FROM ends WHERE topic = ?1 AND part = ?2), 0))`;
     return this.#value(sql, topic, partition) ?? 0;
   }
 
@@ -114,6 +130,63 @@ export class LogFile {
         value: value && Buffer.from(value),
       }),
     );
+  }
+
+  /** Puts `change`'s result in the place of each of the run's values. Null deletes the record. */
+  rewrite(runId: string, change: (value: Buffer | null) => Buffer | null): void {
+    const sql = "SELECT rowid, topic, part, position FROM records WHERE key = ?";
+    for (const [row, topic, partition, offset] of this.#rows<[number, Topic, number, number]>(
+      sql,
+      Buffer.from(runId),
+    )) {
+      const [stored] = this.#rows<[Blob]>("SELECT value FROM records WHERE rowid = ?", row)[0] ?? [];
+      const before = stored ? Buffer.from(stored) : null;
+      const after = change(before);
+      if (after === null) {
+        this.#run(
+          "INSERT INTO ends VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET next = max(next, excluded.next)",
+          ...[topic, partition, offset + 1],
+        );
+        this.#run("DELETE FROM records WHERE rowid = ?", row);
+      } else if (after !== before) this.#run("UPDATE records SET value = ? WHERE rowid = ?", after, row);
+    }
+  }
+
+  addErasure(runId: string, kind: Erasure["kind"], at: number): void {
+    this.#run("INSERT OR IGNORE INTO erasures VALUES (?, ?, ?, 1)", Buffer.from(runId), kind, at);
+  }
+
+  erasuresOf(key: Buffer): Erasure["kind"][] {
+    return this.#rows<[Erasure["kind"]]>("SELECT kind FROM erasures WHERE key = ?", key).flat();
+  }
+
+  pendingErasures(): Erasure[] {
+    const sql = "SELECT CAST(key AS TEXT), kind FROM erasures WHERE pending";
+    return this.#rows<[string, Erasure["kind"]]>(sql).map(([runId, kind]) => ({ runId, kind }));
+  }
+
+  finishErasure({ runId, kind }: Erasure): void {
+    this.#run("UPDATE erasures SET pending = 0 WHERE key = ? AND kind = ?", Buffer.from(runId), kind);
+  }
+
+  /** A run that an operator forgot as well stays forgotten. */
+  dropExpired(before: number): void {
+    const sql = `SELECT CAST(key AS TEXT) FROM erasures GROUP BY key
+      HAVING max(kind = 'expired' AND at < ?) AND NOT max(pending OR kind = 'forgotten')`;
+    for (const [runId] of this.#rows<[string]>(sql, before)) {
+      this.rewrite(runId, () => null);
+      this.#run("DELETE FROM erasures WHERE key = ?", Buffer.from(runId));
+    }
+  }
+
+  /** Writes the file anew, which leaves out free pages and the stale bytes within pages. */
+  vacuum(): void {
+    this.#db.exec("VACUUM");
+  }
+
+  /** False if a reader in another process is in the way. */
+  emptyWriteAheadLog(): boolean {
+    return this.#rows<[number]>("PRAGMA wal_checkpoint(TRUNCATE)")[0]?.[0] === 0;
   }
 
   position(group: string, topic: Topic, partition: number): number | undefined {

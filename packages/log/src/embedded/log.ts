@@ -6,6 +6,7 @@ import type { ConsumeOptions, Log } from "../log.ts";
 import { Notifier } from "../notifier.ts";
 import { RecordCodec, type Schemas } from "../records.ts";
 import { Subscriptions } from "../subscriptions.ts";
+import { EmbeddedEraser } from "./eraser.ts";
 import { LogFile } from "./file.ts";
 import { asMember, type Embedded } from "./membership.ts";
 import { embeddedSource } from "./source.ts";
@@ -26,7 +27,8 @@ export async function openEmbeddedLog(options: EmbeddedLogOptions, { logger }: C
   const codec = new RecordCodec(schemas, file.partitions);
   const changed = new Notifier();
   const writer = new GroupCommitter(file, changed);
-  const embedded: Embedded = { file, changed, writer, logger };
+  const eraser = new EmbeddedEraser(file, writer, codec, schemas.decoderNow);
+  const embedded: Embedded = { file, changed, writer, eraser, logger };
   const source = embeddedSource(embedded, codec);
   const subscriptions = new Subscriptions();
 
@@ -56,7 +58,8 @@ export async function openEmbeddedLog(options: EmbeddedLogOptions, { logger }: C
       const records = codec.encode(events);
       subscriptions.checkOpen();
       await writer.write(() => {
-        for (const record of records) file.append(record);
+        for (const record of records) eraser.append(record);
+        for (const event of events) eraser.note(event);
       });
     },
     consume: <T extends Topic>(reading: ConsumeOptions<T>) =>
@@ -80,11 +83,15 @@ export async function openEmbeddedLog(options: EmbeddedLogOptions, { logger }: C
       subscriptions.checkOpen();
       return source.ends(topic);
     },
+    keptFor: async () => null,
+    eraser,
     close: () => (closing ??= close()),
   };
 }
 
-function open({ path, partitions }: EmbeddedLogOptions): { file: LogFile; schemas: Schemas } {
+type StoredSchemas = Schemas & { decoderNow(id: number): Decoder | null };
+
+function open({ path, partitions }: EmbeddedLogOptions): { file: LogFile; schemas: StoredSchemas } {
   try {
     const file = new LogFile(path, partitions);
     return { file, schemas: storedSchemas(file) };
@@ -93,19 +100,17 @@ function open({ path, partitions }: EmbeddedLogOptions): { file: LogFile; schema
   }
 }
 
-function storedSchemas(file: LogFile): Schemas {
+function storedSchemas(file: LogFile): StoredSchemas {
   const ids = new Map<EventType, number>(
     file.transaction(() =>
       DEFINITIONS.map(({ type, schema }) => [type, file.register(JSON.stringify(schema))]),
     ),
   );
   const decoders = new Map<number, Decoder>();
-  return {
-    idOf: (type) => ids.get(type) as number,
-    async decoderOf(id) {
-      const schema = decoders.has(id) ? undefined : file.schema(id);
-      if (schema) decoders.set(id, decoderFor(schema));
-      return decoders.get(id) ?? null;
-    },
+  const decoderNow = (id: number): Decoder | null => {
+    const schema = decoders.has(id) ? undefined : file.schema(id);
+    if (schema) decoders.set(id, decoderFor(schema));
+    return decoders.get(id) ?? null;
   };
+  return { idOf: (type) => ids.get(type) as number, decoderOf: async (id) => decoderNow(id), decoderNow };
 }

@@ -3,6 +3,7 @@ import { childController, type Logger, messageOf, sleep } from "@onbook/service"
 import { type Assignment, allPartitions, type GroupHandlers } from "../consume.ts";
 import type { Transact } from "../lease.ts";
 import type { Notifier } from "../notifier.ts";
+import type { EmbeddedEraser } from "./eraser.ts";
 import type { LogFile } from "./file.ts";
 import type { GroupCommitter } from "./writer.ts";
 
@@ -11,6 +12,8 @@ const STANDBY_POLL_MS = 100;
 export interface Embedded {
   file: LogFile;
   writer: GroupCommitter;
+  /** Every record is appended through it. */
+  eraser: EmbeddedEraser;
   /** Notifies after every write, from this process or another. */
   changed: Notifier;
   logger: Logger;
@@ -22,7 +25,7 @@ interface EmbeddedAssignment<T extends Topic> extends Assignment<T> {
 
 /** The newest member of a group has every partition. Older ones stand by until it leaves or its process dies. */
 export async function asMember<T extends Topic>(
-  { file, writer, changed, logger }: Embedded,
+  { file, writer, eraser, changed, logger }: Embedded,
   group: string,
   topics: readonly T[],
   stopped: AbortSignal,
@@ -39,7 +42,7 @@ export async function asMember<T extends Topic>(
       const ends = await writer.write(() => {
         if (!isOwner()) return null;
         if (resumeAt !== undefined) file.setPosition(group, "agent.steps", partition, resumeAt);
-        return Object.fromEntries(records.map((record) => [record.topic, file.append(record)]));
+        return Object.fromEntries(records.map((record) => [record.topic, eraser.append(record)]));
       });
       if (!ends) throw new Error(`The lease on partition ${partition} is lost.`);
       return ends;

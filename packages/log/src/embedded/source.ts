@@ -10,12 +10,14 @@ export function embeddedSource({ file, changed, logger }: Embedded, codec: Recor
       Array.from({ length: file.partitions }, (_, partition) => file.end(topic, partition)),
     async *batches({ topic, partition }, from, signal) {
       for (let next = from; !signal.aborted; ) {
-        if (file.end(topic, partition) <= next) {
+        const end = file.end(topic, partition);
+        if (end <= next) {
           await changed.next(signal);
           continue;
         }
         const records = file.read(topic, partition, next);
-        next = (records.at(-1)?.offset ?? next) + 1;
+        // There are none if the records up to the end have been deleted.
+        next = (records.at(-1)?.offset ?? end - 1) + 1;
         const batch = await codec.decode({ topic, partition, records, next });
         if (!signal.aborted) yield batch;
         // Reads are synchronous, so a long backlog would starve the sockets.

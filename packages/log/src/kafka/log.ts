@@ -14,7 +14,15 @@ import { GroupMembership } from "./internals/group.ts";
 import { Publisher } from "./publisher.ts";
 import { Registry } from "./registry.ts";
 import type { KafkaLogOptions } from "./settings.ts";
-import { administer, ensureTopics, roomIn, settled, type TopicState } from "./topics.ts";
+import {
+  administer,
+  ensureTopics,
+  existingTopics,
+  longestStay,
+  roomIn,
+  settled,
+  type TopicState,
+} from "./topics.ts";
 import { fence } from "./transactions.ts";
 
 /** What a dead letter takes besides the refused value: its key, its reason and the rest. */
@@ -92,6 +100,8 @@ export async function openKafkaLog(options: KafkaLogOptions, { logger }: Context
         });
       }),
     ends,
+    keptFor: async () =>
+      longestStay(await administer(client, options, (admin) => existingTopics(admin, options))),
     close,
   };
 }

@@ -47,7 +47,7 @@ export const kafkaSettings = z.object({
     value: "N",
   }),
   retention: setting(duration.refine((ms) => ms >= 1000, "must be at least 1s").optional(), {
-    help: "how long new topics keep events; for ever if not given",
+    help: "how long a quiet run is kept, and new topics keep events; for ever if not given",
     value: "DURATION",
   }),
 });

@@ -6,6 +6,10 @@ import { codeOf, type KafkaClient } from "./client.ts";
 import { type KafkaLogOptions, prefixed } from "./settings.ts";
 
 const FIRST_ANSWER_MS = 6000;
+const HOUR_MS = 3_600_000;
+const CENTURY_MS = 100 * 365 * 24 * HOUR_MS;
+/** The defaults of a broker's `log.retention.check.interval.ms` and `file.delete.delay.ms` together. */
+const RETENTION_CHECK_MS = 360_000;
 /** Room for a key and the framing of a batch, beyond the value. */
 const HEADROOM_BYTES = 48_588;
 
@@ -65,6 +69,7 @@ export async function ensureTopics(admin: Admin, options: KafkaLogOptions): Prom
         "cleanup.policy": "delete",
         "retention.ms": Math.round(options.retention ?? -1),
         "retention.bytes": -1,
+        ...(options.retention ? { "segment.ms": segmentMsFor(options.retention) } : {}),
         "max.message.bytes":
           HEADROOM_BYTES + (topic === "onbook.dead-letters" ? MAX_DEAD_LETTER_BYTES : MAX_RECORD_BYTES),
       }).map(([name, value]) => ({ name, value: `${value}` })),
@@ -91,7 +96,13 @@ async function describe(
 ): Promise<TopicState[]> {
   const names = topics.map((topic) => prefixed(options.prefix, topic));
   const metadata = await admin.fetchTopicMetadata({ topics: names });
-  const configNames = ["cleanup.policy", "retention.ms", "retention.bytes", "max.message.bytes"];
+  const configNames = [
+    "cleanup.policy",
+    "retention.ms",
+    "retention.bytes",
+    "segment.ms",
+    "max.message.bytes",
+  ];
   const { resources } = await admin.describeConfigs({
     includeSynonyms: false,
     resources: names.map((name) => ({ type: kafkajs.ConfigResourceTypes.TOPIC, name, configNames })),
@@ -106,6 +117,23 @@ async function describe(
       config: Object.fromEntries(entries.map(({ configName, configValue }) => [configName, configValue])),
     };
   });
+}
+
+/** Kafka deletes only whole segments, and by default keeps one open for a week. Managed clusters refuse under 4 hours. */
+function segmentMsFor(retention: number): number {
+  return Math.round(Math.min(Math.max(retention / 10, 4 * HOUR_MS), 7 * 24 * HOUR_MS));
+}
+
+/** The longest that a record can stay: its segment fills up, the retention passes, and the broker next looks. */
+export function longestStay(topics: TopicState[]): number | null {
+  const stays = topics.map(({ config }) => {
+    const retention = config["cleanup.policy"]?.includes("delete") ? Number(config["retention.ms"]) : -1;
+    return retention >= 0
+      ? Number(config["segment.ms"] ?? 7 * 24 * HOUR_MS) + retention
+      : Number.POSITIVE_INFINITY;
+  });
+  const longest = Math.max(...stays) + RETENTION_CHECK_MS;
+  return longest < CENTURY_MS ? longest : null;
 }
 
 /** The largest value that the topic takes, whatever its key. */

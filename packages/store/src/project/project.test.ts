@@ -1,4 +1,4 @@
-import { definitionOf, makeEvent, type OnbookEvent, type Topic } from "@onbook/schemas";
+import { definitionOf, makeEvent, type OnbookEvent, type Topic, withoutText } from "@onbook/schemas";
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Database } from "../database.ts";
@@ -12,7 +12,7 @@ import { readWholeRun } from "../read/export.ts";
 import { readActivity } from "../read/fleet.ts";
 import { readRun } from "../read/runs.ts";
 import { readSteps } from "../read/steps.ts";
-import { PROJECTED_TABLES, RUN_TABLES } from "../tables.ts";
+import { PROJECTED_TABLES, RUN_TABLES, UNPROJECTED_RUN_TABLES } from "../tables.ts";
 import { GapError, project } from "./project.ts";
 
 let database: Database;
@@ -214,6 +214,59 @@ test("a forgotten run leaves no row, though what was spent on it still counts", 
   );
   expect(Object.keys(RUN_TABLES).filter((table) => digest.tables[table].size > 0)).toEqual([]);
   expect(await readSpending(database, 0)).toMatchObject({ tokens: 20, usd: 0.2 });
+});
+
+test("a fork loses its copies, whether they are projected before the order to forget them or after", async () => {
+  const copy = { generation: "live", sequence: 1, step: 0, actor: "fork", causeId: "a", content: "copied" };
+  const events = [
+    makeEvent("RunStarted", {
+      runId: "b",
+      at: 1,
+      task: "copied",
+      origin: "api",
+      forkedFrom: { runId: "a", stepId: "s1" },
+    }),
+    makeEvent("KnowledgeSaved", { runId: "b", at: 1, entryId: "k1", ...copy }),
+    makeEvent("CopiesForgotten", { runId: "b", at: 2 }),
+  ];
+  const copiesLast = await projected(events);
+  expect(JSON.stringify(await database.query("select * from runs, mutations, run_words"))).not.toContain(
+    "copied",
+  );
+  expect(differences(copiesLast, await projected(events, [[1, 9]]))).toEqual([]);
+});
+
+test("an event without its text counts the same in the totals", async () => {
+  const events = [
+    ...MAKERS.map((make, index) => make("a", 2, index + 1)),
+    makeEvent("RunForgotten", { runId: "a", at: 9 }),
+  ];
+  expect(differences(await projected(events), await projected(events.map(withoutText)))).toEqual([]);
+});
+
+// A new table must be cleared by `forget`, or be listed here once it is certain that it holds no run's text.
+test("forgetting reaches every table that can hold a run's text", async () => {
+  const withoutRunsText = [
+    ...[
+      "migrations",
+      "offsets",
+      "activity",
+      "modes",
+      "mode_switches",
+      "coaches",
+      "gateways",
+      "resends",
+      "replies",
+    ],
+    ...["forgotten", "forget_notices", "retention_horizon", "unreadable_calls"],
+    ...["token_teams", "team_activity", "team_mode_switches"],
+  ];
+  const missed = await database.query(
+    // The analytics clear their own tables, and have the same test.
+    "select tablename from pg_tables where schemaname = $1 and tablename <> all($2) and tablename !~ '^analytics_'",
+    [database.schema, [...Object.keys({ ...RUN_TABLES, ...UNPROJECTED_RUN_TABLES }), ...withoutRunsText]],
+  );
+  expect(missed).toEqual([]);
 });
 
 test("a record with no reason code gets the one that its sentence implies", async () => {

@@ -5,7 +5,7 @@ import { insert, replacing } from "../values.ts";
 import { Tally } from "./activity.ts";
 import { projectDeadLetters } from "./dead-letters.ts";
 import { projectDeliveries } from "./deliveries.ts";
-import { forgottenAmong } from "./forget.ts";
+import { forgetCopies, forgottenAmong } from "./forget.ts";
 import { projectMutations } from "./mutations.ts";
 import { restoreNumbers } from "./renumber.ts";
 import { projectReviews, tallyReview } from "./reviews.ts";
@@ -100,4 +100,5 @@ async function write(target: Target, stretches: Stretch[], forgotten: Set<string
   await projectDeadLetters(target, events("onbook.dead-letters"));
   // Last, because it may forget a run that the others have just written.
   await projectSteps(target, kept("agent.steps"));
+  await forgetCopies(target.sql, [...events("agent.steps"), ...events("memory.mutations")]);
 }

@@ -3,6 +3,7 @@ import {
   type EntryDeleteRequested,
   LIVE,
   type ProposalResolved,
+  type RunForgotten,
   type StepActed,
   type StepObserved,
 } from "@onbook/schemas";
@@ -40,7 +41,7 @@ export class StepsFold {
   readonly commands: object[] = [];
   readonly ratings = new Map<string, object>();
   readonly backlog = new Map<string, BacklogRow>();
-  readonly forgotten = new Set<string>();
+  readonly forgotten = new Map<string, RunForgotten>();
   readonly #partition: number;
   readonly #tally: Tally;
 
@@ -54,8 +55,10 @@ export class StepsFold {
   }
 
   apply({ offset, event }: StepsRecord): void {
-    if (event.type === "ModeSwitched" || event.type === "TokenAssigned") return;
-    if (event.type === "RunForgotten") this.forgotten.add(event.runId);
+    if (event.type === "ModeSwitched" || event.type === "TokenAssigned" || event.type === "CopiesForgotten")
+      return;
+    if (event.type === "RunForgotten" && !this.forgotten.has(event.runId))
+      this.forgotten.set(event.runId, event);
     if (this.forgotten.has(event.runId)) return;
 
     const { runs, steps, attempts, answered } = this.known;

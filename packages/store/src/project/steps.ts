@@ -65,7 +65,7 @@ export async function projectSteps(target: Target, records: Logged<StepsEvent>[]
   for (const event of events)
     if (event.type === "ModeSwitched" && event.team === null) await switchMode(sql, event);
   for (const record of records) if (record.event.runId === FLEET) await projectTeamEvent(sql, record);
-  await forget(target, [...fold.forgotten]);
+  await forget(target, [...fold.forgotten.values()]);
 }
 
 async function switchMode(sql: Sql, { label, mode, at }: ModeSwitched): Promise<void> {

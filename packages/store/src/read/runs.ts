@@ -108,16 +108,3 @@ export function readProgress(sql: Sql, ids: string[], generation: string): Promi
     [ids, generation, PASSING_CAUSES],
   );
 }
-
-/** The run, its sub-agents, and theirs. */
-export async function readFamily(sql: Sql, runId: string): Promise<string[]> {
-  const rows = await sql.query<{ id: string }>(
-    `with recursive family as (
-       select id, owner from runs where id = $1
-       union select r.id, r.owner from runs r join family f on r.parent_id = f.id
-         and (r.owner is not distinct from f.owner or team_of(r.owner) = team_of(f.owner)))
-     select id from family`,
-    [runId],
-  );
-  return rows.map((row) => row.id);
-}

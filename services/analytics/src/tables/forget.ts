@@ -15,14 +15,15 @@ export async function forgottenAmong(sql: Sql, runIds: string[]): Promise<Set<st
   return new Set(rows.flatMap(({ hash }) => ids.get(hash) ?? []));
 }
 
-/** Removes the runs from every table, and from the sums over the fleet. */
-export async function forget(sql: Sql, runIds: string[]): Promise<void> {
+/** Removes the runs from every table, and from the sums over the fleet. An expired run leaves no hash. */
+export async function forget(sql: Sql, events: { runId: string; expired: boolean }[]): Promise<void> {
+  const runIds = events.map(({ runId }) => runId);
   if (runIds.length === 0) return;
   await lockSums(sql);
   await insert(
     sql,
     "analytics_forgotten",
-    runIds.map((id) => ({ hash: hashOf(id) })),
+    events.filter(({ expired }) => !expired).map(({ runId }) => ({ hash: hashOf(runId) })),
   );
   const had = await sql.query<{ id: string }>(
     "select distinct failure_id as id from analytics_run_failures where run_id = any($1)",

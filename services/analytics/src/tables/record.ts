@@ -49,14 +49,13 @@ export function record(
 
 async function write(sql: Sql, topic: Followed, records: Logged<Followed>, alertFrom: number): Promise<void> {
   const events = records.map(({ event }) => event);
-  await forget(
-    sql,
-    events.filter(({ type }) => type === "RunForgotten").map(({ runId }) => runId),
-  );
+  const removals = events.filter((event) => event.type === "RunForgotten");
+  await forget(sql, removals);
   const forgotten = await forgottenAmong(
     sql,
     events.map(({ runId }) => runId),
   );
+  for (const { runId } of removals) forgotten.add(runId);
   const kept = records.filter(({ event }) => !forgotten.has(event.runId));
   if (kept.length === 0) return;
   if (topic === "agent.steps") await recordSteps(sql, kept as Logged<"agent.steps">, alertFrom);

@@ -6,7 +6,7 @@ import { consoleSettings, startConsole } from "@onbook/console";
 import { gatewaySettings, startGateway } from "@onbook/gateway";
 import { memorySettings } from "@onbook/memory";
 import { failureSettings } from "@onbook/memory/failure";
-import { startProjector } from "@onbook/projector";
+import { startExpiry, startProjector } from "@onbook/projector";
 import { accessSettings, type Context, createApp, doorkeeper, listen, port, setting } from "@onbook/service";
 import type { Database } from "@onbook/store";
 import { maskSettings } from "@onbook/transcripts";
@@ -103,6 +103,7 @@ export const projector = defineService({
     const backing = await openRemote(settings, context, defer);
     const running = await startProjector(backing, context);
     defer(() => running.stop());
+    if (settings.retention) defer(startExpiry(backing, settings.retention, context).stop);
     sayRemote(settings);
     await serveHealth("projector", settings.host, settings.projectorPort, backing.database, context, defer);
   },

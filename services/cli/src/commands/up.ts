@@ -1,15 +1,17 @@
+import { once } from "node:events";
 import { analyticsSettings, startAnalytics } from "@onbook/analytics";
 import { coachSettings, startCoach } from "@onbook/coach";
-import { consoleSettings, startConsole } from "@onbook/console";
+import { consoleSettings, type Rebuilder, startConsole } from "@onbook/console";
 import { gatewaySettings, startGateway } from "@onbook/gateway";
 import { memorySettings } from "@onbook/memory";
-import { catchUp, startProjector } from "@onbook/projector";
+import { catchUp, startExpiry, startProjector } from "@onbook/projector";
 import { accessSettings, type Context, doorkeeper, setting, toggle } from "@onbook/service";
 import { z } from "zod";
 import { playDemo, withFreeDemo } from "../demo/demo.ts";
 import { print, progressBar } from "../output.ts";
 import { rebuilder } from "../rebuilder.ts";
 import { dataSettings, openLogIn, openTablesIn } from "../serve/embedded.ts";
+import { startErasing } from "../serve/erasing.ts";
 import { say, sayCoach, sayGateway, sayHowToConnect, sayRemote } from "../serve/lines.ts";
 import { isRemote, kafkaAddress, type Opening, opened, openForUp, remoteSettings } from "../serve/remote.ts";
 import type { Defer } from "../serve/teardown.ts";
@@ -48,12 +50,18 @@ export const up = defineService({
     const backing = await opened(opening);
     const projector = await startProjector(backing, context);
     defer(() => projector.stop());
+    if (settings.retention) defer(startExpiry(backing, settings.retention, context).stop);
+    const { eraser } = backing.log;
+    const erasing = eraser && startErasing(backing, eraser, settings.data, gateway.dropForgotten, context);
+    if (erasing) defer(erasing.stop);
+    const rebuild: Rebuilder = (job) =>
+      erasing ? erasing.between(() => rebuilder(backing)(job)) : rebuilder(backing)(job);
     const coaching = settings.demo ? withFreeDemo(settings) : settings;
     const coach = await startCoach(coaching, { ...backing, env: process.env }, context);
     defer(() => coach.stop());
     const web = await startConsole(
       settings,
-      { ...backing, rebuild: rebuilder(backing), gatewayUrl: gateway.url },
+      { ...backing, rebuild, erase: erasing?.finish, gatewayUrl: gateway.url },
       context,
     );
     defer(() => web.stop());
@@ -62,6 +70,8 @@ export const up = defineService({
     const analytics = await startAnalytics(alerting, { log, database: backing.database }, context);
     defer(() => analytics.stop());
     defer(stopGateway);
+    // An erasure that was cut short ends before Onbook says that it is up. If it fails, `erasing` logs why and retries.
+    await Promise.race([erasing?.finish().catch(() => {}), once(stop, "abort")]);
 
     if (isRemote(settings)) sayRemote(settings);
     else say("log", `embedded, in ${settings.data}`);

@@ -12,6 +12,7 @@ import type { Defer } from "./teardown.ts";
 
 export const DEFAULT_DATA = ".onbook";
 export const LOG_FILE = "log.db";
+export const TABLES_FOLDER = "tables";
 
 export const dataSettings = z.object({
   data: setting(z.string().min(1).prefault(DEFAULT_DATA), {
@@ -67,7 +68,7 @@ export async function openTablesIn(
   { logger }: Context,
   defer: Defer,
 ): Promise<Database> {
-  const folder = join(data, "tables");
+  const folder = join(data, TABLES_FOLDER);
   const seal = join(data, "tables.seal");
   const open = (): Promise<Database> => openPglite({ folder, worker: WORKER });
 

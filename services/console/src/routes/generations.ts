@@ -7,7 +7,6 @@ import {
   type Replayable,
   readCoaches,
   readDifferingRuns,
-  readFamily,
   readGenerations,
   readReplayable,
   readRun,
@@ -17,7 +16,7 @@ import {
 import { z } from "zod";
 import { type Api, ApiError, cursorOf, id, nextAfter, type Parts, pageSize, runParams } from "../api.ts";
 import { publish } from "../publish.ts";
-import { comparison, generationSummary, offsets, replayPlan, runComparison } from "../shapes/index.ts";
+import { comparison, generationSummary, replayPlan, runComparison } from "../shapes/index.ts";
 import { requireRun } from "./runs.ts";
 
 /** An estimate builds every prompt, so it goes by the first steps of a few runs. */
@@ -138,23 +137,6 @@ export function generationRoutes(api: Api, parts: Parts): void {
     async ({ params, query: { a, b } }) => {
       for (const generation of [a, b]) await requireRun(database, params.id, generation);
       return compareRun(database, a, b, params.id);
-    },
-  );
-
-  api.post(
-    "/runs/:id/forget",
-    {
-      schema: {
-        summary: "Remove a run and its sub-agents from every table, for good",
-        params: runParams,
-        response: { 200: z.object({ runs: z.array(z.string()), offsets }) },
-      },
-    },
-    async ({ operator, params }) => {
-      await requireRun(database, params.id);
-      const runs = await readFamily(database, params.id);
-      const events = runs.map((runId) => makeEvent("RunForgotten", { runId, at: now() }));
-      return { runs, ...(await publish(parts, events, { operator })) };
     },
   );
 }

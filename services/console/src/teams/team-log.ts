@@ -75,6 +75,7 @@ export function teamLog(log: Log, tables: Sql, team: string): Log {
     partitions: log.partitions,
     partitionOf: (runId) => log.partitionOf(runId),
     ends: (topic) => log.ends(topic),
+    keptFor: () => log.keptFor(),
     decode: (value) => log.decode(value),
     publish,
     consume: (options) =>

@@ -9,9 +9,9 @@ import { FLEET_ONLY, teamLog } from "./team-log.ts";
  * fleet's own, and hold nothing by which to reach another team. Each part is listed, so a new one must be thought about.
  */
 export function teamParts(fleet: Parts, team: string): Parts {
-  const { logger, now, secrets, failurePatterns, gatewayUrl } = fleet;
+  const { logger, now, secrets, failurePatterns, gatewayUrl, erase } = fleet;
   return {
-    ...{ team, logger, now, secrets, failurePatterns, gatewayUrl },
+    ...{ team, logger, now, secrets, failurePatterns, gatewayUrl, erase },
     metrics: createContext("silent").metrics,
     database: teamDatabase(fleet.database, team),
     log: teamLog(fleet.log, fleet.database, team),

@@ -4,6 +4,7 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import type { MouseEvent, ReactNode } from "react";
 import { Link } from "wouter";
 import { useView } from "../address.ts";
+import { HttpError } from "../api.ts";
 import { ago } from "../format.ts";
 
 /** The head of a page, which also names the tab. Its children are the page's controls. */
@@ -81,7 +82,9 @@ export function Loaded<T>({
   query: UseQueryResult<T>;
   children(data: T): ReactNode;
 }): ReactNode {
-  if (query.data !== undefined) return children(query.data);
+  // What has been forgotten must leave the page. Through any other error, the last answer stays.
+  const isGone = query.error instanceof HttpError && query.error.status === 404;
+  if (query.data !== undefined && !isGone) return children(query.data);
   if (query.error) return <Failure error={query.error} />;
   return (
     <Center p="xl">

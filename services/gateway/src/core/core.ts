@@ -20,6 +20,7 @@ import { Outbox } from "../record/outbox.ts";
 import { showsTrouble } from "../remind/cue.ts";
 import { Reminders } from "../remind/reminders.ts";
 import type { Settings } from "../settings.ts";
+import { ForgottenRuns } from "./forgotten.ts";
 import { locateRun } from "./locate.ts";
 import { Modes } from "./modes.ts";
 import { type ActiveRun, Runs } from "./runs.ts";
@@ -33,6 +34,7 @@ export interface Connections {
 }
 
 const REPORT_MS = 3000;
+const FORGOTTEN_POLL_MS = 1000;
 /** A run that comes back after this long costs one lookup. */
 const MAX_IDLE_IN_MEMORY_MS = 10 * 60_000;
 
@@ -43,6 +45,7 @@ export class Core {
   readonly tables: Tables;
   readonly teams: Teams;
   readonly runs: Runs;
+  readonly forgotten: ForgottenRuns;
   readonly reminders: Reminders;
   readonly checks = new Checks(this);
   /** Aborted when the gateway begins to stop. */
@@ -67,10 +70,11 @@ export class Core {
     this.metrics = createMetrics(context.metrics);
     this.tables = new Tables(connections.database, settings.ledgerDeadline, this.metrics, context);
     this.unreadable = new UnreadableCalls(this.metrics, this.tables);
+    this.forgotten = new ForgottenRuns(this.tables);
     this.#modes = new Modes(this, connections.log);
     // Steps leave only once verdicts are being read, or the first could be missed, and once it is known what is off.
     const log = connections.log.then(async (opened) => {
-      await Promise.all([this.#subscribe(opened), this.#modes.known]);
+      await Promise.all([this.#subscribe(opened), this.#modes.known, this.dropForgotten()]);
       return opened;
     });
     for (const opening of [log, connections.database]) opening.catch(() => {});
@@ -80,6 +84,7 @@ export class Core {
       this.metrics,
       context,
       (event) => !this.#modes.isRecordedInError(event),
+      (runId) => this.forgotten.has(runId),
     );
     this.teams = new Teams(this, (event) => this.#outbox.send(event));
     const masks = secretsOf(settings);
@@ -92,6 +97,7 @@ export class Core {
     this.reminders = new Reminders(this, this.#outbox);
     this.metrics.gauge("active_runs", "Runs held in memory.", () => this.runs.size);
 
+    this.every(FORGOTTEN_POLL_MS, () => this.dropForgotten());
     this.every(REPORT_MS, () => this.#report());
     this.every(REPORT_MS, () => this.unreadable.flush());
     this.every(Math.min(settings.idleTime / 2, 10_000), () => this.#sweep());
@@ -162,6 +168,17 @@ export class Core {
     this.runs.remove(id);
   }
 
+  /** Learns which runs have been forgotten, and drops what it holds of them. False if the tables did not answer. */
+  async dropForgotten(): Promise<boolean> {
+    const hasNews = await this.forgotten.poll();
+    if (hasNews && !this.draining.aborted) {
+      const isForgotten = (runId: string): boolean => this.forgotten.has(runId);
+      this.runs.removeWhere(isForgotten);
+      this.#outbox.spool.remove(isForgotten);
+    }
+    return hasNews !== null;
+  }
+
   /** Gives the gateway its row in the `gateways` table. */
   announce(name: string): void {
     this.#name = name;
@@ -184,6 +201,9 @@ export class Core {
     if (!this.runs.get(id)) {
       const answer = await this.tables.ask((sql) => readStoredRun(sql, id));
       const stored = answer?.value;
+      // Its caller must not fail, so a forgotten run opens like any other. The outbox drops its events.
+      if (answer && !stored && (await this.forgotten.check(id)))
+        return this.runs.get(id) ?? this.runs.add(id, owner);
       if (stored && stored.owner !== owner) return null;
       if (stored) this.reminders.inbox.restore(id, stored);
       // The tables trail the log, so a run that has just begun at another gateway may be known by its verdicts alone.

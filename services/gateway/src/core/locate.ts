@@ -22,7 +22,8 @@ export async function locateRun(
   if (holder !== undefined)
     return core.teams.teamOf(holder) === team ? { id, owner: holder } : { id: qualified, owner };
   // The run that had the id may have been forgotten since.
-  return { id: (await ownerOf(core, qualified)) === owner ? qualified : id, owner };
+  const isQualified = (await ownerOf(core, qualified)) === owner || (await core.forgotten.check(qualified));
+  return { id: isQualified ? qualified : id, owner };
 }
 
 /** Undefined if no such run is known. */

@@ -85,6 +85,10 @@ export class Runs {
     this.#active.delete(id);
   }
 
+  removeWhere(isUnwanted: (id: string) => boolean): void {
+    for (const id of this.#active.keys()) if (isUnwanted(id)) this.remove(id);
+  }
+
   removeIdleSince(time: number): void {
     for (const run of this.#active.values()) if (run.calls === 0 && run.seenAt < time) this.remove(run.id);
   }

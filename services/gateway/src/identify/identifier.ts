@@ -20,7 +20,7 @@ export interface IdentifiedCall {
   forkedFrom: ForkPoint | null;
   mode: Mode;
   /** `foreign` is a call that names another token's run. */
-  kind: CallKind | "off" | "foreign";
+  kind: CallKind | "off" | "foreign" | "forgotten";
   /** False if the ledger was needed and could not be read. */
   hasLedger: boolean;
 }
@@ -76,7 +76,8 @@ export class Identifier {
     try {
       const mode = await this.#core.mode({ ...run?.labels, ...call.labels }, owner);
       const hasLedger = await history.load(tables, run?.id ?? null, call);
-      const kind = match && !run ? "foreign" : mode === "off" ? mode : kindInRun(call, history);
+      const unobserved = (await this.#isForgotten(call, match, run)) ? "forgotten" : mode === "off" && mode;
+      const kind = match && !run ? "foreign" : unobserved || kindInRun(call, history);
       metrics.calls.inc({ api: call.adapter.name, kind });
       history.order.compacting ||= kind === "compaction";
       history.usesTools ||= kind === "turn" && call.hasTools;
@@ -136,6 +137,14 @@ export class Identifier {
 
   stop(): Promise<void> {
     return this.#writer.flush();
+  }
+
+  /** A new sub-agent or branch of a forgotten run would record its text again, so it counts as forgotten too. */
+  async #isForgotten(call: Call, match: RunMatch | null, run: ActiveRun | null): Promise<boolean> {
+    const { forgotten } = this.#core;
+    if (run && forgotten.has(run.id)) return true;
+    const source = match?.forkedFrom?.runId ?? call.parentRunId;
+    return Boolean(source && !run?.labels && (await forgotten.check(source)));
   }
 
   #historyOf(run: ActiveRun): RunHistory {

@@ -29,6 +29,7 @@ export class Outbox {
   readonly #metrics: Metrics;
   readonly #context: Context;
   readonly #isWanted: (event: OnbookEvent) => boolean;
+  readonly #isForgotten: (runId: string) => boolean;
 
   constructor(
     settings: Settings,
@@ -36,7 +37,9 @@ export class Outbox {
     metrics: Metrics,
     context: Context,
     isWanted: (event: OnbookEvent) => boolean,
+    isForgotten: (runId: string) => boolean,
   ) {
+    this.#isForgotten = isForgotten;
     this.#isWanted = isWanted;
     this.#log = log;
     this.#metrics = metrics;
@@ -63,7 +66,7 @@ export class Outbox {
 
   send(event: OnbookEvent): void {
     // Calls have drained by then. Only another gateway's reminder can still expire, and that gateway says so too.
-    if (this.#stopping.signal.aborted) return;
+    if (this.#stopping.signal.aborted || this.#isForgotten(event.runId)) return;
     this.spool.append(event);
     this.#drain();
   }
@@ -108,7 +111,10 @@ export class Outbox {
         if (!events) break;
         this.#urgent = false;
         this.#batchStarted = this.#context.now();
-        await this.#publish(log, events.filter(this.#isWanted));
+        await this.#publish(
+          log,
+          events.filter((event) => this.#isWanted(event) && !this.#isForgotten(event.runId)),
+        );
         if (!signal.aborted) this.spool.shift();
         if (this.#failing) this.#context.logger.info("The log takes events again.");
         this.#failing = false;

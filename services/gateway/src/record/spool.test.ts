@@ -1,4 +1,12 @@
-import { appendFileSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { makeEvent } from "@onbook/schemas";
@@ -98,4 +106,18 @@ test("names the folder that it cannot use", () => {
   const { root, open } = given();
   writeFileSync(join(root, "0"), "");
   expect(open).toThrow(`Cannot keep the spool in ${root}`);
+});
+
+test("a forgotten run's events leave the files, and the others keep their order", () => {
+  const { open, files, told } = given();
+  const spool = fill(open(), "first");
+  spool.append(makeEvent("RunEnded", { runId: "gone", at: 1, reason: "secret" }));
+  fill(spool, "second").remove((runId) => runId === "gone");
+  expect(
+    files(0)
+      .map((file) => readFileSync(file, "utf8"))
+      .join(),
+  ).not.toContain("secret");
+  fill(spool, "third").close();
+  expect([drain(open()), told]).toEqual([["first", "second", "third"], []]);
 });

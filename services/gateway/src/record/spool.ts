@@ -1,4 +1,13 @@
-import { appendFileSync, closeSync, openSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import {
+  appendFileSync,
+  closeSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { type OnbookEvent, parseEvent } from "@onbook/schemas";
 import { messageOf, OnbookError } from "@onbook/service";
@@ -87,6 +96,26 @@ export class Spool {
     this.count -= segment.count;
     if (segment.saved) rmSync(segment.path, { force: true });
     else this.#unsavedBytes -= segment.bytes;
+  }
+
+  /** Takes the events of some runs out of every segment. A segment stays even if empty, as it may be in flight. */
+  remove(isUnwanted: (runId: string) => boolean): void {
+    this.#seal();
+    for (const segment of this.#segments) {
+      const kept = (segment.events ?? linesOf(segment.path).flatMap(eventOn)).filter(
+        ({ runId }) => !isUnwanted(runId),
+      );
+      if (kept.length === segment.count) continue;
+      const lines = Buffer.from(kept.map((event) => `${JSON.stringify(event)}\n`).join(""));
+      if (segment.saved) {
+        const draft = join(this.#slot.folder, "draft");
+        writeFileSync(draft, lines, { mode: 0o600 });
+        renameSync(draft, segment.path);
+      } else this.#unsavedBytes -= segment.bytes - lines.length;
+      this.bytes -= segment.bytes - lines.length;
+      this.count -= segment.count - kept.length;
+      Object.assign(segment, { bytes: lines.length, count: kept.length, events: segment.events && kept });
+    }
   }
 
   /** Takes over what gateways that are gone left in the same data folder. */

@@ -1,5 +1,5 @@
 import type { StepObserved } from "@onbook/schemas";
-import { type LedgerEntry, mayHaveCarriedReminder } from "@onbook/store";
+import { copiesOf, type LedgerEntry, mayHaveCarriedReminder } from "@onbook/store";
 import type { Insert } from "../adapters/adapter.ts";
 import { splice } from "../adapters/splice.ts";
 import type { Core } from "../core/core.ts";
@@ -41,8 +41,13 @@ export class CallReminders {
     const { call, run, history, hasLedger } = identified;
     this.#core = core;
     this.#identified = identified;
-    this.#old = history.putBacks(run?.id ?? null, call).map((entry) => ({ ...entry, isPutBack: true }));
-    this.#dropThinking = !hasLedger || (history.sentWithoutLedger && this.#old.length > 0);
+    // A forgotten run's reminders are gone, so the thinking that was signed over them must go too.
+    const isForgotten = identified.kind === "forgotten";
+    this.#old = (isForgotten ? [] : history.putBacks(run?.id ?? null, call)).map((entry) => ({
+      ...entry,
+      isPutBack: true,
+    }));
+    this.#dropThinking = isForgotten || !hasLedger || (history.sentWithoutLedger && this.#old.length > 0);
   }
 
   get model(): string {
@@ -187,6 +192,8 @@ export class CallReminders {
   async #mayHaveCarriedReminder(): Promise<boolean> {
     const { run, call } = this.#identified;
     if (!run) return false;
+    // The ledger loses a run's reminders, and those that its forks put back, before this gateway may have heard why.
+    for (const id of [run.id, copiesOf(run.id)]) if (await this.#core.forgotten.check(id)) return true;
     const stepIds = call.steps.slice(0, -1).map(({ before }) => stepIdOf(run.id, before));
     return (
       (await this.#core.tables.ask((sql) => mayHaveCarriedReminder(sql, run.id, stepIds)))?.value ?? true

@@ -58,7 +58,8 @@ export class Reminders {
       };
       const check = (): void => {
         if (isAnswered()) finish("verdict");
-        else if (signal.aborted || this.#core.draining.aborted) finish("abandoned");
+        else if (signal.aborted || this.#core.draining.aborted || this.#core.forgotten.has(run.id))
+          finish("abandoned");
         else if (this.#outbox.stalled || verdicts.overdue || this.#silentAt === this.inbox.received)
           finish("outage");
       };
@@ -86,6 +87,7 @@ export class Reminders {
   ): Promise<Reminder | null> {
     const verdicts = this.inbox.of(run.id, run.owner);
     const { pending, delivered } = verdicts;
+    if (this.#core.forgotten.has(run.id)) return null;
     if (mode === "on" && delivered?.stepId === stepId) return delivered;
     if (!pending) return null;
     const seen = run.steps.size - 1 - (run.steps.get(pending.stepId) ?? run.steps.size);

@@ -1,0 +1,138 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { makeEvent } from "@onbook/schemas";
+import { messageOf } from "@onbook/service";
+import {
+  type ForgetPlan,
+  forgottenAmong,
+  matching,
+  planForgetting,
+  readAnalyticsOffsets,
+  readOffsets,
+  shortfall,
+} from "@onbook/store";
+import { z } from "zod";
+import { type Api, ApiError, type Parts, runParams } from "../api.ts";
+import { publish, type Signer } from "../publish.ts";
+import { offsets } from "../shapes/index.ts";
+import { requireRun } from "./runs.ts";
+
+const MOST_RUNS = 100_000;
+const WAIT_MS = 30_000;
+
+const options = z.strictObject({
+  dryRun: z.boolean().default(false).describe("Only say what would be forgotten"),
+  wait: z.boolean().default(false).describe("Answer once it is done, and say how far it went"),
+});
+
+const forgotten = z.object({
+  runs: z.array(z.string()),
+  forks: z.array(z.string()).describe("These stay, and lose what they copied"),
+  steps: z.number(),
+  offsets,
+  erasure: z
+    .object({
+      waitingFor: z.array(z.string()).describe("The services that had not cleared their tables after 30 s"),
+      erased: z.boolean().describe("Whether the text has left the log too, as it does when embedded"),
+      removedBy: z.iso
+        .datetime()
+        .nullable()
+        .describe("When Kafka will have removed the records; null for never"),
+    })
+    .nullable()
+    .describe("Null without `wait`"),
+});
+type Forgotten = z.output<typeof forgotten>;
+
+export function forgetRoutes(api: Api, parts: Parts): void {
+  const { database } = parts;
+  api.post(
+    "/runs/:id/forget",
+    {
+      schema: {
+        summary: "Erase a run and its sub-agents, for good",
+        params: runParams,
+        body: options.nullish(),
+        response: { 200: forgotten },
+      },
+    },
+    async ({ params: { id }, body, operator }) => {
+      // Asking again is no error, since it is how a caller learns that an interrupted erasure has ended.
+      const isGone = (await forgottenAmong(database, [id])).size > 0;
+      if (!isGone) await requireRun(database, id);
+      const plan = isGone ? { runs: [id], forks: [], steps: 0 } : await planForgetting(database, [id]);
+      return forget(parts, plan, { ...options.parse(body ?? {}), operator });
+    },
+  );
+
+  api.post(
+    "/forget",
+    {
+      schema: {
+        summary: "Erase the runs that have these labels, and their sub-agents, for good",
+        body: options.extend({
+          labels: z
+            .record(z.string(), z.union([z.string().transform((value) => [value]), z.array(z.string())]))
+            .refine((labels) => Object.keys(labels).length > 0, "must name at least one label")
+            .describe("For each key, a value or a list of which any will do"),
+        }),
+        response: { 200: forgotten },
+      },
+    },
+    async ({ body, operator }) => {
+      const parameters: unknown[] = [];
+      const condition = matching({ labels: body.labels }, parameters);
+      const found = await database.query<{ id: string }>(
+        `select id from run_summaries where ${condition} limit ${MOST_RUNS + 1}`,
+        parameters,
+      );
+      if (found.length > MOST_RUNS)
+        throw new ApiError(400, `One request forgets at most ${MOST_RUNS} runs. Add a label.`);
+      const ids = found.map(({ id }) => id);
+      return forget(parts, await planForgetting(database, ids), { ...body, operator });
+    },
+  );
+}
+
+async function forget(
+  parts: Parts,
+  plan: ForgetPlan,
+  { dryRun, wait, operator }: z.output<typeof options> & Signer,
+): Promise<Forgotten> {
+  if (dryRun) return { ...plan, offsets: [], erasure: null };
+  const at = parts.now();
+  const published = await publish(
+    parts,
+    [
+      ...plan.forks.map((runId) => makeEvent("CopiesForgotten", { runId, at })),
+      ...plan.runs.toReversed().map((runId) => makeEvent("RunForgotten", { runId, at })),
+    ],
+    { operator },
+  );
+  return { ...plan, ...published, erasure: wait ? await awaitErasure(parts, published.offsets) : null };
+}
+
+async function awaitErasure(
+  { database, log, erase, now }: Parts,
+  ends: number[],
+): Promise<Forgotten["erasure"]> {
+  if (erase) {
+    await erase().catch((error) => {
+      const cause = `The runs are forgotten, but their text is still on disk (${messageOf(error)}).`;
+      throw new ApiError(503, `${cause} Onbook keeps trying.`);
+    });
+    return { waitingFor: [], erased: true, removedBy: null };
+  }
+  const readers = Object.entries({ projector: readOffsets, analytics: readAnalyticsOffsets });
+  for (const deadline = now() + WAIT_MS; ; await sleep(100)) {
+    const waitingFor: string[] = [];
+    for (const [service, read] of readers) {
+      const reached = await read(database);
+      const isUnused = service === "analytics" && !reached["agent.steps"];
+      if (!isUnused && shortfall(reached, { "agent.steps": ends }) > 0) waitingFor.push(service);
+    }
+    if (waitingFor.length > 0 && now() < deadline) continue;
+    const keptFor = await log.keptFor();
+    const removedBy = keptFor === null ? null : new Date(now() + keptFor).toISOString();
+    return { waitingFor, erased: false, removedBy };
+  }
+}
