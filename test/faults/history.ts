@@ -19,7 +19,7 @@ export interface History {
   /** What `onbook rebuild --verify` found. */
   rebuilt: { rows: number; differences: unknown[] };
   /** When a gateway said or counted that it could not use the database. */
-  blind: (Span & { gateway: string })[];
+  withoutLedger: (Span & { gateway: string })[];
   /** When the trial's own process got no CPU, so that it could not time calls. */
   stalls: Span[];
   /** How long a gateway or the trial waited for a CPU. It explains a slow call, and excuses none. */
@@ -122,7 +122,7 @@ export function placeOf({
 }
 
 /** Every observation carries this mark, by which a step is known without trusting the ids that Onbook gives it. */
-export function markOf({ agent, step }: Pick<Call, "agent" | "step">): string {
+export function stepNameOf({ agent, step }: Pick<Call, "agent" | "step">): string {
   return `${agent}/${step}`;
 }
 

@@ -77,8 +77,11 @@ test("a call goes through though the gateway that left its reminder out could te
   const { gateway, another, provider } = await rig.given(working);
   const agent = new Agent("messages", gateway.url, freshRun());
   await agent.say("REMIND(one)");
-  const blind = await another({ ledgerDeadline: "50ms", wait: "never" }, { database: never, log: never });
-  await Object.assign(agent, { url: blind.url }).say("ok");
+  const withoutLedger = await another(
+    { ledgerDeadline: "50ms", wait: "never" },
+    { database: never, log: never },
+  );
+  await Object.assign(agent, { url: withoutLedger.url }).say("ok");
   for (const text of ["ok", "ok"]) await Object.assign(agent, { url: gateway.url }).say(text);
   expect(provider.refusals).toEqual([expect.stringContaining("signature")]);
 });

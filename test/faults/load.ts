@@ -4,7 +4,7 @@ import { makeEvent, type OnbookEvent } from "@onbook/schemas";
 import { messageOf } from "@onbook/service";
 import { Agent } from "../gateway/agent.ts";
 import type { Json } from "../support/provider/index.ts";
-import { type Call, type History, markOf, replyMarksIn } from "./history.ts";
+import { type Call, type History, replyMarksIn, stepNameOf } from "./history.ts";
 import { CALL_HEADER } from "./models.ts";
 import type { Member } from "./processes.ts";
 import { Random } from "./random.ts";
@@ -80,7 +80,7 @@ export async function work(
       if (!(await rest(random.chance(20) ? 0 : random.between(0, 2.5 * paceMs)))) return;
       const cued = step > 1 && random.chance(20);
       const writes = random.chance(20);
-      const mark = markOf({ agent: name, step });
+      const mark = stepNameOf({ agent: name, step });
       agent.hear(cued ? `Exit code 1\nerror: ${mark} is broken` : `Carry on with ${mark}`);
       let attempts = 0;
       while (!(await attempt(agent, { agent: name, step, named, streamed, cued, writes }, random))) {
@@ -102,7 +102,7 @@ export async function work(
   async function operate(): Promise<void> {
     for (let number = 1; await rest(IMPORT_EVERY_MS); number++) {
       const [runId, at, commandId] = [`job0${number}`, Date.now(), `command${number}`];
-      const marks = [1, 2, 3, 4].map((step) => markOf({ agent: runId, step }));
+      const marks = [1, 2, 3, 4].map((step) => stepNameOf({ agent: runId, step }));
       const steps = marks.map((stepId, index) => {
         const [previousStepId, observation] = [marks[index - 1] ?? null, [{ text: stepId }]];
         return makeEvent("StepObserved", { runId, at, stepId, previousStepId, observation, imported: true });

@@ -27,7 +27,7 @@ function swap(records: Logged[]): void {
 
 /** Takes away every ground for an excuse. */
 function calm(history: History): History {
-  return Object.assign(history, { faults: [], blind: [], stalls: [] });
+  return Object.assign(history, { faults: [], withoutLedger: [], stalls: [] });
 }
 
 const answered = (history: History): Call => one(history.calls, (call) => call.named && call.replyId);

@@ -17,7 +17,7 @@ export interface Workplace {
   folder: string;
   env: Record<string, string>;
   detached: boolean;
-  history: Pick<History, "exits" | "blind">;
+  history: Pick<History, "exits" | "withoutLedger">;
 }
 
 /** One service of the built command, which can be ended and started again under its name. */
@@ -65,7 +65,8 @@ export class Member {
       if (asked !== pid) [seen, pid, from] = [0, asked, askedAt];
       const failures = await this.metric("ledger_failures_total");
       if (failures === null) continue;
-      if (failures > seen) this.#place.history.blind.push({ gateway: this.name, from, to: Date.now() });
+      if (failures > seen)
+        this.#place.history.withoutLedger.push({ gateway: this.name, from, to: Date.now() });
       [seen, from] = [failures, askedAt];
     }
   }
@@ -101,7 +102,7 @@ export class Member {
           said.push(line);
           appendFileSync(join(folder, "services.log"), `${new Date().toISOString()} ${name} ${line}\n`);
           if (line.includes("cannot use the database"))
-            history.blind.push({ gateway: name, from: JSON.parse(line).time, to: Date.now() });
+            history.withoutLedger.push({ gateway: name, from: JSON.parse(line).time, to: Date.now() });
           const url = new RegExp(`^${role} +(http://\\S+)`).exec(line)?.[1];
           if (!url) return;
           [this.url, wasServing] = [url, true];

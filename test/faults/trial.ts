@@ -135,7 +135,7 @@ async function record(trial: Trial, stack: Stack, defer: (close: () => unknown) 
 function emptyHistory(limits: Limits): History {
   return {
     ...{ limits, faults: [], waves: [], exits: [], calls: [], imported: [], commands: [] },
-    ...{ log: [], consumed: [], blind: [], stalls: [], queued: [] },
+    ...{ log: [], consumed: [], withoutLedger: [], stalls: [], queued: [] },
     tables: { steps: [], reviews: [], mutations: [] },
     rebuilt: { rows: 0, differences: [] },
   };

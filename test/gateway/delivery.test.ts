@@ -259,13 +259,13 @@ test("without the ledger, the provider is told to drop thinking, and goes on bei
   const agent = new Agent("messages", gateway.url, freshRun());
   await agent.say("REMIND(one)");
   const late = deferred<typeof rig.database>();
-  const blind = await another({ ledgerDeadline: "500ms", wait: "never" }, { database: late.promise });
-  await Object.assign(agent, { url: blind.url }).say("ok");
+  const withoutLedger = await another({ ledgerDeadline: "500ms", wait: "never" }, { database: late.promise });
+  await Object.assign(agent, { url: withoutLedger.url }).say("ok");
   expect(provider.requests[1]?.body.thinking).toEqual({
     type: "adaptive",
     block_binding: { prefix_mismatch_behavior: "drop_block" },
   });
-  expect(await blind.metric("thinking_drops_total")).toBe(1);
+  expect(await withoutLedger.metric("thinking_drops_total")).toBe(1);
 
   late.resolve(rig.database);
   await until(async () =>

@@ -221,12 +221,12 @@ describe("Bedrock", () => {
       post(`${url}/model/anthropic.claude-opus-5-6/${action}`, { ...fields, messages: history }, headers);
     const reply = await (await call(gateway)).json();
     history.push(reply.output?.message ?? { role: "assistant", content: reply.content }, says("Go on."));
-    const blind = await another(
+    const withoutLedger = await another(
       { ledgerDeadline: "50ms", wait: "never" },
       { database: new Promise(() => {}), log: new Promise(() => {}) },
     );
-    expect((await call(blind)).status).toBe(200);
-    expect([provider.refusals, await blind.metric("thinking_drops_total")]).toEqual([[], 1]);
+    expect((await call(withoutLedger)).status).toBe(200);
+    expect([provider.refusals, await withoutLedger.metric("thinking_drops_total")]).toEqual([[], 1]);
   });
 });
 

@@ -84,7 +84,7 @@ describe("access", () => {
 
   test("another token gets nothing of a run by its id or its history, at any gateway", async () => {
     const { gateway, another, provider } = await rig.given(working, { token: [ALICE, BOB] });
-    const [other, blind] = [
+    const [other, withoutLedger] = [
       await another(),
       await another({ ledgerDeadline: "50ms", wait: "never" }, { database: never }),
     ];
@@ -103,7 +103,7 @@ describe("access", () => {
     await alice.say("ok");
     await rig.settle(gateway, other);
     expect(JSON.stringify(rig.all("StepObserved"))).not.toContain("bob");
-    await Object.assign(bob, { url: blind.url }).say("bob");
+    await Object.assign(bob, { url: withoutLedger.url }).say("bob");
     expect(provider.requests.map(remindersIn)).toEqual([["old"], [], [], ["old", "new"], []]);
   });
 });

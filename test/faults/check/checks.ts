@@ -1,4 +1,4 @@
-import { type History, markOf, replyMarksIn } from "../history.ts";
+import { type History, replyMarksIn, stepNameOf } from "../history.ts";
 import { committed, type Finding, grouped, stepsByRun } from "./evidence.ts";
 
 /** Each proposal has one check and one answer, written together, and each imported write one check and no answer. */
@@ -48,7 +48,7 @@ export function* checkReplies(history: History): Generator<Finding> {
   );
   const actions = grouped(committed(history, "StepActed"), ({ event }) => event.replyId ?? "");
   for (const call of history.calls) {
-    const detail = markOf(call);
+    const detail = stepNameOf(call);
     const [first, second, ...more] = call.requests;
     if (more.length > 0) yield { kind: "more than one redo", detail };
     const added = second?.reminders.filter(({ text }) => !first?.reminders.some((old) => old.text === text));

@@ -40,7 +40,9 @@ export function wasBlind(history: History, call: Call): boolean {
   // A gateway looks for the database again once a second, and may wait out its deadline before it says so.
   const { ledgerMs } = history.limits;
   const wider = { from: call.from - 1000 - ledgerMs, to: call.to + ledgerMs };
-  const said = history.blind.some((span) => span.gateway === call.gateway && overlap(span, wider) >= 0);
+  const said = history.withoutLedger.some(
+    (span) => span.gateway === call.gateway && overlap(span, wider) >= 0,
+  );
   return said || faultsDuring(history, wider, /^postgres/).length > 0;
 }
 

@@ -1,4 +1,4 @@
-import { factIn, type History, markOf } from "../history.ts";
+import { factIn, type History, stepNameOf } from "../history.ts";
 import { committed, type Finding, grouped, recoveredAt, stepsByRun, wasBlind } from "./evidence.ts";
 
 /** Judged by what the provider received: a reminder or an objection was issued, for that agent, and has one place in its history. */
@@ -22,7 +22,7 @@ export function* checkReminders(history: History): Generator<Finding> {
   for (const [text, seen] of grouped(sightings, (sighting) => sighting.text)) {
     const verdict = issued.get(text);
     const detail = `"${text}" in ${seen
-      .map(({ call, step }) => `${markOf(call)} at ${step}`)
+      .map(({ call, step }) => `${stepNameOf(call)} at ${step}`)
       .slice(0, 6)
       .join(", ")}`;
     if (!verdict) {
@@ -53,7 +53,7 @@ export function* checkReminders(history: History): Generator<Finding> {
         : wasBlind(history, first) && call.from < projectedAt
           ? "it was delivered without the database, and the projector had not caught up"
           : undefined;
-      yield { kind: "reminder not put back", detail: `"${text}" in ${markOf(call)}`, excuse };
+      yield { kind: "reminder not put back", detail: `"${text}" in ${stepNameOf(call)}`, excuse };
     }
   }
 
@@ -66,6 +66,6 @@ export function* checkReminders(history: History): Generator<Finding> {
     if (!seenTexts.has(textOf.get(reviewId) ?? "")) yield { kind: "delivery invented", detail: reviewId };
   }
   for (const call of history.calls) {
-    if (call.upstream?.sawStatus) yield { kind: "status leaked", detail: markOf(call) };
+    if (call.upstream?.sawStatus) yield { kind: "status leaked", detail: stepNameOf(call) };
   }
 }

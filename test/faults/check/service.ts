@@ -1,4 +1,4 @@
-import { type Call, type History, markOf } from "../history.ts";
+import { type Call, type History, stepNameOf } from "../history.ts";
 import { type Finding, faultsDuring, overlap } from "./evidence.ts";
 
 /** How much longer a call took than the provider did. */
@@ -16,7 +16,7 @@ export function* checkCalls(history: History): Generator<Finding> {
   const kills = history.faults.filter(({ kind }) => kind === "gateway-kill");
   let untimed = 0;
   for (const call of history.calls) {
-    const detail = `${markOf(call)} through ${call.gateway}`;
+    const detail = `${stepNameOf(call)} through ${call.gateway}`;
     if (call.error !== null) {
       const isCut = kills.some(
         ({ target, from }) => target === call.gateway && call.from <= from && from <= call.to,

@@ -1,22 +1,22 @@
-import { type History, markOf, placeOf } from "../history.ts";
+import { type History, placeOf, stepNameOf } from "../history.ts";
 import { committed, type Finding, faultsDuring, grouped, stepsByRun, wasBlind } from "./evidence.ts";
 
 /** Every step that an agent took or an importer published is in the log as one step of one run, with its action. */
 export function* checkSteps(history: History): Generator<Finding> {
   const steps = [...stepsByRun(history).values()].flat();
-  const logged = grouped(steps, markOf);
-  const attempts = grouped(history.calls, markOf);
+  const logged = grouped(steps, stepNameOf);
+  const attempts = grouped(history.calls, stepNameOf);
 
   // A named step is spooled before its call goes on. One without a name may have no run until its reply.
   const spooled = history.calls.filter((call) => call.replyId || (call.named && call.upstream));
-  for (const mark of new Set([...spooled.map(markOf), ...history.imported])) {
+  for (const mark of new Set([...spooled.map(stepNameOf), ...history.imported])) {
     if (!logged.has(mark)) yield { kind: "step lost", detail: mark };
   }
   const replies = grouped(committed(history, "StepActed"), ({ event }) => event.replyId ?? "");
   for (const call of history.calls.filter(({ replyId }) => replyId)) {
     const actions = new Set(replies.get(call.replyId ?? "")?.map(({ event }) => event.actionId));
     if (actions.size !== 1)
-      yield { kind: actions.size ? "action doubled" : "action lost", detail: markOf(call) };
+      yield { kind: actions.size ? "action doubled" : "action lost", detail: stepNameOf(call) };
   }
 
   const imported = new Set(history.imported);
@@ -38,7 +38,7 @@ export function* checkSteps(history: History): Generator<Finding> {
     for (const [index, step] of own.entries()) {
       const before = own[index - 1];
       if (!before || before.runId === step.runId || before.step === step.step) continue;
-      const calls = [before, step].flatMap((it) => attempts.get(markOf(it)) ?? []);
+      const calls = [before, step].flatMap((it) => attempts.get(stepNameOf(it)) ?? []);
       const spans = calls.filter((call) => !call.named);
       const excuse = spans.some((span) => wasBlind(history, span))
         ? "it has no name, and the database was out of reach"
@@ -55,7 +55,9 @@ export function* checkSteps(history: History): Generator<Finding> {
 
 /** Publishing is at least once, but a second copy needs a cause. That it does no harm is checked in the tables. */
 function* checkRepeats(history: History, attempts: Map<string, unknown[]>): Generator<Finding> {
-  const marks = new Map([...stepsByRun(history).values()].flat().map((step) => [step.stepId, markOf(step)]));
+  const marks = new Map(
+    [...stepsByRun(history).values()].flat().map((step) => [step.stepId, stepNameOf(step)]),
+  );
   const copies = grouped(committed(history, "StepObserved", "StepActed"), ({ event }) =>
     event.type === "StepActed" ? event.actionId : event.stepId,
   );
