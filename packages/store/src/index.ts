@@ -50,3 +50,4 @@ export * from "./read/trials.ts";
 export * from "./read/withholding.ts";
 export * from "./replace.ts";
 export { insert, instant, json, replacing, select } from "./values.ts";
+export { type Amount, type CostReport, type CostSums, readCosts } from "./read/costs.ts";

@@ -17,6 +17,8 @@ export const RUN_TABLES: Readonly<Record<string, string>> = {
   dead_letters: "run_id",
   run_words: "run_id",
   run_totals: "run_id",
+  run_costs: "run_id",
+  stops: "run_id",
 };
 
 /** The tables beside the projected ones whose rows go with their run. `replies` is dealt with on its own. */

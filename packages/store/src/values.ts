@@ -2,7 +2,7 @@ import type { Sql } from "./database.ts";
 import { prepared } from "./prepared.ts";
 
 /** Postgres can hold neither NUL nor a lone surrogate in text, so they become ␀ and �. */
-function storableText(text: string): string {
+export function storableText(text: string): string {
   return text.replaceAll("\0", "␀").toWellFormed();
 }
 

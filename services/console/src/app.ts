@@ -1,3 +1,4 @@
+import { costRoutes } from "./routes/costs.ts";
 import { MAX_ID_LENGTH } from "@onbook/schemas";
 import { createApp, messageOf } from "@onbook/service";
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
@@ -27,6 +28,7 @@ const ROUTES = [
   checkRoutes,
   fleetRoutes,
   failureRoutes,
+  costRoutes,
   actionRoutes,
   modeRoutes,
   healthRoutes,

@@ -1,3 +1,4 @@
+import { loadPrices } from "./spending/price.ts";
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from "node:http";
 import { hostname } from "node:os";
 import { type Context, createApp, doorkeeper, listen, type Service, within } from "@onbook/service";
@@ -24,6 +25,7 @@ export async function startGateway(
 ): Promise<Service & { url: string; dropForgotten(): Promise<boolean> }> {
   doorkeeper(settings);
   const upstreams = new Upstreams(settings);
+  loadPrices();
   const core = new Core(settings, connections, context);
   const proxy = new ModelProxy(core);
   const traces = new TracesRoute(core);

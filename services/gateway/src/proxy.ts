@@ -100,7 +100,7 @@ export class ModelProxy {
     const identified = await this.#identifier.identify(call);
     try {
       const reminders = new CallReminders(core, identified);
-      const recorder = new CallRecorder(core, this.#identifier, identified);
+      const recorder = new CallRecorder(core, this.#identifier, identified, route.upstream.origin);
       const step = await recorder.recordObservation();
       if (step) await reminders.claimNew(step, signal);
       recorder.sentAt = core.context.now();

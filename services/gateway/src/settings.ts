@@ -1,4 +1,4 @@
-import { checkSettings } from "@onbook/memory";
+import { checkSettings, memorySettings } from "@onbook/memory";
 import { failureSettings } from "@onbook/memory/failure";
 import {
   type AccessSettings,
@@ -84,6 +84,7 @@ export const gatewaySettings = z.object({
   }),
   ...maskSettings.shape,
   ...failureSettings.shape,
+  prices: memorySettings.shape.prices,
   maxBodyMb: setting(wholeNumber(1, 500).prefault(64), { value: "MB", help: "largest request body" }),
   maxSpoolMb: setting(wholeNumber(1).prefault(1024), {
     value: "MB",

@@ -1,3 +1,4 @@
+import { Costs } from "./costs.ts";
 import { troubleOf } from "@onbook/memory";
 import { LIVE, type ModelCall, type ReviewCompleted, type TopicEvents } from "@onbook/schemas";
 import type { Sql } from "../database.ts";
@@ -62,6 +63,7 @@ export async function projectReviews({ sql, partition }: Target, events: Reviews
   const changed = new Set<BankRow>();
   const rows: object[] = [];
   const checks: object[] = [];
+  const costs = new Costs();
   const checked = await knownChecks(
     sql,
     events.filter((event) => event.type === "CheckCompleted"),
@@ -84,12 +86,14 @@ export async function projectReviews({ sql, partition }: Target, events: Reviews
       rows.push(rowOf(event));
     }
     charge(bank, event);
+    costs.addMemory(event);
     banks.set(key, bank);
     changed.add(bank);
   }
   await Promise.all([
     insert(sql, "reviews", rows),
     insert(sql, "checks", checks),
+    costs.write(sql),
     insert(sql, "banks", [...changed], BANK_CONFLICT),
   ]);
 }

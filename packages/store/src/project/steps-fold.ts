@@ -1,3 +1,4 @@
+import { Costs } from "./costs.ts";
 import {
   type EntryAddRequested,
   type EntryDeleteRequested,
@@ -39,6 +40,7 @@ export class StepsFold {
   readonly proposals: object[] = [];
   readonly resolutions: object[] = [];
   readonly commands: object[] = [];
+  readonly costs = new Costs();
   readonly ratings = new Map<string, object>();
   readonly backlog = new Map<string, BacklogRow>();
   readonly forgotten = new Map<string, RunForgotten>();
@@ -127,6 +129,7 @@ export class StepsFold {
     const step = keyOf(run.id, event.stepId);
     attempts.add(keyOf(step, event.actionId));
     if (event.error === null) answered.add(step);
+    this.costs.addAgent(event);
     this.actions.push({
       run_id: run.id,
       step_id: event.stepId,
@@ -152,6 +155,7 @@ export class StepsFold {
     if (this.known.resolved.has(key)) return;
     this.known.resolved.add(key);
     charge(run, event);
+    this.costs.addAgent(event);
     this.resolutions.push(resolutionRow(event));
     tallyResolution(this.#tallyOf(run), event);
   }

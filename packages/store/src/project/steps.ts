@@ -48,6 +48,7 @@ export async function projectSteps(target: Target, records: Logged<StepsEvent>[]
     insert(sql, "actions", fold.actions),
     insert(sql, "proposals", fold.proposals),
     insert(sql, "resolutions", fold.resolutions),
+    fold.costs.write(sql),
     insert(sql, "commands", fold.commands),
     insert(sql, "ratings", [...fold.ratings.values()], RATING_CONFLICT),
     insert(sql, "banks", [...fold.backlog.values()], BACKLOG_CONFLICT),

@@ -17,6 +17,7 @@ export const COMMANDS: Record<string, () => Promise<Command>> = {
   runs: async () => (await import("./runs.ts")).runs,
   bank: async () => (await import("./bank.ts")).bank,
   tail: async () => (await import("./tail.ts")).tail,
+  cost: async () => (await import("./cost.ts")).cost,
   // Working with the log.
   rebuild: async () => (await import("./rebuild.ts")).rebuild,
   replay: async () => (await import("./replay.ts")).replay,

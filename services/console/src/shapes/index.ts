@@ -8,3 +8,4 @@ export * from "./generations.ts";
 export * from "./health.ts";
 export * from "./runs.ts";
 export * from "./transfer.ts";
+export * from "./spending.ts";

@@ -1,7 +1,9 @@
+import { CostPage } from "../cost/page.tsx";
 import {
   AlertIcon,
   BeakerIcon,
   CommentIcon,
+  CreditCardIcon,
   GitCompareIcon,
   type Icon,
   PulseIcon,
@@ -22,6 +24,7 @@ export const PAGES: { path: string; name: string; Icon: Icon; Page: ComponentTyp
   { path: "/", name: "Fleet", Icon: RowsIcon, Page: FleetPage },
   { path: "/reminders", name: "Reminders", Icon: CommentIcon, Page: RemindersPage },
   { path: "/failures", name: "Failures", Icon: AlertIcon, Page: FailuresPage },
+  { path: "/cost", name: "Cost", Icon: CreditCardIcon, Page: CostPage },
   { path: "/generations", name: "Generations", Icon: GitCompareIcon, Page: GenerationsPage },
   { path: "/eval", name: "Eval", Icon: BeakerIcon, Page: EvalPage },
   { path: "/modes", name: "Modes", Icon: SlidersIcon, Page: ModesPage },

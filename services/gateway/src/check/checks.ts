@@ -26,7 +26,7 @@ export interface CheckResult {
 }
 
 type Resolution = Pick<ProposalResolved, "resolution"> &
-  Partial<Pick<ProposalResolved, "reason" | "changed" | "usage">>;
+  Partial<Pick<ProposalResolved, "reason" | "changed" | "model" | "usage" | "costUsd">>;
 
 interface OpenCheck {
   run: ActiveRun;

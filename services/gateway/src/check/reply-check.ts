@@ -116,7 +116,7 @@ export class ReplyCheck {
       checks.resolve(run, result, {
         resolution: "redone",
         changed,
-        usage: first.reader?.reply(null).usage ?? null,
+        ...recorder.billFor(first.reader?.reply(null)),
       });
       run.checkedCalls = reply.toolCalls.map(({ id }) => id);
       recorder.sentAt = sentAt;
@@ -127,7 +127,7 @@ export class ReplyCheck {
     second?.discard();
     reminders.withdrawObjection();
     this.#core.reminders.publishExpiry(run.id, result.checkId, reason);
-    checks.resolve(run, result, { resolution: "released", reason, usage: reply?.usage ?? null });
+    checks.resolve(run, result, { resolution: "released", reason, ...(reply?.usage && recorder.billFor(reply)) });
     recorder.sentAt += context.now() - sentAt;
     return first;
   }

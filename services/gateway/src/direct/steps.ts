@@ -1,3 +1,4 @@
+import { costOfCall } from "../spending/price.ts";
 import type { Drafts, Mode, ObservationPart, StepObserved, ToolCall, Verdict } from "@onbook/schemas";
 import { readVerdict } from "@onbook/store";
 import { hashOf, message, toolResult } from "@onbook/transcripts";
@@ -174,7 +175,8 @@ export class Steps {
   }
 
   #act(run: ActiveRun, stepId: string, action: Action): void {
-    this.#core.runs.act(run, { ...action, stepId, actionId: actionIdOf(stepId, action) });
+    const costUsd = action.costUsd ?? costOfCall(this.#core.settings, action);
+    this.#core.runs.act(run, { ...action, costUsd, stepId, actionId: actionIdOf(stepId, action) });
   }
 
   async #answer(run: ActiveRun, stepId: string, mode: Mode, options: AnswerOptions): Promise<StepAnswer> {

@@ -1,5 +1,6 @@
+import { costOfCall } from "../spending/price.ts";
 import { randomUUID } from "node:crypto";
-import { type ForkPoint, isUsableId, type StepObserved } from "@onbook/schemas";
+import { type ForkPoint, isUsableId, type StepActed, type StepObserved } from "@onbook/schemas";
 import { readPosition, saveLedgerEntries } from "@onbook/store";
 import { joinActions, type Reply, taskOf } from "@onbook/transcripts";
 import type { Core } from "../core/core.ts";
@@ -26,12 +27,14 @@ export class CallRecorder {
   readonly #identifier: Identifier;
   readonly #identified: IdentifiedCall;
   readonly #arrivedAt: number;
+  readonly #upstreamUrl: string;
   #step: PlacedStep | null = null;
   #policyHash: string | null = null;
   /** Set if a hook has already recorded this step, under this id. */
   #promptStepId: string | null = null;
 
-  constructor(core: Core, identifier: Identifier, identified: IdentifiedCall) {
+  constructor(core: Core, identifier: Identifier, identified: IdentifiedCall, upstreamUrl: string) {
+    this.#upstreamUrl = upstreamUrl;
     this.#core = core;
     this.#identifier = identifier;
     this.#identified = identified;
@@ -68,6 +71,14 @@ export class CallRecorder {
     identified.run.calls++;
     this.#observe(identified.run, null);
     return identified.run;
+  }
+
+  /** What the provider bills for a reply to this call, whether or not the agent gets it. */
+  billFor(reply: Reply | undefined): Pick<StepActed, "model" | "usage" | "costUsd"> {
+    const requestedModel = this.#identified.call.model;
+    const { usage = null, model = null } = reply ?? {};
+    const priced = { model, usage, requestedModel, url: this.#upstreamUrl };
+    return { model: model ?? requestedModel, usage, costUsd: costOfCall(this.#core.settings, priced) };
   }
 
   stepIdIn(run: ActiveRun): string {
@@ -108,10 +119,11 @@ export class CallRecorder {
       const { text, reasoning } = said;
       const toolCalls = said.hostedCalls ? [...said.hostedCalls, ...said.toolCalls] : said.toolCalls;
       const ids = { stepId, actionId: randomUUID(), replyId: id && isUsableId(id) ? id : null };
+      const { costUsd } = this.billFor(reply);
       const latencyMs = Math.max(0, Math.round(context.now() - this.sentAt));
       runs.act(
         run,
-        { ...ids, text, reasoning, toolCalls, model, usage, stopReason, error, latencyMs },
+        { ...ids, text, reasoning, toolCalls, model, usage, costUsd, stopReason, error, latencyMs },
         call.keys,
       );
       keepHostedResults(run, stepId, said);

@@ -1,3 +1,4 @@
+import { costOfCall } from "../spending/price.ts";
 import { failurePatterns } from "@onbook/memory/failure";
 import { qualifiedRunId, teamOfOwner } from "@onbook/service";
 import { readTracedRun } from "@onbook/store";
@@ -46,8 +47,10 @@ export class TraceRecorder {
         continue;
       }
       this.#runs.set(runId, { owner, labels });
-      for (const event of traced.eventsOf(placed))
+      for (const event of traced.eventsOf(placed)) {
+        if (event.type === "StepActed") event.costUsd ??= costOfCall(core.settings, event);
         core.runs.publishTraced(event.type === "RunStarted" ? { ...event, owner } : event);
+      }
     }
 
     const count = unread.count + taken.length;
