@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { makeEvent } from "@onbook/schemas";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { acted, failingRun, observed, started } from "../support/events.ts";
@@ -394,6 +395,35 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     await page.locator(".navigator").getByText("1 reminder").waitFor();
     await page.keyboard.press("n");
     await page.locator("#step-3:focus").waitFor();
+  });
+
+  test("the cost page says which sums are partial, and leads to a run that a button stops", async () => {
+    const costs = [0.5, 0.25, null].flatMap((costUsd, n) => [
+      observed("dear", n + 1),
+      acted("dear", n + 1, { costUsd }),
+    ]);
+    await stack.publish([started("dear", { labels: { customer: "=1+1" } }), ...costs]);
+    const page = await open(`${stack.url}/cost?by=label:customer`);
+    const row = page.getByRole("row", { name: "=1+1" });
+    expect(await row.innerText()).toMatch(/at least \$0\.75\s+1 call unpriced/);
+    expect(await accessibilityFaults(page)).toEqual([]);
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByRole("button", { name: "Download CSV" }).click(),
+    ]);
+    expect(await readFile(await download.path(), "utf8")).toContain(`"'=1+1",0.75,3,1,`);
+
+    await page.getByLabel("Group by").selectOption("run");
+    await page.getByRole("link", { name: "dear", exact: true }).click();
+    await page.getByRole("button", { name: "Stop", exact: true }).click();
+    await page.getByLabel("Reason").fill("Too dear");
+    await page.getByRole("button", { name: "Stop the run" }).click();
+    await page.getByRole("alert").getByText("Too dear").waitFor();
+    await page.getByRole("dialog").waitFor({ state: "detached" });
+    expect(await accessibilityFaults(page)).toEqual([]);
+    await page.getByRole("button", { name: "Undo stop" }).click();
+    await page.getByRole("button", { name: "Let it go on" }).click();
+    await eventually(async () => expect(await stack.api("/runs/dear/stop")).toEqual({ stop: null }));
   });
 
   test("every page passes axe in both colour schemes, and fits a phone with all of its navigation", async () => {

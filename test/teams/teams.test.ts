@@ -1,5 +1,5 @@
 import { FLEET, makeEvent } from "@onbook/schemas";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { type Agent, post, remindersIn } from "../gateway/agent.ts";
 import { failingRun, observed, started } from "../support/events.ts";
 import { eventually, onbook } from "../support/stack.ts";
@@ -13,7 +13,13 @@ const RED_RUN = `${SECRET}-run`;
 
 let company: Company;
 beforeAll(async () => {
-  company = await startCompany({ token: [PLAIN], teamDailyTokens: ["green=1"] });
+  company = await startCompany({
+    token: [PLAIN],
+    teamDailyTokens: ["green=1"],
+    prices: { dear: { input: 10, output: 1e6 } },
+    agentRunUsd: 100,
+    agentDailyUsd: ["blue=150"],
+  });
 }, 150_000);
 afterAll(() => company?.stop());
 
@@ -173,6 +179,7 @@ describe("two teams", { timeout: 120_000 }, () => {
     const runs = [RED_RUN, `${SECRET}-import`];
     // For each route that takes a body, one that names what is red's. A new such route fails the test until it is here.
     const bodies: Record<string, object> = {
+      "/runs/{id}/stop": {},
       "/runs/{id}/mute": { muted: true },
       "/runs/{id}/entries": { kind: "knowledge", content: "planted" },
       "/runs/{id}/reviews/{reviewId}/rating": { helpful: false },
@@ -296,6 +303,60 @@ describe("two teams", { timeout: 120_000 }, () => {
     const budgetOf = async (token: string) => (await company.api(token, "/health")).json.readings.budget;
     expect(await budgetOf(GREEN)).toMatchObject({ spent: { tokens: 0 }, limit: { tokens: 1 } });
     expect((await budgetOf(BLUE)).spent.tokens).toBeGreaterThan(0);
+  });
+
+  test("a cap stops a loop, and the cost report matches the provider's own bill", async () => {
+    const { agent, api, provider, stack } = company;
+    const script = provider.script;
+    onTestFinished(() => void Object.assign(provider, { script }));
+    provider.script = () => ({
+      thinking: "Again.",
+      toolCalls: [{ name: "bash", input: { command: "make" } }],
+    });
+    const looping = agent(tokenOf("blue"), { "x-onbook-run": "dear", "x-onbook-labels": "customer=@acme" });
+    looping.fields.model = "dear";
+    const cli = async (...args: string[]) =>
+      (await onbook([...args, "--url", stack.url, "--token", BLUE])).stdout;
+    const loop = async () => {
+      for (let turn = 0; turn < 10; turn++)
+        await looping.say("Exit code 2\nmake: *** No rule to make target 'all'.  Stop.");
+    };
+    await expect(loop()).rejects.toThrow(/^400: Onbook has stopped this run \(dear\).*cap of \$100/);
+
+    // The provider bills a token for every four bytes of a request, and 20 for a reply.
+    const bill = provider.requests
+      .filter(({ model }) => model === "dear")
+      .map(({ raw }) => (raw.length >> 2) / 1e5 + 20);
+    const sum = (amounts: number[]) =>
+      expect.closeTo(
+        amounts.reduce((a, b) => a + b),
+        6,
+      );
+    expect(bill).toHaveLength(5);
+    await eventually(async () => {
+      const { groups } = (await api(BLUE, "/costs?by=team&label=customer=@acme")).json;
+      expect(groups).toMatchObject([
+        {
+          key: "blue",
+          agent: { usd: sum(bill), calls: 5, unpriced: 0 },
+          loops: { usd: sum(bill.slice(1, 4)) },
+        },
+      ]);
+      expect(groups[0].memory.usd).toBeGreaterThan(0);
+      expect((await api(BLUE, "/runs/dear/stop")).json.stop).toMatchObject({ runId: "dear", operator: null });
+    });
+    expect((await api(RED, "/costs?by=customer")).text).not.toContain("acme");
+    expect(await cli("cost", "--by", "customer")).toMatch(/^@acme +5 +\$100\.\d\d /m);
+    expect(await cli("cost", "--by", "customer", "--csv")).toMatch(/^"'@acme",100\.\d+,5,0,/m);
+    // Naming another team's stopped run as a parent tells nothing of it.
+    await agent(tokenOf("red"), { "x-onbook-run": "stranger", "x-onbook-parent": "dear" }).say("Hello.");
+
+    expect(await cli("stop", "dear", "--undo")).toContain("may go on");
+    await eventually(async () => looping.keep(await looping.call()));
+    await expect(loop()).rejects.toThrow("blue has reached its daily cap of $150");
+    expect(await cli("stop", "dear", "--reason", "Enough")).toContain("Stopped dear");
+    await eventually(async () => expect(await (await looping.call()).text()).toContain("Reason: Enough."));
+    expect((await api(BLUE, "/runs/dear/stop")).json.stop).toMatchObject({ operator: "blue" });
   });
 
   test("a bad edit keeps the old tokens and says so, and a removed token's stream ends", async () => {

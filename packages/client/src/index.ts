@@ -9,6 +9,7 @@ export {
   openRun,
   type Run,
   type RunOptions,
+  RunStoppedError,
   type Step,
   type Tool,
 } from "./run.ts";

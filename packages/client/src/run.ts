@@ -84,6 +84,11 @@ export interface Run {
   outcome(reward: number, source?: string): Promise<boolean>;
 }
 
+/** An operator or a cap has stopped the run. `step` and `check` reject with this, and the agent should end. */
+export class RunStoppedError extends Error {
+  override readonly name: string = "RunStoppedError";
+}
+
 const RETRY_MS = 200;
 const REST_MS = 30_000;
 
@@ -122,9 +127,13 @@ export function openRun(options: RunOptions): Run {
         throw new Error("it timed out a moment ago");
       const response = await send(route, body, AbortSignal.timeout(timeoutMs));
       if (response.ok) return (await response.json()) as Advice;
-      const refusal = (await response.json().catch(() => null)) as { error?: { message?: string } } | null;
+      const refusal = (await response.json().catch(() => null)) as {
+        error?: { message?: string; code?: string };
+      } | null;
+      if (refusal?.error?.code === "run_stopped") throw new RunStoppedError(refusal.error.message);
       throw new Error(`status ${response.status}: ${refusal?.error?.message ?? response.statusText}`);
     } catch (cause) {
+      if (cause instanceof RunStoppedError) throw cause;
       const error = cause as Error & { cause?: Partial<Error> };
       if (error.name === "TimeoutError") restUntil = Date.now() + REST_MS;
       const why = error.cause?.message || error.message;

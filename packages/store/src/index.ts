@@ -10,6 +10,7 @@ export * from "./pglite-scrub.ts";
 export * from "./postgres.ts";
 export type { Measure } from "./project/activity.ts";
 export { copiesOf, forgottenAmong, forgottenHashOf } from "./project/forget.ts";
+export { isBilled } from "./project/costs.ts";
 export * from "./project/project.ts";
 export { tokensSpent } from "./project/reviews.ts";
 export { foldRun, newRun, type StepsRecord } from "./project/run-row.ts";
@@ -19,6 +20,7 @@ export * from "./read/checks.ts";
 export * from "./read/claimed.ts";
 export * from "./read/clients.ts";
 export * from "./read/coaching.ts";
+export { type Amount, type CostReport, type CostSums, readCosts } from "./read/costs.ts";
 export * from "./read/dead-letters.ts";
 export * from "./read/differences.ts";
 export * from "./read/edits.ts";
@@ -43,6 +45,15 @@ export * from "./read/runs.ts";
 export * from "./read/scope.ts";
 export * from "./read/scoring.ts";
 export * from "./read/steps.ts";
+export {
+  type FamilyUsage,
+  readDailySpending,
+  readFamilyUsage,
+  readStoppedRuns,
+  readStops,
+  type Spenders,
+  type StoppedRun,
+} from "./read/stops.ts";
 export * from "./read/teams.ts";
 export * from "./read/traced.ts";
 export * from "./read/training.ts";
@@ -50,4 +61,3 @@ export * from "./read/trials.ts";
 export * from "./read/withholding.ts";
 export * from "./replace.ts";
 export { insert, instant, json, replacing, select } from "./values.ts";
-export { type Amount, type CostReport, type CostSums, readCosts } from "./read/costs.ts";

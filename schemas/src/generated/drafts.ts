@@ -133,6 +133,7 @@ export interface Drafts {
     heldMs?: number;
     usage?: null | Drafts["Usage"];
     costUsd?: null | number;
+    model?: null | string;
   };
   ReminderRated: {
     runId: string;
@@ -166,6 +167,13 @@ export interface Drafts {
     muted?: boolean;
     operator?: null | string;
   };
+  RunResumed: {
+    runId: string;
+    at: number;
+    usedSteps?: number;
+    usedUsd?: number;
+    operator?: null | string;
+  };
   RunStarted: {
     runId: string;
     at: number;
@@ -177,6 +185,12 @@ export interface Drafts {
     taskKey?: null | string;
     parentRunId?: null | string;
     forkedFrom?: null | Drafts["ForkPoint"];
+  };
+  RunStopped: {
+    runId: string;
+    at: number;
+    reason?: null | string;
+    operator?: null | string;
   };
   StepActed: {
     runId: string;

@@ -200,6 +200,8 @@ export interface ProposalResolved {
   usage: null | shared.Usage;
   /** The cost of that call in US dollars; null when there was none or it is unknown. */
   costUsd: null | number;
+  /** The model that wrote the reply which was not passed on. */
+  model: null | string;
 }
 
 /** An operator judged a reminder. The last rating counts. */
@@ -271,6 +273,21 @@ export interface RunMuted {
   operator: null | string;
 }
 
+/** An operator undid the run's stop. */
+export interface RunResumed {
+  type: "RunResumed";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The steps of the run and its sub-agents so far. Caps count from here. */
+  usedSteps: number;
+  /** Likewise, their cost in US dollars. */
+  usedUsd: number;
+  /** The name of the console token that asked for it; null if there was none. */
+  operator: null | string;
+}
+
 /** An agent began a task. The first one of a run counts; later ones only add labels. */
 export interface RunStarted {
   type: "RunStarted";
@@ -294,6 +311,19 @@ export interface RunStarted {
   parentRunId: null | string;
   /** Where it branched off; a fork starts with a copy of that bank. */
   forkedFrom: null | shared.ForkPoint;
+}
+
+/** An operator or a cap stopped the run. Gateways refuse its calls, and its sub-agents'. */
+export interface RunStopped {
+  type: "RunStopped";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** Why, as the agent is told. */
+  reason: null | string;
+  /** The name of the console token that asked for it; null if there was none. */
+  operator: null | string;
 }
 
 /** The agent's model answered. A step that was retried has several; the last without an error counts. */
@@ -578,7 +608,7 @@ export interface RecordRefused {
 export interface TopicEvents {
   "agent.deliveries": ReminderDelivered | ReminderExpired;
   "agent.reminders": CheckAnswered | VerdictIssued;
-  "agent.steps": ActionProposed | CopiesForgotten | EntryAddRequested | EntryDeleteRequested | ModeSwitched | OutcomeReported | ProposalResolved | ReminderRated | ReplayRequested | RunEnded | RunForgotten | RunMuted | RunStarted | StepActed | StepObserved | TokenAssigned;
+  "agent.steps": ActionProposed | CopiesForgotten | EntryAddRequested | EntryDeleteRequested | ModeSwitched | OutcomeReported | ProposalResolved | ReminderRated | ReplayRequested | RunEnded | RunForgotten | RunMuted | RunResumed | RunStarted | RunStopped | StepActed | StepObserved | TokenAssigned;
   "memory.mutations": EntryDeleted | KnowledgeSaved | ProcedureSaved | StatusUpdated;
   "memory.reviews": CheckCompleted | ReviewCompleted;
   "onbook.dead-letters": RecordRefused;

@@ -30,6 +30,10 @@ export class ConsoleClient {
     return this.#json(await this.send("POST", path, {}, body));
   }
 
+  async delete<T>(path: string): Promise<T> {
+    return this.#json(await this.send("DELETE", path, {}));
+  }
+
   /** The messages of an event stream, until the console ends it. */
   async *stream<T>(method: "GET" | "POST", path: string, query: Query = {}): AsyncGenerator<T> {
     const { body } = await this.send(method, path, query);

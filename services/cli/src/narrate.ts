@@ -56,6 +56,10 @@ function gistOf(event: OnbookEvent): string | null {
       return `expired    ${oneLine(event.reason, GIST)}`;
     case "TokenAssigned":
       return `token      listed by team ${oneLine(event.team, GIST)}`;
+    case "RunStopped":
+      return `stopped    ${oneLine(event.reason ?? "by an operator", GIST)}`;
+    case "RunResumed":
+      return "resumed    its stop was undone";
     case "ModeSwitched":
       return `mode       ${[event.team && `team ${event.team}`, event.label].filter(Boolean).join(" ") || "fleet"}: ${event.mode ?? "unset"}`;
     case "RecordRefused":

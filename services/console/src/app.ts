@@ -1,4 +1,3 @@
-import { costRoutes } from "./routes/costs.ts";
 import { MAX_ID_LENGTH } from "@onbook/schemas";
 import { createApp, messageOf } from "@onbook/service";
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
@@ -7,6 +6,7 @@ import { ApiError, type Parts } from "./api.ts";
 import type { Caller } from "./guard.ts";
 import { actionRoutes } from "./routes/actions.ts";
 import { checkRoutes } from "./routes/checks.ts";
+import { costRoutes } from "./routes/costs.ts";
 import { evalRoutes } from "./routes/eval.ts";
 import { evaluationRoutes } from "./routes/evaluation.ts";
 import { eventRoutes } from "./routes/events.ts";
@@ -17,6 +17,7 @@ import { generationRoutes } from "./routes/generations.ts";
 import { deadLetterRoutes, healthRoutes } from "./routes/health.ts";
 import { modeRoutes } from "./routes/modes.ts";
 import { runRoutes } from "./routes/runs.ts";
+import { stopRoutes } from "./routes/stops.ts";
 import { systemRoutes } from "./routes/system.ts";
 import { transferRoutes } from "./routes/transfer.ts";
 import { FLEET_ONLY } from "./teams/team-log.ts";
@@ -30,6 +31,7 @@ const ROUTES = [
   failureRoutes,
   costRoutes,
   actionRoutes,
+  stopRoutes,
   modeRoutes,
   healthRoutes,
   deadLetterRoutes,

@@ -1,4 +1,3 @@
-import { loadPrices } from "./spending/price.ts";
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from "node:http";
 import { hostname } from "node:os";
 import { type Context, createApp, doorkeeper, listen, type Service, within } from "@onbook/service";
@@ -9,6 +8,7 @@ import { ModelProxy } from "./proxy.ts";
 import { findRoute } from "./route/route.ts";
 import { Upstreams } from "./route/upstreams.ts";
 import type { Settings } from "./settings.ts";
+import { loadPrices } from "./spending/price.ts";
 import { isTracesPath, sendOtlpError, TracesRoute } from "./traces/route.ts";
 
 const OPEN_ROUTE = /^\/(?:healthz|readyz|metrics)(?:\?|$)/;

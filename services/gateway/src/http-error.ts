@@ -11,6 +11,16 @@ export class HttpError extends Error {
   }
 }
 
+/**
+ * A call that a stop or a cap refuses. No official SDK retries a 400, and none takes it for a bad key, as clients do
+ * with a 403.
+ */
+export class StoppedError extends HttpError {
+  constructor(message: string) {
+    super(400, message);
+  }
+}
+
 const ERROR_TYPES = {
   400: "invalid_request_error",
   401: "authentication_error",

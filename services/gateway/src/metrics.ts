@@ -10,6 +10,8 @@ export interface Metrics {
   checkHolds: Histogram;
   changedCalls: Counter;
   oversizedReplies: Counter;
+  refusedCalls: Counter<"cause">;
+  unpricedCalls: Counter;
   dropped: Counter<"reason">;
   ledgerFailures: Counter;
   thinkingDrops: Counter;
@@ -48,6 +50,11 @@ export function createMetrics(registry: Registry): Metrics {
     oversizedReplies: counter(
       "oversized_replies",
       "Replies that were too large to hold, and so were not checked.",
+    ),
+    refusedCalls: counter("refused_calls", "Calls that a stop or a cap refused.", "cause"),
+    unpricedCalls: counter(
+      "unpriced_calls",
+      "Agents' calls with no known cost, which no cap in dollars counts.",
     ),
     dropped: counter("dropped_events", "Events that will never reach the log.", "reason"),
     ledgerFailures: counter("ledger_failures", "Database operations that failed or took too long."),

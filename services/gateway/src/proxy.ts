@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { messageOf } from "@onbook/service";
 import { type CallStages, ReplyCheck } from "./check/reply-check.ts";
 import type { Core } from "./core/core.ts";
-import { HttpError, sendError } from "./http-error.ts";
+import { HttpError, StoppedError, sendError } from "./http-error.ts";
 import { Identifier } from "./identify/identifier.ts";
 import { placeTeamCall } from "./identify/team-call.ts";
 import { readBody } from "./read/body.ts";
@@ -59,7 +59,9 @@ export class ModelProxy {
         call &&
         (await placeTeamCall(this.#core, this.#identifier.finder, call, readAs)
           .then((placed) => this.#observe(route, placed, signal))
-          .catch((error) => this.#core.reportUnobserved(error)));
+          .catch((error) =>
+            error instanceof StoppedError ? Promise.reject(error) : this.#core.reportUnobserved(error),
+          ));
       const fetched = [owner, ...this.#core.teams.formerOwnersOf(owner)]
         .map((as) => this.#background.fetchedBy(route, as))
         .find(Boolean);
@@ -99,6 +101,8 @@ export class ModelProxy {
     const core = this.#core;
     const identified = await this.#identifier.identify(call);
     try {
+      const { run } = identified;
+      await core.spending.admit({ ...call, run, labels: { ...call.labels, ...run?.labels } });
       const reminders = new CallReminders(core, identified);
       const recorder = new CallRecorder(core, this.#identifier, identified, route.upstream.origin);
       const step = await recorder.recordObservation();

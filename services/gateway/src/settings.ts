@@ -11,6 +11,7 @@ import {
 } from "@onbook/service";
 import { maskSettings } from "@onbook/transcripts";
 import { z } from "zod";
+import { capSettings } from "./spending/settings.ts";
 
 const upstream = httpUrl.refine(
   (url) => !/\/v1\/?$|[?#]|\/\/[^/]*@/.test(url),
@@ -84,6 +85,7 @@ export const gatewaySettings = z.object({
   }),
   ...maskSettings.shape,
   ...failureSettings.shape,
+  ...capSettings.shape,
   prices: memorySettings.shape.prices,
   maxBodyMb: setting(wholeNumber(1, 500).prefault(64), { value: "MB", help: "largest request body" }),
   maxSpoolMb: setting(wholeNumber(1).prefault(1024), {

@@ -51,7 +51,15 @@ export class Costs {
     const day = instant(at).slice(0, "YYYY-MM-DD".length);
     const model = storableText(name).slice(0, MAX_MODEL_LENGTH).toWellFormed();
     const key = keyOf(runId, day, spender, model);
-    const row = this.#rows.get(key) ?? { run_id: runId, day, spender, model, calls: 0, unpriced: 0, nano_usd: 0 };
+    const row = this.#rows.get(key) ?? {
+      run_id: runId,
+      day,
+      spender,
+      model,
+      calls: 0,
+      unpriced: 0,
+      nano_usd: 0,
+    };
     row.calls += 1;
     if (costUsd === null) row.unpriced += 1;
     else row.nano_usd += Math.round(Math.min(bounded(costUsd), MAX_CALL_USD) * 1e9);

@@ -1,4 +1,3 @@
-import { Costs } from "./costs.ts";
 import { troubleOf } from "@onbook/memory";
 import { LIVE, type ModelCall, type ReviewCompleted, type TopicEvents } from "@onbook/schemas";
 import type { Sql } from "../database.ts";
@@ -6,6 +5,7 @@ import { prepared } from "../prepared.ts";
 import { bounded, insert, instant, replacing } from "../values.ts";
 import type { Counter } from "./activity.ts";
 import { checkRow, knownChecks, tallyCheck } from "./checks.ts";
+import { Costs } from "./costs.ts";
 import { tokensOf } from "./run-row.ts";
 import { keyOf, type Target } from "./target.ts";
 

@@ -1,4 +1,3 @@
-import { Costs } from "./costs.ts";
 import {
   type EntryAddRequested,
   type EntryDeleteRequested,
@@ -12,6 +11,7 @@ import { teamOfOwner } from "@onbook/service";
 import { instant } from "../values.ts";
 import type { Counter, Tally } from "./activity.ts";
 import { proposalRow, resolutionRow, tallyResolution } from "./checks.ts";
+import { Costs } from "./costs.ts";
 import { charge, foldRun, newRun, type RunRow, type StepsRecord, tokensOf } from "./run-row.ts";
 import { keyOf } from "./target.ts";
 

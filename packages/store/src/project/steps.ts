@@ -8,6 +8,7 @@ import { newRun, type RunRow, type StepsEvent } from "./run-row.ts";
 import { refreshRunTotals } from "./run-totals.ts";
 import { indexRunWords } from "./run-words.ts";
 import { type Known, StepsFold } from "./steps-fold.ts";
+import { projectStop } from "./stops.ts";
 import { keyOf, type Logged, type Target } from "./target.ts";
 import { projectTeamEvent } from "./teams.ts";
 
@@ -66,6 +67,8 @@ export async function projectSteps(target: Target, records: Logged<StepsEvent>[]
   for (const event of events)
     if (event.type === "ModeSwitched" && event.team === null) await switchMode(sql, event);
   for (const record of records) if (record.event.runId === FLEET) await projectTeamEvent(sql, record);
+  for (const event of events)
+    if (event.type === "RunStopped" || event.type === "RunResumed") await projectStop(sql, event);
   await forget(target, [...fold.forgotten.values()]);
 }
 

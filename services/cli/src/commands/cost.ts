@@ -13,7 +13,11 @@ export const cost = defineCommand({
       value: "LABEL",
       help: "a label's key, or run, team, model or day",
     }),
-    label: setting(z.array(label).prefault([]), { value: "KEY=VALUE", repeat: true, help: "only runs with it" }),
+    label: setting(z.array(label).prefault([]), {
+      value: "KEY=VALUE",
+      repeat: true,
+      help: "only runs with it",
+    }),
     since: setting(z.string().optional(), { value: "DAY", help: "the first day, as YYYY-MM-DD in UTC" }),
     until: setting(z.string().optional(), { value: "DAY", help: "the last day" }),
     limit: setting(wholeNumber(1).prefault(1000), { value: "N", help: "the most rows; CSV has them all" }),
@@ -51,5 +55,6 @@ function printReport(by: string, { groups, total, omitted }: CostReport & { omit
   );
   if (omitted > 0) print(`The total includes ${counted(omitted, "more row")}. Raise --limit.`);
   const unpriced = total.agent.unpriced + total.memory.unpriced;
-  if (unpriced > 0) print(`No price is known for ${counted(unpriced, "call")}. See --by model, and --prices.`);
+  if (unpriced > 0)
+    print(`No price is known for ${counted(unpriced, "call")}. See --by model, and --prices.`);
 }

@@ -25,6 +25,7 @@ export const COMMANDS: Record<string, () => Promise<Command>> = {
   forget: async () => (await import("./forget.ts")).forget,
   // Operating.
   mode: async () => (await import("./mode.ts")).mode,
+  stop: async () => (await import("./stop.ts")).stop,
   doctor: async () => (await import("./doctor.ts")).doctor,
   // Measuring.
   attach: async () => (await import("./attach.ts")).attach,

@@ -26,6 +26,14 @@ export function sayGateway(url: string, settings: GatewaySettings): void {
     const signed = awsSign.includes(name) ? ", signed with this machine's AWS identity for every caller" : "";
     say("gateway", `/u/${name}/ goes to ${address}${signed}`);
   }
+  const { agentRunSteps, agentRunUsd, agentDailyUsd } = settings;
+  const dollarCaps = [
+    ...(agentRunUsd ? [`$${agentRunUsd} a run`] : []),
+    ...agentDailyUsd.map((cap) => `${cap} USD a day`),
+  ];
+  const caps = [...(agentRunSteps ? [`${agentRunSteps} steps a run`] : []), ...dollarCaps];
+  const limit = dollarCaps.length > 0 ? ". A call with no known price counts as $0" : "";
+  if (caps.length > 0) say("gateway", `agents are stopped at ${caps.join(", ")}${limit}`);
 }
 
 export function sayCoach(description: string[]): void {

@@ -50,7 +50,11 @@ export function costRoutes(api: Api, { database }: Parts): void {
     },
     async ({ query }, reply) => {
       const { groups } = await readCosts(database, { ...query, labels: query.label });
-      const header = CSV_COLUMNS.flatMap(([, name]) => [`${name}_usd`, `${name}_calls`, `${name}_unpriced_calls`]);
+      const header = CSV_COLUMNS.flatMap(([, name]) => [
+        `${name}_usd`,
+        `${name}_calls`,
+        `${name}_unpriced_calls`,
+      ]);
       const rows = groups.map((group) => [
         group.key,
         ...CSV_COLUMNS.flatMap(([part]) => [group[part].usd, group[part].calls, group[part].unpriced]),

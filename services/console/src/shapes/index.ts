@@ -7,5 +7,5 @@ export * from "./fleet.ts";
 export * from "./generations.ts";
 export * from "./health.ts";
 export * from "./runs.ts";
-export * from "./transfer.ts";
 export * from "./spending.ts";
+export * from "./transfer.ts";

@@ -27,7 +27,10 @@ export function CostPage(): ReactNode {
   const download = useMutation({ mutationFn: () => downloadCsv(query) });
   return (
     <>
-      <Heading title="Cost" about="Loops and repeated failures are parts of the agent's cost. Days are in UTC.">
+      <Heading
+        title="Cost"
+        about="Loops and repeated failures are parts of the agent's cost. Days are in UTC."
+      >
         <Button leftSection={<DownloadIcon size={14} />} onClick={() => download.mutate()}>
           Download CSV
         </Button>

@@ -8,6 +8,7 @@ import { compact, counted, dollars, duration, number } from "../format.ts";
 import { RunBadges } from "../parts/badges.tsx";
 import { Ago, Failure, Heading } from "../parts/frames.tsx";
 import type { Place } from "./place.ts";
+import { StopButton, StopNotice } from "./stop.tsx";
 import { SubAgents } from "./sub-agents.tsx";
 
 export function RunHeader({ place, outline }: { place: Place; outline: Shape<"outline"> }): ReactNode {
@@ -64,8 +65,10 @@ export function RunHeader({ place, outline }: { place: Place; outline: Shape<"ou
               {run.muted ? "Unmute" : "Mute"}
             </Button>
           )}
+          {mayAct() && !run.imported && <StopButton runId={run.id} />}
         </Group>
       </Heading>
+      <StopNotice runId={run.id} />
       <Failure error={mute.error} />
       <div className="panel about">
         <dl>

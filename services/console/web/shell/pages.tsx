@@ -1,4 +1,3 @@
-import { CostPage } from "../cost/page.tsx";
 import {
   AlertIcon,
   BeakerIcon,
@@ -11,6 +10,7 @@ import {
   SlidersIcon,
 } from "@primer/octicons-react";
 import type { ComponentType } from "react";
+import { CostPage } from "../cost/page.tsx";
 import { EvalPage } from "../eval/page.tsx";
 import { FleetPage } from "../fleet/page.tsx";
 import { HealthPage } from "../health/page.tsx";

@@ -127,7 +127,11 @@ export class ReplyCheck {
     second?.discard();
     reminders.withdrawObjection();
     this.#core.reminders.publishExpiry(run.id, result.checkId, reason);
-    checks.resolve(run, result, { resolution: "released", reason, ...(reply?.usage && recorder.billFor(reply)) });
+    checks.resolve(run, result, {
+      resolution: "released",
+      reason,
+      ...(reply?.usage && recorder.billFor(reply)),
+    });
     recorder.sentAt += context.now() - sentAt;
     return first;
   }

@@ -21,6 +21,7 @@ import { showsTrouble } from "../remind/cue.ts";
 import { Reminders } from "../remind/reminders.ts";
 import type { Settings } from "../settings.ts";
 import { ForgottenRuns } from "./forgotten.ts";
+import { Spending } from "../spending/spending.ts";
 import { locateRun } from "./locate.ts";
 import { Modes } from "./modes.ts";
 import { type ActiveRun, Runs } from "./runs.ts";
@@ -47,6 +48,7 @@ export class Core {
   readonly runs: Runs;
   readonly forgotten: ForgottenRuns;
   readonly reminders: Reminders;
+  readonly spending: Spending;
   readonly checks = new Checks(this);
   /** Aborted when the gateway begins to stop. */
   readonly draining: AbortSignal;
@@ -94,6 +96,8 @@ export class Core {
       failurePatterns(settings),
       context.now,
     );
+    this.spending = new Spending(this, connections.log, (event) => this.#outbox.send(event));
+    this.runs.events.on("charged", (...call) => this.spending.charge(...call));
     this.reminders = new Reminders(this, this.#outbox);
     this.metrics.gauge("active_runs", "Runs held in memory.", () => this.runs.size);
 
@@ -193,7 +197,12 @@ export class Core {
   async stop(): Promise<void> {
     this.drain();
     await this.#outbox.stop();
-    await Promise.all([this.#report(), this.#subscription?.stop(), this.#modes.stop()]);
+    await Promise.all([
+      this.#report(),
+      this.#subscription?.stop(),
+      this.#modes.stop(),
+      this.spending.close(),
+    ]);
     this.tables.stop();
   }
 

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
-import { rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Log, Subscription } from "@onbook/log";
 import { FLEET, type Mode, type OnbookEvent } from "@onbook/schemas";
 import { keepTrying, within } from "@onbook/service";
 import { readModes, readTeamModes, type Sql } from "@onbook/store";
 import type { Core } from "./core.ts";
+import { replaceFile } from "./replace-file.ts";
 
 const POLL_MS = 1000;
 const QUIETEST_FIRST: readonly Mode[] = ["off", "shadow", "on"];
@@ -159,9 +159,6 @@ export class Modes {
     const text = JSON.stringify([...this.#switches].sort());
     if (text === this.#saved) return;
     this.#saved = text;
-    // Gateways may share a data folder, so each writes a file of its own and moves it into place.
-    const draft = `${this.#file}.${crypto.randomUUID()}`;
-    await writeFile(draft, text);
-    await rename(draft, this.#file);
+    await replaceFile(this.#file, text);
   }
 }

@@ -1,5 +1,13 @@
+import { EventEmitter } from "node:events";
 import { type FailurePatterns, markFailures } from "@onbook/memory/failure";
-import { type Drafts, makeEvent, type OnbookEvent, type StepActed, type StepObserved } from "@onbook/schemas";
+import {
+  type Drafts,
+  makeEvent,
+  type OnbookEvent,
+  type ProposalResolved,
+  type StepActed,
+  type StepObserved,
+} from "@onbook/schemas";
 import { qualifiedRunId, teamOfOwner } from "@onbook/service";
 import { fitEvent, type Secret, type TraceEvent } from "@onbook/transcripts";
 import type { Outbox } from "../record/outbox.ts";
@@ -36,6 +44,8 @@ type Draft<T extends keyof Drafts> = Omit<Drafts[T], "runId" | "at" | "owner"> &
 
 /** The active runs, and the one way in which their steps reach the log: masked, and cut to fit. */
 export class Runs {
+  /** Each event that may carry a cost, and whether it is the first answer to its step. */
+  readonly events = new EventEmitter<{ charged: [ActiveRun, StepActed | ProposalResolved, boolean] }>();
   readonly #active = new Map<string, ActiveRun>();
   readonly #outbox: Outbox;
   readonly #secrets: () => readonly Secret[];
@@ -138,6 +148,7 @@ export class Runs {
 
   act(run: ActiveRun, draft: Draft<"StepActed">, keys: readonly Secret[] = []): void {
     const event = makeEvent("StepActed", { at: this.#now(), ...draft, runId: run.id });
+    this.events.emit("charged", run, event, event.error === null && run.lastAction?.stepId !== event.stepId);
     if (event.error === null) {
       run.recentActions = [...run.recentActions, actionHash(event)].slice(-RECENT_ACTIONS);
       run.lastAction = { stepId: event.stepId, text: event.text, toolCalls: event.toolCalls };
@@ -150,7 +161,9 @@ export class Runs {
   }
 
   resolve(run: ActiveRun, draft: Draft<"ProposalResolved">): void {
-    this.#publish(run, makeEvent("ProposalResolved", { at: this.#now(), ...draft, runId: run.id }), []);
+    const event = makeEvent("ProposalResolved", { at: this.#now(), ...draft, runId: run.id });
+    this.events.emit("charged", run, event, false);
+    this.#publish(run, event, []);
   }
 
   score(run: ActiveRun, draft: Draft<"OutcomeReported">): void {

@@ -68,6 +68,11 @@ export class Teams {
     return teamOfOwner(owner) ?? this.#listed.get(owner) ?? this.#stored.get(owner) ?? null;
   }
 
+  /** Whether two owners are the same, or belong to one team. */
+  areOne(a: string | null, b: string | null): boolean {
+    return a === b || (this.teamOf(a) !== null && this.teamOf(a) === this.teamOf(b));
+  }
+
   /** For a team's owner, the fingerprints under which its tokens opened runs before it listed them. */
   formerOwnersOf(owner: string | null): string[] {
     const team = teamOfOwner(owner);

@@ -69,7 +69,12 @@ export function addApi(scope: FastifyInstance, { core, steps, callerOf, signalOf
       const stepId = body.id?.toString() ?? nameStep(run, later, reply);
       return steps.take(
         run,
-        { stepId, labels: { ...caller.labels, ...body.labels }, traceparent: caller.traceparent },
+        {
+          stepId,
+          labels: { ...caller.labels, ...body.labels },
+          parentRunId: body.parentRunId ?? null,
+          traceparent: caller.traceparent,
+        },
         () => (steps.positions.of(run).newest ? later : reportOf(body, true)),
         { placement: "api", signal, wait: body.wait ?? undefined },
       );
@@ -114,7 +119,9 @@ export function addApi(scope: FastifyInstance, { core, steps, callerOf, signalOf
         parameters: tool.parameters ?? tool.inputSchema,
       }));
       const options = { placement: "api" as const, signal, labels: callerOf(request).labels, tools };
-      return steps.checks.check(await find(request, params.id), { text, reasoning, toolCalls }, options);
+      const run = await find(request, params.id);
+      await steps.admit(run, { labels: options.labels, parentRunId: null });
+      return steps.checks.check(run, { text, reasoning, toolCalls }, options);
     },
   });
 

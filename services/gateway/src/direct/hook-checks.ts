@@ -15,8 +15,19 @@ export async function checkToolUse(steps: Steps, call: HookCall): Promise<object
   const { objection } = await check(steps, call, "", [toolCallOf(hook)]);
   if (!objection) return null;
   if (!hook.reportsDenials) await steps.recordDenied(run, toolCallOf(hook), objection);
-  const decision = { permissionDecision: "deny", permissionDecisionReason: objection };
+  return denial(objection);
+}
+
+function denial(reason: string): object {
+  const decision = { permissionDecision: "deny", permissionDecisionReason: reason };
   return { hookSpecificOutput: { hookEventName: "PreToolUse", ...decision } };
+}
+
+/** Ends the agent's turn. Before a tool call, Codex takes only a denial, and lets the call run on any other answer. */
+export function stoppedOutput(hook: Hook, stopReason: string): object {
+  const halt = { continue: false, stopReason };
+  if (hook.event !== "PreToolUse") return halt;
+  return { ...(hook.reportsDenials && halt), ...denial(stopReason) };
 }
 
 /** Records the agent's last words, and blocks the stop if a check objects to its claim of being done. */

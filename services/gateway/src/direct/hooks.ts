@@ -4,9 +4,10 @@ import { contentText, fieldsOf, hashOf, message, stringOf, toolResult, userParts
 import { LRUCache } from "lru-cache";
 import type { Core } from "../core/core.ts";
 import type { ActiveRun } from "../core/runs.ts";
+import { StoppedError } from "../http-error.ts";
 import { type Caller, usable } from "../read/caller.ts";
 import { MB } from "../settings.ts";
-import { checkStop, checkToolUse, toolCallOf } from "./hook-checks.ts";
+import { checkStop, checkToolUse, stoppedOutput, toolCallOf } from "./hook-checks.ts";
 import type { Hook } from "./hook-input.ts";
 import { failureHash } from "./positions.ts";
 import type { Action, Steps } from "./steps.ts";
@@ -63,7 +64,12 @@ export class Hooks {
       caller.owner,
     );
     if (!run) return null;
-    return this.#dispatch({ hook, caller, run, root, signal });
+    try {
+      return await this.#dispatch({ hook, caller, run, root, signal });
+    } catch (error) {
+      if (error instanceof StoppedError) return stoppedOutput(hook, error.message);
+      throw error;
+    }
   }
 
   async #dispatch(call: HookCall): Promise<object | null> {
@@ -78,6 +84,10 @@ export class Hooks {
       case "PostToolBatch":
         return this.#onToolBatch(call);
       case "PreToolUse":
+        await this.#steps.admit(run, {
+          ...call.caller,
+          parentRunId: hook.agent_id ? call.root : call.caller.parentRunId,
+        });
         this.#noteSubagentRequest(call);
         return checkToolUse(this.#steps, call);
       case "PostToolUseFailure":
@@ -160,6 +170,7 @@ export class Hooks {
       {
         stepId: hashOf(run.id, JSON.stringify(identity)),
         labels: caller.labels,
+        parentRunId,
         traceparent: caller.traceparent,
       },
       () => {

@@ -4,7 +4,7 @@ import type { FastifyError, FastifyInstance, FastifyRequest } from "fastify";
 import { jsonSchemaTransform, serializerCompiler } from "fastify-type-provider-zod";
 import { z } from "zod";
 import type { Core } from "../core/core.ts";
-import { HttpError } from "../http-error.ts";
+import { HttpError, StoppedError } from "../http-error.ts";
 import { readCaller } from "../read/caller.ts";
 import { MB } from "../settings.ts";
 import { type ApiContext, addApi } from "./api.ts";
@@ -68,7 +68,9 @@ function useJson(scope: FastifyInstance, { settings, context }: Core): void {
     if (status >= 500) context.logger.error(`A request to the gateway's API failed (${error.message}).`);
     const message =
       status === 413 ? `The body is over ${settings.maxBodyMb} MB (--max-body-mb).` : error.message;
-    return reply.code(status).send({ error: { message } });
+    return reply
+      .code(status)
+      .send({ error: { message, ...(error instanceof StoppedError && { code: "run_stopped" }) } });
   });
 }
 

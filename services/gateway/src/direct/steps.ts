@@ -1,9 +1,10 @@
-import { costOfCall } from "../spending/price.ts";
 import type { Drafts, Mode, ObservationPart, StepObserved, ToolCall, Verdict } from "@onbook/schemas";
 import { readVerdict } from "@onbook/store";
 import { hashOf, message, toolResult } from "@onbook/transcripts";
 import type { Core } from "../core/core.ts";
 import type { ActiveRun } from "../core/runs.ts";
+import { costOfCall } from "../spending/price.ts";
+import type { Spender } from "../spending/spending.ts";
 import { ActionChecks } from "./action-checks.ts";
 import { Positions } from "./positions.ts";
 
@@ -49,11 +50,12 @@ export class Steps {
 
   /**
    * Publishes a step unless the run has it, and gives the reminder for its model call.
+   * A stopped run's step is published too, since its action has been paid for, and then a `StoppedError` is thrown.
    * `describe` is asked once the run's position is up to date.
    */
   async take(
     run: ActiveRun,
-    known: { stepId: string; labels: Record<string, string>; traceparent: string | null },
+    known: { stepId: string; traceparent: string | null } & Pick<Spender, "labels" | "parentRunId">,
     describe: () => Omit<ReportedStep, "stepId">,
     options: AnswerOptions,
   ): Promise<StepAnswer> {
@@ -67,7 +69,10 @@ export class Steps {
     const hasNewLabel = Object.keys(known.labels).some((key) => !Object.hasOwn(position.labels, key));
     position.labels = { ...known.labels, ...position.labels };
     const mode = await core.mode(position.labels, run.owner);
-    if (mode === "off") return this.#answer(run, stepId, mode, { ...options, wait: false });
+    if (mode === "off") {
+      await this.admit(run, known);
+      return this.#answer(run, stepId, mode, { ...options, wait: false });
+    }
 
     const report = { ...describe(), stepId };
     let step: Pick<ReportedStep, "observation" | "compaction"> = report;
@@ -77,10 +82,17 @@ export class Steps {
       step = this.#publish(run, report, known.traceparent);
       await positions.save(run);
     }
+    await this.admit(run, known);
     return this.#answer(run, stepId, mode, {
       ...options,
       wait: options.wait ?? core.holds(step, () => run.recentActions),
     });
+  }
+
+  /** Throws a `StoppedError` if a stop or a cap holds the run. */
+  admit(run: ActiveRun, { labels, parentRunId }: Pick<Spender, "labels" | "parentRunId">): Promise<void> {
+    const allLabels = { ...labels, ...this.positions.of(run).labels };
+    return this.#core.spending.admit({ run, owner: run.owner, parentRunId, labels: allLabels });
   }
 
   /** Waits for the verdict on the newest step. Null if the run has no step. */

@@ -1,4 +1,3 @@
-import { costOfCall } from "../spending/price.ts";
 import { randomUUID } from "node:crypto";
 import { type ForkPoint, isUsableId, type StepActed, type StepObserved } from "@onbook/schemas";
 import { readPosition, saveLedgerEntries } from "@onbook/store";
@@ -13,6 +12,7 @@ import { policyOf } from "../read/call.ts";
 import { keysOf, signatureHash } from "../read/history.ts";
 import type { ReplyReader } from "../relay/reply-reader.ts";
 import type { CallReminders } from "../remind/call-reminders.ts";
+import { costOfCall } from "../spending/price.ts";
 import { isUnfinished } from "./background-calls.ts";
 import { keepHostedResults, withHostedResults } from "./hosted-results.ts";
 

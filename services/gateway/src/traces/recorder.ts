@@ -1,4 +1,3 @@
-import { costOfCall } from "../spending/price.ts";
 import { failurePatterns } from "@onbook/memory/failure";
 import { qualifiedRunId, teamOfOwner } from "@onbook/service";
 import { readTracedRun } from "@onbook/store";
@@ -7,6 +6,7 @@ import { LRUCache } from "lru-cache";
 import type { Core } from "../core/core.ts";
 import { ownerOf } from "../core/locate.ts";
 import { type Caller, usable } from "../read/caller.ts";
+import { costOfCall } from "../spending/price.ts";
 
 const WARN_EVERY_MS = 60_000;
 const MAX_RUNS = 50_000;
