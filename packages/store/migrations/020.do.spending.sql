@@ -28,9 +28,9 @@ from (
 
 -- An amount is null if none of its calls has a price, and a lower bound if only some have.
 create view bi_costs as
-select c.run_id, team_of(r.owner) as team, s.labels, c.day, c.spender, nullif(c.model, '') as model,
+select c.run_id, s.team, s.labels, c.day, c.spender, nullif(c.model, '') as model,
   c.calls, c.unpriced as unpriced_calls, case when c.unpriced < c.calls then c.nano_usd / 1e9 end as cost_usd
-from run_costs c join runs r on r.id = c.run_id join run_summaries s on s.id = c.run_id;
+from run_costs c join run_summaries s on s.id = c.run_id;
 
 -- The last order to stop each run, or to let it go on.
 create table stops (

@@ -45,9 +45,9 @@ export async function readCosts(sql: Sql, { by, labels, since, until }: CostQuer
      from (
        select run_id, team, labels, day, model, spender as part, calls, unpriced_calls, cost_usd from bi_costs
        union all
-       select c.run_id, t.team, s.labels, c.day, c.model, case kind when 'loop' then 'loops' else 'repeatedFailures' end,
+       select c.run_id, s.team, s.labels, c.day, c.model, case kind when 'loop' then 'loops' else 'repeatedFailures' end,
          1, (c.cost_usd is null)::int, c.cost_usd::numeric
-       from bi_repeat_costs c join run_summaries s on s.id = c.run_id join bi_run_teams t on t.run_id = c.run_id
+       from bi_repeat_costs c join run_summaries s on s.id = c.run_id
      ) spent
      where day between $1::text::date and $2::text::date and ${matching({ labels }, parameters)}
      group by 1, 2 order by 1`,
