@@ -42,9 +42,12 @@ export function stopRoutes(api: Api, parts: Parts): void {
     async (request) => {
       const { params, body } = request;
       // Without the tables the id cannot be checked, but gateways then read stops from the log.
-      await requireRun(database, params.id).catch((error) => {
+      const run = await requireRun(database, params.id).catch((error) => {
         if (error instanceof ApiError || parts.team !== null) throw error;
+        return null;
       });
+      if (run?.origin === "trace")
+        throw new ApiError(409, `Run "${run.id}" only sends traces, so no gateway can refuse its calls.`);
       const event = makeEvent("RunStopped", { runId: params.id, at: now(), reason: body?.reason ?? null });
       return act(parts, event, request);
     },

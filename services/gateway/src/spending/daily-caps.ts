@@ -1,3 +1,4 @@
+import { splitLabel } from "@onbook/service";
 import { readDailySpending } from "@onbook/store";
 import type { Core } from "../core/core.ts";
 import { type DailyCap, dailyCapOf } from "./settings.ts";
@@ -14,6 +15,13 @@ export class DailyCaps {
   constructor(core: Core) {
     this.#core = core;
     this.#caps = core.settings.agentDailyUsd.flatMap((text) => dailyCapOf(text) ?? []);
+    const teams = core.settings.team.map((pair) => splitLabel(pair)[0]);
+    for (const { name, spenders } of this.#caps) {
+      if (!("team" in spenders) || teams.includes(name)) continue;
+      core.context.logger.warn(
+        `The daily cap of "${name}" cannot bind until a --team has that name. For a label, write KEY=VALUE=USD.`,
+      );
+    }
     this.firstLook = this.#poll();
     if (this.#caps.length > 0) core.every(POLL_MS, () => this.#poll());
   }
