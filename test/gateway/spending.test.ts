@@ -43,19 +43,17 @@ test("prices cache reads and writes and a withheld reply, and leaves an unknown 
   const { gateway, provider } = await rig.given(
     ({ model }) =>
       (response) =>
-        response
-          .setHeader("content-type", "application/json")
-          .end(
-            JSON.stringify({
-              id: crypto.randomUUID(),
-              type: "message",
-              role: "assistant",
-              model,
-              content: [{ type: "text", text: "Hello." }],
-              stop_reason: "end_turn",
-              usage,
-            }),
-          ),
+        response.setHeader("content-type", "application/json").end(
+          JSON.stringify({
+            id: crypto.randomUUID(),
+            type: "message",
+            role: "assistant",
+            model,
+            content: [{ type: "text", text: "Hello." }],
+            stop_reason: "end_turn",
+            usage,
+          }),
+        ),
     { prices: { ...prices, own: { input: 1e6, output: 2e6, cacheRead: 3e6, cacheWrite: 4e6 } } },
   );
   const labels = { "x-onbook-labels": "case=priced" };
@@ -82,6 +80,16 @@ test("prices cache reads and writes and a withheld reply, and leaves an unknown 
     expect(total.agent).toEqual({ usd: 4323.003933, calls: 5, unpriced: 1 });
   });
   expect(await gateway.metric("unpriced_calls_total")).toBe(1);
+
+  const byModel = () => readCosts(rig.database, { by: "model", labels: {} });
+  const before = await byModel();
+  await rig.log.publish(
+    ["own", "unheard-of"].map((runId) => makeEvent("RunForgotten", { runId, at: Date.now(), expired: true })),
+  );
+  await until(async () =>
+    expect((await readCosts(rig.database, { by: "run", labels: {} })).groups).toHaveLength(2),
+  );
+  expect(await byModel(), "expired runs keep their totals").toEqual(before);
 });
 
 test("each official SDK shows why a run was stopped, and does not retry", async () => {

@@ -26,6 +26,20 @@ from (
   select run_id, at, 'memory', calls -> 0 ->> 'model', cost_usd from reviews where json_array_length(calls) > 0
 ) paid group by 1, 2, 3, 4;
 
+-- The sums of run_costs for runs that have expired. The log no longer holds them, so a rebuild leaves this table alone.
+create table expired_costs (
+  day date not null,
+  -- Empty for runs without one.
+  owner text not null,
+  spender text not null,
+  model text not null,
+  partition int not null,
+  calls bigint not null,
+  unpriced bigint not null,
+  nano_usd numeric not null,
+  primary key (day, owner, spender, model, partition)
+);
+
 -- An amount is null if none of its calls has a price, and a lower bound if only some have.
 create view bi_costs as
 select c.run_id, s.team, s.labels, c.day, c.spender, nullif(c.model, '') as model,

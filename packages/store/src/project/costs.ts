@@ -17,8 +17,7 @@ interface CostRow {
 const MAX_CALL_USD = 1e6;
 /** The name is part of an index, whose entries Postgres limits in size. */
 const MAX_MODEL_LENGTH = 200;
-const ADDING = `(run_id, day, spender, model) do update set calls = run_costs.calls + excluded.calls,
-  unpriced = run_costs.unpriced + excluded.unpriced, nano_usd = run_costs.nano_usd + excluded.nano_usd`;
+const ADDING = `(run_id, day, spender, model) do update set ${adding("run_costs")}`;
 
 /** Whether the event stands for a call that a provider bills. A refused attempt does not, nor a check without a redo. */
 export function isBilled(event: StepActed | ProposalResolved): boolean {
@@ -65,4 +64,21 @@ export class Costs {
     else row.nano_usd += Math.round(Math.min(bounded(costUsd), MAX_CALL_USD) * 1e9);
     this.#rows.set(key, row);
   }
+}
+
+/** Adds the costs of runs that are about to expire to totals which name no run. */
+export async function keepCostTotals(sql: Sql, runIds: string[]): Promise<void> {
+  await sql.query(
+    `insert into expired_costs
+     select day, coalesce(owner, ''), spender, c.model, partition, sum(calls), sum(unpriced), sum(nano_usd)
+     from run_costs c join runs on id = run_id where run_id = any($1) group by 1, 2, 3, 4, 5
+     on conflict (day, owner, spender, model, partition) do update set ${adding("expired_costs")}`,
+    [runIds],
+  );
+}
+
+function adding(table: string): string {
+  return ["calls", "unpriced", "nano_usd"]
+    .map((sum) => `${sum} = ${table}.${sum} + excluded.${sum}`)
+    .join(", ");
 }

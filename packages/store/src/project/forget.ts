@@ -4,6 +4,7 @@ import type { Sql } from "../database.ts";
 import { prepared } from "../prepared.ts";
 import { RUN_TABLES, UNPROJECTED_RUN_TABLES } from "../tables.ts";
 import { insert, instant } from "../values.ts";
+import { keepCostTotals } from "./costs.ts";
 import type { Fate } from "./deliveries.ts";
 import { indexRunWords } from "./run-words.ts";
 import type { Target } from "./target.ts";
@@ -52,6 +53,7 @@ export async function forget({ sql, tally }: Target, events: RunForgotten[]): Pr
     if (fate.delivered_at) tally.add("delivered", fate.delivered_at.getTime(), -1);
     else if (fate.expired_at) tally.add("expired", fate.expired_at.getTime(), -1);
   }
+  await keepCostTotals(sql, expiredIds);
   for (const [table, column] of Object.entries({ ...RUN_TABLES, ...UNPROJECTED_RUN_TABLES }))
     await sql.query(`delete from ${table} where ${column} = any($1)`, [runIds]);
   // A forgotten run keeps its replies' hashes. Without them, its next call would open a new run with the same task.

@@ -36,6 +36,11 @@ const KEYS = new Map([
   ["day", "to_char(day, 'YYYY-MM-DD')"],
 ]);
 
+/** Expired runs have neither id nor labels, so they count only where the question is about neither. */
+const EXPIRED = `union all
+  select null, team_of(owner), '{}', day, nullif(model, ''), spender, calls, unpriced,
+    case when unpriced < calls then nano_usd / 1e9 end from expired_costs`;
+
 /** What was spent, in groups: the latest day first, or else the dearest group. */
 export async function readCosts(sql: Sql, { by, labels, since, until }: CostQuery): Promise<CostReport> {
   const parameters: unknown[] = [since ?? "-infinity", until ?? "infinity"];
@@ -48,6 +53,7 @@ export async function readCosts(sql: Sql, { by, labels, since, until }: CostQuer
        select c.run_id, s.team, s.labels, c.day, c.model, case kind when 'loop' then 'loops' else 'repeatedFailures' end,
          1, (c.cost_usd is null)::int, c.cost_usd::numeric
        from bi_repeat_costs c join run_summaries s on s.id = c.run_id
+       ${KEYS.has(by) && by !== "run" ? EXPIRED : ""}
      ) spent
      where day between $1::text::date and $2::text::date and ${matching({ labels }, parameters)}
      group by 1, 2 order by 1`,

@@ -28,7 +28,10 @@ export function ReviewOf({ step, reviews, place }: Props): ReactNode {
   if (review.lastStep !== step.number) {
     return (
       <span className="minor">
-        Reviewed with <Link href={place.stepHref(review.lastStep)}>step {review.lastStep}</Link>
+        Reviewed with{" "}
+        <Link href={place.stepHref(review.lastStep)} className="in-text">
+          step {review.lastStep}
+        </Link>
       </span>
     );
   }

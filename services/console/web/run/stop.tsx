@@ -73,7 +73,10 @@ export function StopNotice({ runId }: { runId: string }): ReactNode {
       {stop.operator && ` by ${stop.operator}`}
       {stop.runId !== runId && (
         <>
-          , as a sub-agent of <Link href={runPath(stop.runId)}>{stop.runId}</Link>
+          , as a sub-agent of{" "}
+          <Link href={runPath(stop.runId)} className="in-text">
+            {stop.runId}
+          </Link>
         </>
       )}
       . {stop.reason}
