@@ -349,7 +349,7 @@ describe("two teams", { timeout: 120_000 }, () => {
     expect(await cli("cost", "--by", "customer")).toMatch(/^@acme +5 +\$100\.\d\d /m);
     expect(await cli("cost", "--by", "customer", "--csv")).toMatch(/^"'@acme",100\.\d+,5,0,/m);
     // Naming another team's stopped run as a parent tells nothing of it.
-    await agent(tokenOf("red"), { "x-onbook-run": "stranger", "x-onbook-parent": "dear" }).say("Hello.");
+    await agent(tokenOf("green"), { "x-onbook-run": "stranger", "x-onbook-parent": "dear" }).say("Hello.");
 
     expect(await cli("stop", "dear", "--undo")).toContain("may go on");
     await eventually(async () => looping.keep(await looping.call()));

@@ -258,7 +258,7 @@ test("forgetting reaches every table that can hold a run's text", async () => {
       "resends",
       "replies",
     ],
-    ...["forgotten", "forget_notices", "retention_horizon", "unreadable_calls"],
+    ...["forgotten", "forget_notices", "retention_horizon", "unreadable_calls", "expired_costs"],
     ...["token_teams", "team_activity", "team_mode_switches"],
   ];
   const missed = await database.query(
