@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { consoleSettings, startConsole } from "@onbook/console";
 import { openEmbeddedLog } from "@onbook/log";
+import { failureSettings } from "@onbook/memory/failure";
 import { createContext } from "@onbook/service";
 import { dropSchema, openPostgres } from "@onbook/store";
 
@@ -92,6 +93,7 @@ async function serve(runs: number, databaseUrl: string): Promise<string> {
     team: [],
     mask: [],
     maskPersonal: [],
+    ...failureSettings.parse({}),
   };
   const running = await startConsole(
     settings,
