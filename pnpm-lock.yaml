@@ -32,7 +32,7 @@ importers:
         specifier: 3.9.0
         version: 3.9.0(diff@8.0.4)
       '@opentelemetry/api':
-        specifier: ~1.9.1
+        specifier: 1.9.1
         version: 1.9.1
       '@opentelemetry/core':
         specifier: 2.12.2
@@ -137,7 +137,7 @@ importers:
         specifier: 8.8.1
         version: 8.8.1
       re2js:
-        specifier: ^2.12.0
+        specifier: 2.12.0
         version: 2.12.0
       undici:
         specifier: 7.30.5
