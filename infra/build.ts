@@ -81,6 +81,7 @@ async function buildWeb(): Promise<Metafile> {
       `${web}/icon.svg`,
     ],
     outdir: "dist/web",
+    plugins: [workspace(root)],
     loader: { ".svg": "copy", ".woff2": "file" },
     assetNames: "[name]",
     bundle: true,
