@@ -5,6 +5,8 @@ import { acted, failingRun, observed, started } from "../support/events.ts";
 import { eventually, MODES, onbook, Stack } from "../support/stack.ts";
 
 const T0 = Date.now() - 3_600_000;
+const PAID = { memoryModel: "openai:unused", memoryUrl: "http://127.0.0.1:1", preset: "paper" };
+const byLabel = [{ labels: { memory: "paid" }, settings: PAID }];
 const usage = { inputTokens: 1_000_000, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
 
 /** One call that is held for `held` seconds and answered in one. It costs $3. */
@@ -24,7 +26,7 @@ describe.each(MODES)("%s", (mode) => {
   const refusal = async (...args) => (await onbook([...args, "--url", stack.url])).stderr;
   afterAll(() => stack.stop());
   beforeAll(async () => {
-    await stack.start("up", ["--run-tokens", "1"]);
+    await stack.start("up", ["--run-tokens", "1", "--by-label", JSON.stringify(byLabel)]);
     await stack.publish([
       ...[0, 1, 2, 3, 4, 5, 6, 7].flatMap((n) => [
         ...trial(`off-${n}`, under("off", `t${n}`, n < 2 ? "airline" : "retail"), Number(n < 2)),
@@ -191,13 +193,26 @@ describe.each(MODES)("%s", (mode) => {
   }, 180_000);
 
   test("a review that a budget refused is not scored as silence", async () => {
-    const settings = { memoryModel: "openai:unused", memoryUrl: "http://127.0.0.1:1", preset: "paper" };
-    await stack.api("/replays", { generation: "broke", runs: ["stuck"], settings });
+    // A live run cannot wait for its budget, so each of these steps is skipped.
+    await stack.publish([started("broke", { labels: { memory: "paid" } })]);
+    for (let n = 1; n <= 6; n++) await stack.publish([observed("broke", n)]);
+    await stack.api("/replays", { generation: "free", runs: ["broke"], settings: { memoryModel: "rules" } });
     await eventually(async () =>
-      expect(await stack.api("/score", { generation: "broke", reference: "live" })).toMatchObject({
+      expect(
+        await stack.api("/score", { generation: "live", reference: "free", runs: ["broke"] }),
+      ).toMatchObject({
         turns: 6,
         failed: 6,
         scored: { agreement: 0 },
+      }),
+    );
+
+    // A replay waits for it.
+    await stack.api("/replays", { generation: "waiting", runs: ["stuck"], settings: PAID });
+    await eventually(async () =>
+      expect(await stack.api("/score", { generation: "waiting", reference: "live" })).toMatchObject({
+        turns: 0,
+        pending: 6,
       }),
     );
   });
