@@ -7,9 +7,9 @@ export default defineConfig({
   test: {
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    // A system test mostly waits on the processes that it spawns, so two cores still take two workers, where the
-    // default would be one. More than four would only queue on the one broker that they share.
-    maxWorkers: Math.min(4, Math.max(2, availableParallelism() - 1)),
+    // A system test often waits on the processes that it spawns, so two cores take three workers to stay busy.
+    // More than four would only queue on the one broker that they share.
+    maxWorkers: Math.min(4, availableParallelism() + 1),
     reporters: report ? ["default", ["json", { outputFile: report }]] : ["default"],
     projects: [
       { extends: true, test: { name: "unit", include: ["{schemas,packages,services,infra}/**/*.test.ts"] } },

@@ -57,7 +57,7 @@ export async function provision(): Promise<{ addresses: Services | null; stop():
       return (await import("./containers.ts")).startContainers();
     case "launcher":
       console.log("Kafka, the registry and Postgres: as local processes, since Docker does not answer.");
-      return launch({ report: console.log });
+      return launch({ report: console.log, quickStart: true });
     case "none": {
       const notice = `SKIPPED: every test on real Kafka, a registry or Postgres. Unit and embedded tests still run. ${source.reason}`;
       console.log(notice);

@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { inject, onTestFinished, vi } from "vitest";
 import { command } from "../../infra/build.ts";
+import { sealTables } from "../../services/cli/src/serve/seal.ts";
 import { freshPrefix, services } from "./services.ts";
 
 export type Mode = "embedded" | "kafka";
@@ -84,7 +85,9 @@ export class Stack {
   readonly #started: Onbook[] = [];
 
   constructor(readonly mode: Mode) {
-    if (mode === "embedded") cpSync(inject("emptyTables"), join(this.data, "tables"), { recursive: true });
+    if (mode !== "embedded") return;
+    cpSync(inject("emptyTables"), join(this.data, "tables"), { recursive: true });
+    sealTables(join(this.data, "tables"));
   }
 
   /** A stack that stops when the current test ends. */

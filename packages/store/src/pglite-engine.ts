@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { PGlite } from "@electric-sql/pglite";
 import { NUMERIC_TYPES } from "./database.ts";
 
@@ -11,6 +12,12 @@ export interface Engine {
 
 /** The name of the error of an engine that will run nothing more. A class would not survive the way from its thread. */
 export const PANIC = "PanicError";
+
+/**
+ * By default V8 optimises much of Postgres's WebAssembly after the first few queries. Opening the tables and running 200
+ * queries then takes 3.4 s of CPU on Node 20, and with this budget 1.7 s. Functions that stay busy are still optimised.
+ */
+const OPTIMISE_ONLY_HOT_CODE = "--wasm-tiering-budget=2000000000";
 
 export function createEngine(): Engine {
   let pglite: PGlite;
@@ -28,6 +35,7 @@ export function createEngine(): Engine {
   };
   return {
     async open(folder) {
+      setFlagsFromString(OPTIMISE_ONLY_HOT_CODE);
       const { PGlite } = await import("@electric-sql/pglite");
       const parsers = Object.fromEntries(Object.values(NUMERIC_TYPES).map((id) => [id, Number]));
       pglite = await PGlite.create({ dataDir: folder, parsers });

@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import Anthropic from "@anthropic-ai/sdk";
 import { type GatewaySettings, startGateway } from "@onbook/gateway";
 import type { MemorySettings } from "@onbook/memory";
 import { LIVE, type OnbookEvent } from "@onbook/schemas";
@@ -43,6 +42,8 @@ export function playDemo(
   signal: AbortSignal,
 ): Promise<void> {
   return withTeardown(context.logger, async (defer) => {
+    // Loading the SDK takes a fifth of the time in which `up` starts, and only the demo needs it.
+    const { Anthropic } = await import("@anthropic-ai/sdk");
     print(
       `\nDemo: ${SCENES.length} agents on the Anthropic SDK run real shell commands in temporary folders.`,
     );

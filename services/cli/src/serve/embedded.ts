@@ -1,6 +1,4 @@
-import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
-import { mkdir, readdir, readFile, rm, stat, statfs, writeFile } from "node:fs/promises";
+import { mkdir, rm, statfs } from "node:fs/promises";
 import { join } from "node:path";
 import { type Log, openEmbeddedLog } from "@onbook/log";
 import { isAheadOfLog } from "@onbook/projector";
@@ -8,6 +6,7 @@ import { type Context, messageOf, OnbookError, oneLine, setting } from "@onbook/
 import { checkTables, type Database, openPglite } from "@onbook/store";
 import Sqlite from "libsql";
 import { z } from "zod";
+import { breakSeal, sealTables } from "./seal.ts";
 import type { Defer } from "./teardown.ts";
 
 export const DEFAULT_DATA = ".onbook";
@@ -69,14 +68,11 @@ export async function openTablesIn(
   defer: Defer,
 ): Promise<Database> {
   const folder = join(data, TABLES_FOLDER);
-  const seal = join(data, "tables.seal");
   const open = (): Promise<Database> => openPglite({ folder, worker: WORKER });
 
   let database: Database | undefined;
   try {
-    const sealed = await readFile(seal, "utf8").catch(() => null);
-    const trusted = !existsSync(folder) || sealed === (await fingerprint(folder));
-    await rm(seal, { force: true });
+    const trusted = breakSeal(folder);
     database = await open();
     if (!trusted) await checkTables(database);
     if (await isAheadOfLog(database, log)) throw new Error("they hold more than the log does");
@@ -93,7 +89,7 @@ export async function openTablesIn(
   const opened = database;
   defer(async () => {
     await opened.close();
-    await writeFile(seal, await fingerprint(folder));
+    sealTables(folder);
   });
   return opened;
 }
@@ -106,14 +102,4 @@ async function requireRoom(data: string): Promise<void> {
   throw new OnbookError(
     `Cannot open the tables in ${data}: the disk is full, with ${freeMb} MB left. Make ${ROOM_MB} MB free, or change --data.`,
   );
-}
-
-/** PGlite never calls fsync, so its files are trusted only if they are as a clean stop left them. */
-async function fingerprint(folder: string): Promise<string> {
-  const hash = createHash("sha256");
-  for (const name of (await readdir(folder, { recursive: true })).sort()) {
-    const file = await stat(join(folder, name));
-    if (file.isFile()) hash.update(`${name} ${file.size} ${file.mtimeMs}\n`);
-  }
-  return hash.digest("hex");
 }
