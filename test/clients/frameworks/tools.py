@@ -2,7 +2,7 @@
 
 import json
 import os
-from typing import Any
+from typing import Protocol
 
 
 def fail(reason: str, status: str = "") -> dict[str, str]:
@@ -47,5 +47,10 @@ SCHEMAS = [
 ]
 
 
-def run_tool(call: Any) -> str:
+class FunctionCall(Protocol):
+    name: str
+    arguments: str
+
+
+def run_tool(call: FunctionCall) -> str:
     return json.dumps(TOOLS[call.name][0](**json.loads(call.arguments)))
