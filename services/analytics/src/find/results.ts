@@ -1,7 +1,7 @@
 import type { EventOf } from "@onbook/client";
 import { type Outcome, outcomesOf, spelled } from "@onbook/memory";
+import { type FailureKind, kindOf } from "@onbook/memory/failure";
 import { oneLine } from "@onbook/service";
-import { type FailureKind, kindOf } from "./kind.ts";
 
 export type Action = Pick<EventOf<"StepActed">, "text" | "toolCalls">;
 export type Observation = EventOf<"StepObserved">["observation"];

@@ -1,7 +1,6 @@
-import type { Command } from "@onbook/memory";
-import { HTTP_ERROR } from "@onbook/memory/failure";
-import { oneLine } from "@onbook/service";
-import { hashOf } from "@onbook/transcripts";
+import { hashOf, oneLine } from "@onbook/service";
+import type { Command } from "../steps/commands.ts";
+import { HTTP_ERROR } from "./structure.ts";
 
 /** What makes failures in different runs the same one. It holds nothing that differs between them. */
 export interface FailureKind {

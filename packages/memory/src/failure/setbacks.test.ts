@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import { setbacksOf, signaturesOf } from "./setbacks.ts";
+
+const ran = (text: string, output: string, error?: string): Parameters<typeof setbacksOf>[0] => ({
+  commands: [{ callId: null, tool: "bash", text, shell: true }],
+  output,
+  failure: error ? { error, signature: error } : null,
+});
+
+test("a missing program has one signature, whether it ends the output or is hidden above it", () => {
+  const last = ran(
+    "tree /srv",
+    "bash: line 1: tree: command not found",
+    "bash: line 1: tree: command not found",
+  );
+  const hidden = ran("tree . | head; ls", `/bin/sh: 1: tree: not found\n${"a.txt\n".repeat(50)}`);
+  expect(signaturesOf(last)).toHaveLength(1);
+  expect(signaturesOf(hidden)).toEqual(signaturesOf(last));
+});
+
+test("a line can fail in several ways", () => {
+  const output = "bash: tree: command not found\nKeyError: 'name'";
+  expect(
+    setbacksOf(ran("tree; python a.py", output, "KeyError: 'name'")).map(({ pattern }) => pattern),
+  ).toEqual(["KeyError: 'name'", "tree: command not found"]);
+});
+
+test("a printed log's complaint about another program is no setback", () => {
+  expect(setbacksOf(ran("cat build.log", "bash: tree: command not found\ndone"))).toEqual([]);
+});
