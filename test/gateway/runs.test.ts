@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { Agent, PATHS, post, remindersIn, working } from "./agent.ts";
-import { freshRun, never, openRig } from "./rig.ts";
+import { freshRun, never, openRig, until } from "./rig.ts";
 
 const rig = await openRig();
 
@@ -125,6 +126,22 @@ describe("a named run", () => {
     const { runId, stepId } = rig.all("StepObserved")[1] ?? {};
     expect(rig.all("RunStarted").map(({ forkedFrom }) => forkedFrom)).toEqual([null, { runId, stepId }]);
     expect(stories()).toEqual([["Go", "ok"], ["aside"]]);
+  });
+
+  test("forks from the newest reply, even while that reply's row is still being written", async () => {
+    const { another } = await rig.given(working);
+    let writes = 0;
+    const query = async (text: string, parameters?: unknown[]) => {
+      if (text.includes("insert into replies") && ++writes === 2) await sleep(300);
+      return rig.database.query(text, parameters);
+    };
+    const gateway = await another({}, { database: { ...rig.database, query } as typeof rig.database });
+    const agent = new Agent("chat", gateway.url, freshRun());
+    for (const text of ["Go", "ok"]) await agent.say(text);
+    await until(() => expect(writes).toBe(2));
+    await agent.fork(freshRun()).say("aside");
+    await rig.settle(gateway);
+    expect(rig.all("RunStarted")[1]?.forkedFrom?.stepId).toBe(rig.all("StepObserved")[1]?.stepId);
   });
 
   test.each([

@@ -136,7 +136,7 @@ export class Identifier {
   }
 
   stop(): Promise<void> {
-    return this.#writer.flush();
+    return this.#writer.flushAll();
   }
 
   /** A new sub-agent or branch of a forgotten run would record its text again, so it counts as forgotten too. */

@@ -11,6 +11,7 @@ const PRUNE_MS = 10_000;
 /** Writes the `replies` table in batches. Through a long outage only the newest rows wait. */
 export class ReplyWriter {
   #waiting: RelayedReply[] = [];
+  readonly #writing = new Set<Promise<unknown>>();
   readonly #core: Core;
 
   constructor(core: Core) {
@@ -27,7 +28,16 @@ export class ReplyWriter {
   /** Writes the newest rows, and so all that the caller has just added. */
   async flush(): Promise<void> {
     const batch = this.#waiting.splice(-MAX_BATCH);
-    if (batch.length === 0 || (await this.#core.tables.ask((sql) => saveReplies(sql, batch)))) return;
-    this.#waiting = [...this.#waiting, ...batch];
+    if (batch.length === 0) return;
+    const write = this.#core.tables.ask((sql) => saveReplies(sql, batch));
+    this.#writing.add(write);
+    const written = await write;
+    this.#writing.delete(write);
+    if (!written) this.#waiting = [...this.#waiting, ...batch];
+  }
+
+  /** Like `flush`, but also waits for the writes that others have begun, so that a query afterwards sees their rows. */
+  async flushAll(): Promise<void> {
+    await Promise.all([...this.#writing, this.flush()]);
   }
 }
