@@ -1,5 +1,6 @@
 import { type KafkaLogOptions, prefixed } from "@onbook/log";
 import { definitionOf, type EventType, parseSchema, type Topic } from "@onbook/schemas";
+import pRetry from "p-retry";
 import { onTestFinished } from "vitest";
 import { KafkaClient } from "../../packages/log/src/kafka/client.ts";
 import { services } from "../support/services.ts";
@@ -20,7 +21,15 @@ export function stranger(options: KafkaLogOptions) {
     },
     register(schema: { name: string }, topic: Topic = "agent.steps") {
       const path = `/subjects/${name(topic)}-onbook.${schema.name}/versions`;
-      return askRegistry(path, { schema: JSON.stringify(schema) });
+      // The registry fails a write that overlaps one from another test.
+      return pRetry(
+        async () => {
+          const answer = await askRegistry(path, { schema: JSON.stringify(schema) });
+          if (answer.status >= 500) throw new Error(`The registry answered ${JSON.stringify(answer)}.`);
+          return answer;
+        },
+        { retries: 8, minTimeout: 30, randomize: true },
+      );
     },
   };
 }

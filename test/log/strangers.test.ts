@@ -125,6 +125,18 @@ describe.skipIf(!services)("records from other producers", () => {
     },
   );
 
+  test.each([404, 200])("are not refused when the registry answers %i only once", async (outage) => {
+    const failures: number[] = [];
+    const registry = await registryProxy(() => failures.pop() ?? null);
+    const { other, key, record, reader, topic } = await given({ registry });
+    const newer = schemaOf("RunEnded", { name: `once${outage}`, type: "int", default: 0 });
+    const value = framed((await other.register(newer)).id, newer, ended(key, "theirs"));
+    failures.push(outage);
+    await (await other.producer()).send({ topic, messages: [{ ...record(""), value }] });
+    await until(() => expect([...reader.texts(), ...reader.refused()]).toHaveLength(1));
+    expect([reader.texts(), failures]).toEqual([["theirs"], []]);
+  });
+
   test("stay unseen when their transactions interleave and abort", async () => {
     const { log, other, key, record, topic } = await given();
     const [start = 0] = await log.ends("agent.steps");

@@ -144,18 +144,27 @@ export class Registry {
 
   async #fetch(id: number, firstId: number | undefined): Promise<Decoder | null> {
     if (id < 0) return null;
-    let decoder: Decoder | null = null;
+    let answer = await this.#decoderOf(id);
+    // A proxy's error page, or a registry that has lost its data, is an outage and says nothing about the record.
+    // So a bad answer counts only if it comes again after the registry has shown that it is sound.
+    if (typeof answer === "string") {
+      if ((await this.#idOf(FIRST)) !== firstId)
+        throw this.explain(new Error("it no longer has Onbook's schemas"));
+      answer = await this.#decoderOf(id);
+    }
+    if (answer === "unusable") return () => ({ flaw: `schema ${id} is not a usable Avro schema` });
+    return answer === "unknown" ? null : answer;
+  }
+
+  async #decoderOf(id: number): Promise<Decoder | "unknown" | "unusable"> {
     try {
       const type = (await this.#client().getSchema(id)) as avro.Type;
       return decoderFor(JSON.stringify(type.schema({ exportAttrs: true })));
     } catch (error) {
       const status = statusOf(error);
-      if (status === undefined) decoder = () => ({ flaw: `schema ${id} is not a usable Avro schema` });
-      else if (status !== 404) throw this.explain(error);
+      if (status === undefined) return "unusable";
+      if (status === 404) return "unknown";
+      throw this.explain(error);
     }
-    // A proxy's error page, or a registry that has lost its data, is an outage and says nothing about the record.
-    if ((await this.#idOf(FIRST)) !== firstId)
-      throw this.explain(new Error("it no longer has Onbook's schemas"));
-    return decoder;
   }
 }
