@@ -38,8 +38,15 @@ const review = (history: History): Logged & { event: { reviewId: string } } =>
     committed(history, "ReviewCompleted"),
     ({ event }) => event.verdict === "silent" && !/^job0/.test(event.runId),
   );
-const aborted = (history: History, type: string): Logged =>
-  one(history.log, ({ fate, event }) => fate === "aborted" && event.type === type);
+
+/** Adds an earlier attempt at a review, which was aborted. A trial's own aborted transactions may all be checks. */
+function abortedReview(history: History): Logged & { event: { reviewId: string } } {
+  const landed = review(history);
+  const event = { ...landed.event, at: landed.event.at - 1 };
+  const attempt = { ...landed, offset: 1e9, fate: "aborted" as const, event };
+  history.log.push(attempt);
+  return attempt;
+}
 
 /** The reminders of a call that had one put back. */
 function reminded(history: History): { text: string; step: number }[] {
@@ -200,13 +207,13 @@ export const PLANTS: [fault: string, violation: string, plant: (history: History
   [
     "a consumer gets an aborted record",
     "aborted record seen",
-    (h) => h.consumed.push(placeOf(aborted(h, "ReviewCompleted"))),
+    (h) => h.consumed.push(placeOf(one(h.log, ({ fate }) => fate === "aborted"))),
   ],
   [
     "the tables hold an aborted review",
     "aborted record seen",
     (h) => {
-      const { reviewId: id, at } = aborted(h, "ReviewCompleted").event as { reviewId: string; at: number };
+      const { reviewId: id, at } = abortedReview(h).event;
       h.tables.reviews.push({ id, at });
     },
   ],
