@@ -8,6 +8,7 @@ export class Slots {
   readonly #all: PQueue;
   readonly #backlog: PQueue;
   readonly #checks = new PQueue();
+  readonly #spare = new PQueue();
 
   constructor(readonly limit: number) {
     this.backlogShare = Math.ceil(limit / 4);
@@ -26,12 +27,23 @@ export class Slots {
   async whenEmpty(): Promise<void> {
     await this.#all.onIdle();
     await this.#checks.onIdle();
+    await this.#spare.onIdle();
   }
 
   /** An agent is waiting, so a live check has slots of its own and never queues. False if those are all taken. */
   async check(check: () => Promise<void>): Promise<boolean> {
     if (this.#checks.pending >= this.limit) return false;
     await this.#checks.add(check);
+    return true;
+  }
+
+  /**
+   * Work that nobody waits for takes no review's slot, and never queues. False if a review is waiting for a slot, or
+   * if as much such work is in flight as the backlog may have.
+   */
+  async spare(work: () => Promise<void>): Promise<boolean> {
+    if (this.#all.size > 0 || this.#spare.pending >= this.backlogShare) return false;
+    await this.#spare.add(work);
     return true;
   }
 
