@@ -302,6 +302,24 @@ importers:
 
   packages/evaluation: {}
 
+  packages/lessons:
+    dependencies:
+      '@onbook/log':
+        specifier: workspace:*
+        version: link:../log
+      '@onbook/memory':
+        specifier: workspace:*
+        version: link:../memory
+      '@onbook/schemas':
+        specifier: workspace:*
+        version: link:../../schemas
+      '@onbook/service':
+        specifier: workspace:*
+        version: link:../service
+      '@onbook/transcripts':
+        specifier: workspace:*
+        version: link:../transcripts
+
   packages/log:
     dependencies:
       '@onbook/schemas':
@@ -331,6 +349,9 @@ importers:
       '@onbook/evaluation':
         specifier: workspace:*
         version: link:../evaluation
+      '@onbook/lessons':
+        specifier: workspace:*
+        version: link:../lessons
       '@onbook/memory':
         specifier: workspace:*
         version: link:../memory
@@ -360,9 +381,18 @@ importers:
       '@onbook/client':
         specifier: workspace:*
         version: link:../../packages/client
+      '@onbook/lessons':
+        specifier: workspace:*
+        version: link:../../packages/lessons
+      '@onbook/log':
+        specifier: workspace:*
+        version: link:../../packages/log
       '@onbook/memory':
         specifier: workspace:*
         version: link:../../packages/memory
+      '@onbook/schemas':
+        specifier: workspace:*
+        version: link:../../schemas
       '@onbook/service':
         specifier: workspace:*
         version: link:../../packages/service
@@ -393,6 +423,9 @@ importers:
       '@onbook/gateway':
         specifier: workspace:*
         version: link:../gateway
+      '@onbook/lessons':
+        specifier: workspace:*
+        version: link:../../packages/lessons
       '@onbook/log':
         specifier: workspace:*
         version: link:../../packages/log
@@ -417,6 +450,9 @@ importers:
 
   services/coach:
     dependencies:
+      '@onbook/lessons':
+        specifier: workspace:*
+        version: link:../../packages/lessons
       '@onbook/log':
         specifier: workspace:*
         version: link:../../packages/log
@@ -441,6 +477,9 @@ importers:
       '@onbook/evaluation':
         specifier: workspace:*
         version: link:../../packages/evaluation
+      '@onbook/lessons':
+        specifier: workspace:*
+        version: link:../../packages/lessons
       '@onbook/log':
         specifier: workspace:*
         version: link:../../packages/log
@@ -462,6 +501,9 @@ importers:
 
   services/gateway:
     dependencies:
+      '@onbook/lessons':
+        specifier: workspace:*
+        version: link:../../packages/lessons
       '@onbook/log':
         specifier: workspace:*
         version: link:../../packages/log
@@ -516,6 +558,9 @@ importers:
       '@onbook/infra':
         specifier: workspace:*
         version: link:../infra
+      '@onbook/lessons':
+        specifier: workspace:*
+        version: link:../packages/lessons
       '@onbook/log':
         specifier: workspace:*
         version: link:../packages/log

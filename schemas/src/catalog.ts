@@ -1,7 +1,7 @@
 import avro from "avsc";
 import definitions from "./generated/definitions.json" with { type: "json" };
 import type { Drafts } from "./generated/drafts.ts";
-import type { EventOf, EventType, Topic } from "./types.ts";
+import type { EventOf, EventType, LessonEvent, OnbookEvent, Topic } from "./types.ts";
 
 /** The generation that feeds agents. */
 export const LIVE = "live";
@@ -26,6 +26,14 @@ export const DEFINITIONS: readonly Definition[] = Object.entries(definitions).ma
 );
 
 export const TOPICS: readonly Topic[] = [...new Set(DEFINITIONS.map(({ topic }) => topic))];
+
+/** The one topic that is keyed by lesson and not by run. It never expires. */
+export const LESSONS_TOPIC = "memory.lessons";
+export const RUN_TOPICS: readonly Topic[] = TOPICS.filter((topic) => topic !== LESSONS_TOPIC);
+
+export function isLessonEvent(event: OnbookEvent): event is LessonEvent {
+  return "lessonId" in event;
+}
 
 const byType = new Map<string, Definition>(DEFINITIONS.map((definition) => [definition.type, definition]));
 

@@ -1,4 +1,4 @@
-import type { OnbookEvent } from "./types.ts";
+import type { LessonEvent, OnbookEvent } from "./types.ts";
 
 /** Just under Kafka's default `message.max.bytes`, so that an unconfigured broker takes every event. */
 export const MAX_RECORD_BYTES = 1_000_000;
@@ -25,5 +25,13 @@ export function flawIn(event: OnbookEvent): string | null {
     }
     if (typeof value === "number" && !Number.isFinite(value)) return `${event.type}.${field} is not finite`;
   }
-  return null;
+  return "lessonId" in event ? flawInLessonEvent(event) : null;
+}
+
+function flawInLessonEvent(event: LessonEvent): string | null {
+  if (event.lessonId !== event.runId) return `${event.type}.runId must be its lessonId`;
+  const evidence = "evidence" in event ? event.evidence : [];
+  return evidence.every(({ runId, at }) => isUsableId(runId) && at >= 0 && at <= LAST_INSTANT)
+    ? null
+    : `${event.type}.evidence must name runs by their ids, with times in milliseconds`;
 }

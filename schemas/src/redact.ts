@@ -39,6 +39,7 @@ const EMPTIED = new Set([
   "toolCalls",
   "tools",
   "cites",
+  "lessonsSeen",
   "rejectedEdits",
 ]);
 const SYMBOLS = new Set([LIVE, ...DEFINITIONS.flatMap(({ schema }) => symbolsIn(schema))]);

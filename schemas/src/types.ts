@@ -9,4 +9,5 @@ export type Topic = keyof TopicEvents;
 export type OnbookEvent = TopicEvents[Topic];
 export type EventType = OnbookEvent["type"];
 export type EventOf<T extends EventType> = Extract<OnbookEvent, { type: T }>;
+export type LessonEvent = TopicEvents["memory.lessons"];
 export type Mutation = TopicEvents["memory.mutations"];

@@ -64,7 +64,7 @@ test.skipIf(!services)(
     expect(await doctor(...stack.addresses)).toMatchObject({
       code: 0,
       kafka: like(/^ok/),
-      topics: like(/^ok: 1 of 6/),
+      topics: like(/^ok: 1 of 7/),
       registry: like(/^ok/),
       retention: like(/^warning: .*7 days.*retention\.ms to -1/),
       database: like(/^ok: .*is created on start/),

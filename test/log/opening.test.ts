@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkKafka, openKafkaLog } from "@onbook/log";
-import { DEFINITIONS, TOPICS } from "@onbook/schemas";
+import { DEFINITIONS, RUN_TOPICS } from "@onbook/schemas";
 import { OnbookError } from "@onbook/service";
 import { describe, expect, test } from "vitest";
 import { services } from "../support/services.ts";
@@ -22,7 +22,7 @@ async function refusalOf(more: object) {
 describe.skipIf(!services)("opening the Kafka log", () => {
   test("creates topics and subjects when several services start at once", async () => {
     expect((await checkKafka(options)).map(({ message }) => message).join()).toMatch(
-      /0 of 6 topics.*0 of \d+ schemas/,
+      /0 of 7 topics.*0 of \d+ schemas/,
     );
     const contexts = [listening(), listening(), listening()];
     const logs = await Promise.all(contexts.map((context) => openKafka(options, context)));
@@ -35,7 +35,7 @@ describe.skipIf(!services)("opening the Kafka log", () => {
     }
     expect(await checkKafka(options)).toEqual([
       { check: "kafka", level: "ok", message: `Kafka answers at ${options.kafka}.` },
-      { check: "topics", level: "ok", message: "All 6 topics exist. Each has 2 partitions." },
+      { check: "topics", level: "ok", message: "All 7 topics exist. Each has 2 partitions." },
       { check: "retention", level: "ok", message: "Events are kept for ever." },
       {
         check: "registry",
@@ -62,7 +62,7 @@ describe.skipIf(!services)("opening the Kafka log", () => {
     expect(asked.warnings).toEqual([expect.stringContaining("has compatibility FULL,")]);
     await openKafka({ ...own, retention: undefined }, unasked);
     expect(unasked.warnings).toEqual(
-      TOPICS.map((topic) => expect.stringContaining(`${topic} deletes events after 1 day`)),
+      RUN_TOPICS.map((topic) => expect.stringContaining(`${topic} deletes events after 1 day`)),
     );
 
     await (await other.admin()).createPartitions({

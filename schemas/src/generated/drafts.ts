@@ -6,6 +6,17 @@ export interface Drafts {
     runId: string;
     stepId?: null | string;
   };
+  LessonEvidence: {
+    runId: string;
+    stepId?: null | string;
+    taskHash: string;
+    at: number;
+  };
+  LessonWhen: {
+    tool?: null | string;
+    arguments?: null | string;
+    failure?: null | string;
+  };
   ModelCall: {
     phase: string;
     model: string;
@@ -226,6 +237,56 @@ export interface Drafts {
     owner: string;
     team: string;
   };
+  LessonApproved: {
+    runId: string;
+    at: number;
+    lessonId: string;
+    operator?: null | string;
+  };
+  LessonEvidenceAdded: {
+    runId: string;
+    at: number;
+    lessonId: string;
+    evidence: Drafts["LessonEvidence"][];
+  };
+  LessonEvidenceWithdrawn: {
+    runId: string;
+    at: number;
+    lessonId: string;
+    runIds: string[];
+  };
+  LessonProposed: {
+    runId: string;
+    at: number;
+    lessonId: string;
+    content: string;
+    source: shared.LessonSource;
+    team?: null | string;
+    owner?: null | string;
+    when?: Drafts["LessonWhen"];
+    labels?: Record<string, string>;
+    agentKind?: null | string;
+    remedy?: null | string;
+    enforce?: boolean;
+    evidence?: Drafts["LessonEvidence"][];
+    active?: boolean;
+    operator?: null | string;
+  };
+  LessonRetired: {
+    runId: string;
+    at: number;
+    lessonId: string;
+    reason: shared.RetirementReason;
+    detail?: null | string;
+    mergedInto?: null | string;
+    operator?: null | string;
+  };
+  LessonWidened: {
+    runId: string;
+    at: number;
+    lessonId: string;
+    operator?: null | string;
+  };
   EntryDeleted: {
     runId: string;
     at: number;
@@ -290,6 +351,7 @@ export interface Drafts {
     costUsd?: null | number;
     latencyMs?: number;
     team?: null | string;
+    lessonsSeen?: string[];
   };
   ReviewCompleted: {
     runId: string;
@@ -313,6 +375,7 @@ export interface Drafts {
     latencyMs?: number;
     reasonCode?: null | string;
     team?: null | string;
+    lessonsSeen?: string[];
   };
   RecordRefused: {
     runId: string;

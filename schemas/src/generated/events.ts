@@ -397,6 +397,112 @@ export interface TokenAssigned {
   team: string;
 }
 
+/** An operator made a lesson active: one that was proposed, or one that was retired before this and still has its text. */
+export interface LessonApproved {
+  type: "LessonApproved";
+  /** The same as lessonId, as the key of the record. It names no run. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The lesson's id: L and ten hexadecimal digits. */
+  lessonId: string;
+  /** The name of the console token that asked for it; null if there was none. */
+  operator: null | string;
+}
+
+/** More steps bear a lesson out. */
+export interface LessonEvidenceAdded {
+  type: "LessonEvidenceAdded";
+  /** The same as lessonId, as the key of the record. It names no run. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The lesson's id: L and ten hexadecimal digits. */
+  lessonId: string;
+  /** The steps. Those that the lesson has, or has had withdrawn, change nothing. */
+  evidence: shared.LessonEvidence[];
+}
+
+/** Runs that a lesson rests on were forgotten. */
+export interface LessonEvidenceWithdrawn {
+  type: "LessonEvidenceWithdrawn";
+  /** The same as lessonId, as the key of the record. It names no run. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The lesson's id: L and ten hexadecimal digits. */
+  lessonId: string;
+  /** The runs. */
+  runIds: string[];
+}
+
+/** A new lesson. If the lesson exists, this changes nothing, unless it was retired as stale or withdrawn and has newer evidence. */
+export interface LessonProposed {
+  type: "LessonProposed";
+  /** The same as lessonId, as the key of the record. It names no run. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The lesson's id: L and ten hexadecimal digits. */
+  lessonId: string;
+  /** The advice, in a sentence or two. */
+  content: string;
+  /** Who made it. */
+  source: shared.LessonSource;
+  /** The team whose runs it reaches; null for runs that belong to no team. */
+  team: null | string;
+  /** The fingerprint of the plain token whose runs taught it. It reaches only that token's runs, and those of a team that lists the token. */
+  owner: null | string;
+  /** When it applies. */
+  when: shared.LessonWhen;
+  /** It reaches only runs that have all of these labels. */
+  labels: Record<string, string>;
+  /** It reaches only this kind of agent; null for any kind. */
+  agentKind: null | string;
+  /** The command or call that it advises, normalised; null if it names none. */
+  remedy: null | string;
+  /** Whether a call that matches `when` is refused, whatever the model insists on. */
+  enforce: boolean;
+  /** The steps that it rests on. */
+  evidence: shared.LessonEvidence[];
+  /** Whether it is active at once: it was written, or --lessons is auto. */
+  active: boolean;
+  /** The name of the console token that asked for it; null if there was none. */
+  operator: null | string;
+}
+
+/** A lesson no longer reaches any run. */
+export interface LessonRetired {
+  type: "LessonRetired";
+  /** The same as lessonId, as the key of the record. It names no run. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The lesson's id: L and ten hexadecimal digits. */
+  lessonId: string;
+  /** Why. */
+  reason: shared.RetirementReason;
+  /** A line for people, such as the counts that decided it. It holds no text of a run. */
+  detail: null | string;
+  /** The id of the lesson that takes its place, if it was merged. */
+  mergedInto: null | string;
+  /** The name of the console token that asked for it; null if there was none. */
+  operator: null | string;
+}
+
+/** An operator let a lesson reach any kind of agent. It still never leaves its team. */
+export interface LessonWidened {
+  type: "LessonWidened";
+  /** The same as lessonId, as the key of the record. It names no run. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The lesson's id: L and ten hexadecimal digits. */
+  lessonId: string;
+  /** The name of the console token that asked for it; null if there was none. */
+  operator: null | string;
+}
+
 /** An entry was removed from the bank. */
 export interface EntryDeleted {
   type: "EntryDeleted";
@@ -518,7 +624,7 @@ export interface CheckCompleted {
   reasonCode: null | string;
   /** The text for the agent, whether it was passed on or suppressed. */
   objection: null | string;
-  /** The ids of the entries that the objection rests on. */
+  /** The ids of the entries and lessons that the objection rests on. A lesson's id begins with L. */
   cites: string[];
   /** The settings that it ran under, such as memoryModel, preset and arm. */
   settings: Record<string, string>;
@@ -530,6 +636,8 @@ export interface CheckCompleted {
   latencyMs: number;
   /** The team that opened the run, and whose budget this counts against. */
   team: null | string;
+  /** The ids of the lessons that the memory agent was shown. */
+  lessonsSeen: string[];
 }
 
 /** The verdict on one or more steps. Each step is covered by exactly one in a generation. */
@@ -561,7 +669,7 @@ export interface ReviewCompleted {
   reason: null | string;
   /** The reminder, whether it was passed on or suppressed. */
   reminder: null | string;
-  /** The ids of the entries that the reminder rests on. */
+  /** The ids of the entries and lessons that the reminder rests on. A lesson's id begins with L. */
   cites: string[];
   /** Why each edit that could not be applied was refused. */
   rejectedEdits: string[];
@@ -577,6 +685,8 @@ export interface ReviewCompleted {
   reasonCode: null | string;
   /** The team that opened the run, and whose budget this counts against. */
   team: null | string;
+  /** The ids of the lessons that the memory agent was shown. */
+  lessonsSeen: string[];
 }
 
 /** A consumer could not use a record and moved on. */
@@ -609,6 +719,7 @@ export interface TopicEvents {
   "agent.deliveries": ReminderDelivered | ReminderExpired;
   "agent.reminders": CheckAnswered | VerdictIssued;
   "agent.steps": ActionProposed | CopiesForgotten | EntryAddRequested | EntryDeleteRequested | ModeSwitched | OutcomeReported | ProposalResolved | ReminderRated | ReplayRequested | RunEnded | RunForgotten | RunMuted | RunResumed | RunStarted | RunStopped | StepActed | StepObserved | TokenAssigned;
+  "memory.lessons": LessonApproved | LessonEvidenceAdded | LessonEvidenceWithdrawn | LessonProposed | LessonRetired | LessonWidened;
   "memory.mutations": EntryDeleted | KnowledgeSaved | ProcedureSaved | StatusUpdated;
   "memory.reviews": CheckCompleted | ReviewCompleted;
   "onbook.dead-letters": RecordRefused;

@@ -20,6 +20,31 @@ export interface ForkPoint {
   stepId: null | string;
 }
 
+/** A step that a lesson rests on. It holds ids and no text, so that forgetting the run can take it back. */
+export interface LessonEvidence {
+  /** The run. */
+  runId: string;
+  /** The step; null for the run as a whole. */
+  stepId: null | string;
+  /** A hash of the run's task, by which distinct tasks are counted. */
+  taskHash: string;
+  /** When the step happened. */
+  at: number;
+}
+
+/** Who made a lesson: an operator (written), counting over runs (learned), or the memory model (drawn). */
+export type LessonSource = "written" | "learned" | "drawn";
+
+/** When a lesson applies. With none of these, the memory agent finds it by its text. */
+export interface LessonWhen {
+  /** A regular expression in RE2 syntax for the name of a tool. A call that matches is checked before it runs. */
+  tool: null | string;
+  /** A regular expression in RE2 syntax that the call's arguments must match too. */
+  arguments: null | string;
+  /** The signature of a failure. The lesson bears on a step that failed so. */
+  failure: null | string;
+}
+
 /** What gateways do with reminders: deliver them, only record them, or neither observe nor remind. */
 export type Mode = "on" | "shadow" | "off";
 
@@ -63,6 +88,9 @@ export type ProposalKind = "write" | "done";
 
 /** What the agent got: the proposed reply, a second reply from its model, or, through a hook or the API, the objection itself. */
 export type Resolution = "released" | "redone" | "blocked";
+
+/** Why a lesson was retired. With `withdrawn`, forgotten runs left it too little evidence, and its text is erased. */
+export type RetirementReason = "operator" | "harmful" | "stale" | "withdrawn" | "merged";
 
 /** Who produced a part of an observation: a person, a tool or terminal, or the harness around the agent. */
 export type Speaker = "user" | "tool" | "system";

@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { PassThrough, type Readable } from "node:stream";
-import { type OnbookEvent, TOPICS, type Topic } from "@onbook/schemas";
+import { type OnbookEvent, RUN_TOPICS, type Topic } from "@onbook/schemas";
 import { forgottenAmong } from "@onbook/store";
 import type { Parts } from "./api.ts";
 
-/** The log as it stands, topic by topic, as JSON Lines. It is read no faster than the stream is. */
+/** The runs' events as they stand, topic by topic, as JSON Lines. It is read no faster than the stream is. */
 export function eventLines(parts: Parts, runIds: ReadonlySet<string> | null): Readable {
   const lines = new PassThrough().setMaxListeners(0);
   const closed = new AbortController();
@@ -20,8 +20,8 @@ export function eventLines(parts: Parts, runIds: ReadonlySet<string> | null): Re
     await once(lines, "drain", { signal: closed.signal });
   };
   const copy = async (): Promise<void> => {
-    const ends = await Promise.all(TOPICS.map((topic) => parts.log.ends(topic)));
-    for (const [index, topic] of TOPICS.entries()) {
+    const ends = await Promise.all(RUN_TOPICS.map((topic) => parts.log.ends(topic)));
+    for (const [index, topic] of RUN_TOPICS.entries()) {
       await readThrough(parts, topic, ends[index] ?? [], write, closed.signal);
     }
   };

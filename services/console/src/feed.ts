@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Batch, Subscription } from "@onbook/log";
-import { type OnbookEvent, TOPICS } from "@onbook/schemas";
+import { type OnbookEvent, RUN_TOPICS } from "@onbook/schemas";
 import { batcher } from "@onbook/service";
 import { forgottenAmong, type Offsets, readOffsets } from "@onbook/store";
 import type { Parts } from "./api.ts";
@@ -33,7 +33,7 @@ export class Feed {
       this.#subscription = undefined;
     });
     this.#subscription ??= this.#parts.log.consume({
-      topics: TOPICS.filter((topic) => topic !== "agent.reminders"),
+      topics: RUN_TOPICS.filter((topic) => topic !== "agent.reminders"),
       from: "latest",
       onBatch: (batch) => this.#pass(batch),
     });

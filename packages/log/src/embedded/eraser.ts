@@ -1,6 +1,7 @@
 import {
   type Decoder,
   FLEET,
+  LESSONS_TOPIC,
   type OnbookEvent,
   schemaIdOf,
   withoutCopies,
@@ -47,6 +48,8 @@ export class EmbeddedEraser implements Eraser {
 
   /** A writer may not have heard of an erasure yet, so what it appends afterwards is erased on the way in. */
   append(record: Outgoing): number {
+    // A run may have been given the id of a lesson.
+    if (record.topic === LESSONS_TOPIC) return this.#file.append(record);
     const kinds = this.#file.erasuresOf(record.key);
     const value = kinds.reduce((bytes, kind) => this.#redact(bytes, kind) ?? bytes, record.value);
     return this.#file.append({ ...record, value });

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { FLEET, type Topic } from "@onbook/schemas";
+import { FLEET, LESSONS_TOPIC, type Topic } from "@onbook/schemas";
 import Database from "libsql";
 import type { Erasure } from "../log.ts";
 import type { Outgoing, Stored } from "../records.ts";
@@ -134,7 +134,7 @@ export class LogFile {
 
   /** Puts `change`'s result in the place of each of the run's values. Null deletes the record. */
   rewrite(runId: string, change: (value: Buffer | null) => Buffer | null): void {
-    const sql = "SELECT rowid, topic, part, position FROM records WHERE key = ?";
+    const sql = `SELECT rowid, topic, part, position FROM records WHERE key = ? AND topic <> '${LESSONS_TOPIC}'`;
     for (const [row, topic, partition, offset] of this.#rows<[number, Topic, number, number]>(
       sql,
       Buffer.from(runId),

@@ -4,7 +4,7 @@ import ms from "ms";
 import { KafkaClient } from "./client.ts";
 import { Registry } from "./registry.ts";
 import type { KafkaLogOptions } from "./settings.ts";
-import { administer, existingTopics, roomIn, type TopicState } from "./topics.ts";
+import { administer, existingTopics, retentionOf, roomIn, type TopicState } from "./topics.ts";
 
 export interface Finding {
   check: "kafka" | "topics" | "retention" | "registry";
@@ -15,7 +15,7 @@ export interface Finding {
 }
 
 /** What is wrong with topics that exist. */
-export function faultsIn(topics: TopicState[], { retention }: KafkaLogOptions): Finding[] {
+export function faultsIn(topics: TopicState[], options: KafkaLogOptions): Finding[] {
   const faults: Finding[] = [];
   if (new Set(topics.map(({ partitions }) => partitions)).size > 1) {
     const counts = topics.map(({ name, partitions }) => `${name} has ${partitions}`).join(", ");
@@ -24,6 +24,7 @@ export function faultsIn(topics: TopicState[], { retention }: KafkaLogOptions): 
   }
   for (const state of topics) {
     const { name, config } = state;
+    const retention = retentionOf(state.topic, options);
     if (roomIn(state) < MAX_RECORD_BYTES) {
       const message = `${name} refuses records of ${MAX_RECORD_BYTES} bytes. Raise its max.message.bytes to 1048588.`;
       faults.push({ check: "topics", level: "error", message });

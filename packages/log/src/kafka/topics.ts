@@ -1,4 +1,4 @@
-import { MAX_DEAD_LETTER_BYTES, MAX_RECORD_BYTES, TOPICS, type Topic } from "@onbook/schemas";
+import { LESSONS_TOPIC, MAX_DEAD_LETTER_BYTES, MAX_RECORD_BYTES, TOPICS, type Topic } from "@onbook/schemas";
 import { childController, messageOf, OnbookError, oneLine, within } from "@onbook/service";
 import kafkajs, { type Admin } from "kafkajs";
 import pRetry from "p-retry";
@@ -67,9 +67,8 @@ export async function ensureTopics(admin: Admin, options: KafkaLogOptions): Prom
       replicationFactor,
       configEntries: Object.entries({
         "cleanup.policy": "delete",
-        "retention.ms": Math.round(options.retention ?? -1),
         "retention.bytes": -1,
-        ...(options.retention ? { "segment.ms": segmentMsFor(options.retention) } : {}),
+        ...retentionConfig(retentionOf(topic, options)),
         "max.message.bytes":
           HEADROOM_BYTES + (topic === "onbook.dead-letters" ? MAX_DEAD_LETTER_BYTES : MAX_RECORD_BYTES),
       }).map(([name, value]) => ({ name, value: `${value}` })),
@@ -119,14 +118,26 @@ async function describe(
   });
 }
 
+/** A lesson outlives the runs that taught it, so `--retention` is not for its topic. */
+export function retentionOf(topic: Topic, { retention }: KafkaLogOptions): number | undefined {
+  return topic === LESSONS_TOPIC ? undefined : retention;
+}
+
+function retentionConfig(retention: number | undefined): Record<string, number> {
+  return retention
+    ? { "retention.ms": Math.round(retention), "segment.ms": segmentMsFor(retention) }
+    : { "retention.ms": -1 };
+}
+
 /** Kafka deletes only whole segments, and by default keeps one open for a week. Managed clusters refuse under 4 hours. */
 function segmentMsFor(retention: number): number {
   return Math.round(Math.min(Math.max(retention / 10, 4 * HOUR_MS), 7 * 24 * HOUR_MS));
 }
 
-/** The longest that a record can stay: its segment fills up, the retention passes, and the broker next looks. */
+/** The longest that a run's record can stay: its segment fills up, the retention passes, and the broker next looks. */
 export function longestStay(topics: TopicState[]): number | null {
-  const stays = topics.map(({ config }) => {
+  const ofRuns = topics.filter(({ topic }) => topic !== LESSONS_TOPIC);
+  const stays = ofRuns.map(({ config }) => {
     const retention = config["cleanup.policy"]?.includes("delete") ? Number(config["retention.ms"]) : -1;
     return retention >= 0
       ? Number(config["segment.ms"] ?? 7 * 24 * HOUR_MS) + retention

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Batch, Log } from "@onbook/log";
-import { FLEET, type OnbookEvent, type Topic } from "@onbook/schemas";
+import { FLEET, isLessonEvent, type OnbookEvent, type Topic } from "@onbook/schemas";
 import { ownerOfTeam } from "@onbook/service";
 import { type RunOwnership, readOffsets, readOwnership, type Sql, shortfall } from "@onbook/store";
 import { LRUCache } from "lru-cache";
@@ -39,6 +39,7 @@ export function teamLog(log: Log, tables: Sql, team: string): Log {
       return Array.from({ length: log.partitions }, (_, at) => (at === batch.partition ? reached : 0));
     });
     const isOwn = (event: OnbookEvent): boolean => {
+      if (isLessonEvent(event)) return false;
       if (event.type === "ModeSwitched") return event.team === team;
       const run = runs.get(event.runId);
       if (!run) return event.type === "RunForgotten" && remembered.has(event.runId);
@@ -91,7 +92,12 @@ export function teamLog(log: Log, tables: Sql, team: string): Log {
 export const FLEET_ONLY = "This concerns every team, so it needs a --console-token.";
 
 function refuseFleetMatter(event: OnbookEvent): void {
-  if (event.runId === FLEET || event.type === "TokenAssigned" || event.type === "ModeSwitched") {
+  if (
+    event.runId === FLEET ||
+    isLessonEvent(event) ||
+    event.type === "TokenAssigned" ||
+    event.type === "ModeSwitched"
+  ) {
     throw new ApiError(403, FLEET_ONLY);
   }
   if (event.type === "ReplayRequested" && namesServer(event.settings)) {

@@ -1,0 +1,4 @@
+export * from "./events.ts";
+export * from "./follow.ts";
+export * from "./lesson.ts";
+export * from "./scope.ts";
