@@ -1,8 +1,9 @@
 import type { CheckOutcome, ModelCall, Verdict } from "@onbook/schemas";
 import type { Bank, Edit } from "./bank.ts";
 import type { CheckRule, Proposal } from "./checks/proposal.ts";
+import type { LessonSource, LessonUse, ShownLesson } from "./lessons/source.ts";
 import type { ReasonCode } from "./reasons.ts";
-import type { RunInfo, Step } from "./run.ts";
+import type { Action, RunInfo, Step } from "./run.ts";
 
 /** A view holds at most this many steps, so the cost of a review does not grow with its run. */
 export const HISTORY_STEPS = 200;
@@ -29,6 +30,10 @@ export interface View {
   read: number;
   /** The latest reminders and objections that were meant for the agent. */
   reminders: { step: number; text: string }[];
+  /** Which lessons this run's reviews and checks were shown lately, oldest first. */
+  lessonUses?: LessonUse[];
+  /** The lessons that the prompt shows. The memory agent chooses them itself. */
+  lessons?: readonly ShownLesson[];
   /** What this run's reviews have cost in this generation. */
   spent: Spending;
   /** True when no agent is waiting, so that a rate limit is better waited out than skipped. */
@@ -46,6 +51,8 @@ export interface Review {
   /** Also set when it was suppressed. */
   reminder: string | null;
   cites: string[];
+  /** The ids of the lessons that it was shown. */
+  lessonsSeen?: string[];
   /** In order; each applies to the bank that the ones before it leave. */
   edits: Edit[];
   rejectedEdits: string[];
@@ -64,6 +71,8 @@ export interface Check {
   /** What the agent is to read: the withheld call, and the fact against it. Also set when it was suppressed. */
   objection: string | null;
   cites: string[];
+  /** The ids of the lessons that it was shown. */
+  lessonsSeen?: string[];
   calls: ModelCall[];
   costUsd: number | null;
 }
@@ -77,6 +86,8 @@ export interface MemoryAgent {
   check(view: View, proposal: Proposal, signal: AbortSignal): Promise<Check>;
   /** Which actions of an import or a replay are checked. */
   checkRuleFor(run: RunInfo): CheckRule;
+  /** Whether a lesson calls for a check of this recorded action, which follows the view's last step. */
+  hasLessonFor(view: View, action: Action): boolean;
   /** The settings in force for a run, as they are recorded on its reviews. */
   settingsFor(run: RunInfo): Record<string, string>;
   /** The view's steps with the bulk taken out of those that no later review will show in full. */
@@ -93,4 +104,6 @@ export interface MemoryContext {
   env: Record<string, string | undefined>;
   /** What the whole fleet, or a team, has spent since midnight UTC, counting every review that `review` has returned. */
   spentToday(team?: string): Spending;
+  /** Without it, there are no lessons. */
+  lessons?: LessonSource;
 }

@@ -24,7 +24,7 @@ function queryOf(method: Method, view: View, count: number): string {
   return pieces.map((piece) => cut(piece.text, 10_000)).join("\n") || view.run.task;
 }
 
-function handOver(entries: Entry[]): Decision {
+function handOver(entries: Pick<Entry, "id" | "content">[]): Decision {
   if (entries.length === 0) return { verdict: "silent" };
   const reminder = entries.map((entry) => `- ${entry.content}`).join("\n");
   return { verdict: "reminded", reminder, cites: entries.map((entry) => entry.id) };
@@ -39,7 +39,9 @@ async function offer(
   nearest: Nearest | undefined,
 ): Promise<[Decision, note?: string]> {
   const entries = entriesOf(bank);
-  if (method.arm === "full-bank") return [handOver(entries)];
+  // The arms that hand entries over unchosen do the same with lessons.
+  const lessons = view.lessons ?? [];
+  if (method.arm === "full-bank") return [handOver([...entries, ...lessons])];
   if (method.arm === "always" && decision.verdict === "silent" && entries.length > 0) {
     const [best] = ranked(entries, queryOf(method, view, method.window)) as [Entry];
     const reminder = cut(best.content, method.reminderLimit);
@@ -50,11 +52,11 @@ async function offer(
   }
   if (method.arm !== "retrieval") return [decision];
   const query = queryOf(method, view, method.window);
-  const byWords = handOver(ranked(entries, query).slice(0, RETRIEVED));
+  const byWords = handOver([...ranked(entries, query).slice(0, RETRIEVED), ...lessons]);
   if (!nearest || entries.length === 0) return [byWords];
   try {
     const byMeaning = await nearest(entries, queryOf(method, view, 1));
-    return [handOver(fused(matching(entries, query), byMeaning).slice(0, RETRIEVED))];
+    return [handOver([...fused(matching(entries, query), byMeaning).slice(0, RETRIEVED), ...lessons])];
   } catch (error) {
     return [byWords, `ranked by BM25 alone, as embedding failed: ${oneLine(messageOf(error), 200)}`];
   }
@@ -73,7 +75,7 @@ export async function conclude(
   const [decision, note = null] = await offer(method, view, bank, finding.decision, nearest);
   if (decision.verdict !== "reminded") return { ...nothing, ...decision };
 
-  const live = entriesOf(bank).map((entry) => entry.id);
+  const live = [...entriesOf(bank), ...(view.lessons ?? [])].map(({ id }) => id);
   const cites = live.filter((id) => decision.cites.includes(id) || decision.reminder.includes(`[${id}]`));
   const reminder = cut(decision.reminder, LONGEST_REMINDER);
   const reason = reminderFlaw(method, view, bank, reminder, cites);

@@ -1,14 +1,16 @@
 import { messageOf, OnbookError, oneLine } from "@onbook/service";
 import { z } from "zod";
-import type { Check, MemoryAgent, MemoryContext, Review, View } from "./agent.ts";
+import type { Check, MemoryAgent, MemoryContext, Plan, Review, View } from "./agent.ts";
 import { conclude } from "./arms.ts";
 import type { Entry } from "./bank.ts";
 import { checkByRules } from "./checks/by-rules.ts";
-import { outcomeOf } from "./checks/outcome.ts";
+import { outcomeOf, refusalBy } from "./checks/outcome.ts";
 import { checkRuleOf, type Proposal, writesIn } from "./checks/proposal.ts";
 import { describe } from "./describe.ts";
-import { unread } from "./finding.ts";
+import { type Finding, unread } from "./finding.ts";
 import { configuredMethods, endpointOf, withDefaultModel } from "./fleet.ts";
+import { objectionFromLessons, withLessonReminder } from "./lessons/by-rules.ts";
+import { type ChosenLesson, hasLessonCue, lessonsForAction, lessonsForReview } from "./lessons/choose.ts";
 import { Meter, type Priced } from "./limits/meter.ts";
 import { isServed, type Method, methodFor, methodOf, recordOf } from "./method.ts";
 import { faultOf, withReviewDeadline } from "./models/call.ts";
@@ -30,6 +32,22 @@ function parseOverrides(given: unknown): Overrides {
     `${z.core.toDotPath(issue.path)} ${issue.message}`.trim(),
   );
   throw new OnbookError(`The replay's settings cannot be used: ${oneLine(faults.join("; "), 400)}`);
+}
+
+/** A gateway proposes each call that a learned warning matches, and only a coach knows what the run has shown. */
+const NO_WARNING_DUE: Priced = {
+  ...unread("skipped", {
+    reason: "no lesson that matches the call is due in this run",
+    reasonCode: "no-cue",
+  }),
+  costUsd: 0,
+};
+
+type ViewWithLessons = View & { lessons: ChosenLesson[] };
+
+/** A review or a check that was skipped has been shown nothing. */
+function lessonsSeenBy({ decision }: Finding, lessons: ChosenLesson[]): string[] {
+  return decision.verdict === "skipped" ? [] : lessons.map(({ id }) => id);
 }
 
 function crashed(error: unknown): Priced {
@@ -59,7 +77,7 @@ export function createMemoryAgent(given: MemorySettings, context: MemoryContext)
   /** With a proposal, this is the check of it. */
   async function consult(
     method: Method,
-    view: View,
+    view: ViewWithLessons,
     signal: AbortSignal,
     proposal?: Proposal,
   ): Promise<Priced> {
@@ -69,17 +87,29 @@ export function createMemoryAgent(given: MemorySettings, context: MemoryContext)
     if (endpoint) return meter.review(method, view, endpoint, signal, proposal);
     // A recording holds no checks, so the rules make them.
     if (proposal) {
-      const decision = checkByRules(view, proposal, writesIn(proposal, proposal.tools, method));
+      const decision =
+        objectionFromLessons(method, view, view.lessons) ??
+        checkByRules(view, proposal, writesIn(proposal, proposal.tools, method));
       return { edits: [], rejectedEdits: [], decision, read: false, calls: [], costUsd: 0 };
     }
     const recording = method.provider === "recorded" && recordings.get(method.model);
     return {
-      ...(recording ? reviewByRecording(method, view, recording) : reviewByRules(method, view)),
+      ...(recording
+        ? reviewByRecording(method, view, recording)
+        : withLessonReminder(method, view, view.lessons, reviewByRules(method, view))),
       costUsd: 0,
     };
   }
 
-  async function review(method: Method, view: View, stopping: AbortSignal): Promise<Review> {
+  function planWithLessons(method: Method, view: View): Plan {
+    const planned = plan(method, view);
+    const isCued =
+      "skip" in planned && method.trigger === "cue" && hasLessonCue(context.lessons, method, view);
+    return isCued ? { trigger: "lesson" } : planned;
+  }
+
+  async function review(method: Method, plain: View, stopping: AbortSignal): Promise<Review> {
+    const view = { ...plain, lessons: lessonsForReview(context.lessons, method, plain) };
     const byMeaning = (entries: Entry[], query: string): Promise<Entry[]> =>
       withReviewDeadline(Math.min(EMBEDDING_DEADLINE_MS, settings.reviewDeadline), stopping, (signal) =>
         nearest(entries, query, signal).catch((error: unknown) => {
@@ -88,26 +118,46 @@ export function createMemoryAgent(given: MemorySettings, context: MemoryContext)
       );
     const finding = await consult(method, view, stopping).catch(crashed);
     const { decision: _, ...work } = finding;
-    return { ...work, ...(await conclude(method, view, finding, embeddings.url ? byMeaning : undefined)) };
+    const outcome = await conclude(method, view, finding, embeddings.url ? byMeaning : undefined);
+    return { ...work, ...outcome, lessonsSeen: lessonsSeenBy(finding, view.lessons) };
   }
 
-  async function check(method: Method, view: View, proposal: Proposal, signal: AbortSignal): Promise<Check> {
-    const { decision, calls, costUsd } = await consult(method, view, signal, proposal).catch(crashed);
-    return { ...outcomeOf(method, view, proposal, decision), calls, costUsd };
+  async function check(method: Method, plain: View, proposal: Proposal, signal: AbortSignal): Promise<Check> {
+    const { shown, matched } = lessonsForAction(context.lessons, method, plain, proposal);
+    const view = { ...plain, lessons: shown };
+    const enforced = shown.find(({ enforce }) => enforce);
+    if (enforced)
+      return { ...refusalBy(enforced, proposal), lessonsSeen: [enforced.id], calls: [], costUsd: 0 };
+    const isNeedless =
+      matched &&
+      proposal.kind === "write" &&
+      !shown.some(({ by }) => by === "call") &&
+      writesIn(proposal, proposal.tools, method).length === 0;
+    const finding = isNeedless
+      ? NO_WARNING_DUE
+      : await consult(method, view, signal, proposal).catch(crashed);
+    const { decision, calls, costUsd } = finding;
+    const lessonsSeen = lessonsSeenBy(finding, shown);
+    return { ...outcomeOf(method, view, proposal, decision), lessonsSeen, calls, costUsd };
   }
 
   const agent = (replay: Overrides): MemoryAgent => ({
-    plan: (view) => plan(methodFor(settings, view.run, replay), view),
+    plan: (view) => planWithLessons(methodFor(settings, view.run, replay), view),
     shrink: (view) => shrink(methodFor(settings, view.run, replay), view),
     review: (view, signal) => review(methodFor(settings, view.run, replay), view, signal),
     check: (view, proposal, signal) => check(methodFor(settings, view.run, replay), view, proposal, signal),
     checkRuleFor: (run) => checkRuleOf(methodFor(settings, run, replay), true),
+    hasLessonFor: (view, action) =>
+      lessonsForAction(context.lessons, methodFor(settings, view.run, replay), view, action).shown.some(
+        ({ by }) => by === "call",
+      ),
     settingsFor(run) {
       const method = methodFor(settings, run, replay);
       return { ...recordOf(method), promptVersion: isServed(method) ? promptVersion(method) : "none" };
     },
     with(changes) {
-      const next = { ...replay, ...parseOverrides(changes) };
+      // Lessons that came after a step would tell its review the future.
+      const next = { lessonsAsOf: "step" as const, ...replay, ...parseOverrides(changes) };
       const method = methodOf(settings, next);
       // The settings come from the log, so they may open no file.
       if (method.provider === "recorded" && !recordings.has(method.model)) {

@@ -6,6 +6,12 @@ import type { MemorySettings } from "./settings.ts";
 
 const grouped = (count: number): string => count.toLocaleString("en-US");
 
+const LESSON_MODES: Record<Method["lessons"], string> = {
+  propose: "those that are learned wait for approval (see --lessons)",
+  auto: "those that are learned are used at once (see --lessons)",
+  off: "off",
+};
+
 function modelOf(method: Method): string {
   const { memoryModel, memoryUrl } = method;
   // The rest of an address may hold a secret.
@@ -35,6 +41,7 @@ export function describe(settings: MemorySettings, method: Method, chosen: boole
   return [
     `memory model: ${modelOf(method)}${chosen ? "" : ` (the default, as ${why}; see --memory-model)`}`,
     `preset: ${method.preset}, ${split ? `arms split ${weights.join(", ")}` : `arm ${method.arm}`}, reviewing ${scheduleOf(method)}`,
+    `lessons: ${LESSON_MODES[method.lessons]}`,
     ...labelled.map((own, index) => {
       const labels = Object.entries(byLabel[index]?.labels ?? {}).map((pair) => pair.join("="));
       return `runs labelled ${labels.join(" ")}: ${modelOf(own)}, preset ${own.preset}, arm ${own.arm}`;

@@ -33,6 +33,7 @@ test("the default is Anthropic's model with a key and rules without, and the sta
   expect(agentWith({ runUsd: 2 }, { env: { ANTHROPIC_API_KEY: "dummy" } }).describe()).toEqual([
     expect.stringMatching(/^memory model: anthropic:claude-/),
     "preset: lean, arm selective, reviewing on cues and at least every 8 steps",
+    "lessons: those that are learned wait for approval (see --lessons)",
     "budget: 50,000,000 tokens and $100 a day, $2 a run",
     "rate limit: 2,000,000 tokens a minute",
   ]);

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { isModelProvider, isReasoningModel, type ModelProvider } from "./models/providers.ts";
 import type { RunInfo } from "./run.ts";
-import type { Arm, CheckMode, CheckSettings, Overrides, Phase } from "./settings.ts";
+import type { Arm, CheckMode, CheckSettings, LessonMode, MemoryStyle, Overrides, Phase } from "./settings.ts";
 
 export type Provider = ModelProvider | "recorded" | "rules";
 
@@ -25,6 +25,10 @@ export interface Method {
   check: CheckMode | undefined;
   checkTool: string[];
   safeTool: string[];
+  lessons: LessonMode;
+  /** Only a replay has it. */
+  lessonsAsOf: Overrides["lessonsAsOf"];
+  memoryStyle: MemoryStyle;
 }
 
 /** On demand, this many steps at most pass between reviews. */
@@ -65,6 +69,9 @@ export function methodOf(...layers: Overrides[]): Method {
     check: last("check"),
     checkTool: last("checkTool") ?? [],
     safeTool: last("safeTool") ?? [],
+    lessons: preset === "paper" ? "off" : (last("lessons") ?? "propose"),
+    lessonsAsOf: last("lessonsAsOf"),
+    memoryStyle: last("memoryStyle") ?? "literal",
   };
 }
 
@@ -81,6 +88,11 @@ export function methodFor(
   return methodOf(settings, drawn, ...matching.map((rule) => rule.settings), replay);
 }
 
+/** `--lessons` as it holds for a run, by its labels. It is `off` under the paper's preset. */
+export function lessonsModeFor(settings: CheckSettings, run: Pick<RunInfo, "id" | "labels">): LessonMode {
+  return methodFor(settings, run).lessons;
+}
+
 /** Whether its reviews call a model. */
 export const isServed = ({ provider }: Method): boolean => isModelProvider(provider);
 
@@ -88,7 +100,10 @@ export const isServed = ({ provider }: Method): boolean => isModelProvider(provi
 export function recordOf(method: Method): Record<string, string> {
   const { provider: _provider, model: _model, memoryUrl: _url, prompts: _prompts, ...rest } = method;
   const { check: _check, checkTool: _checkTool, safeTool: _safeTool, ...ofReviews } = rest;
-  return Object.fromEntries(Object.entries(ofReviews).map(([key, value]) => [key, String(value)]));
+  // Rules and recordings have one wording, and their reviews must not be compared as if they had two.
+  if (!isServed(method)) ofReviews.memoryStyle = "literal";
+  const set = Object.entries(ofReviews).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(set.map(([key, value]) => [key, String(value)]));
 }
 
 /** Every coach draws the same arm for a run, in whatever order the weights were written. */

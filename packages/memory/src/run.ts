@@ -19,6 +19,8 @@ export interface Action {
 export interface Step {
   /** From 1, in the order in which steps first appear in the log. */
   number: number;
+  /** When it was observed, where that is known. */
+  observedAt?: number;
   observation: ObservationPart[];
   compaction: boolean;
   /** Standing instructions that replace the run's own, from this step on. */

@@ -13,6 +13,12 @@ export type ReviewPhase = Exclude<Phase, "check">;
 const CHECK_MODES = ["never", "auto", "always"] as const;
 export type CheckMode = (typeof CHECK_MODES)[number];
 
+const LESSON_MODES = ["propose", "auto", "off"] as const;
+export type LessonMode = (typeof LESSON_MODES)[number];
+
+const MEMORY_STYLES = ["literal", "abstracted"] as const;
+export type MemoryStyle = (typeof MEMORY_STYLES)[number];
+
 const MODEL_FORMS = `${Object.keys(MODEL_PROVIDERS).join(":ID, ")}:ID, rules or recorded:FILE`;
 
 const arm = z.enum(ARMS);
@@ -125,10 +131,30 @@ const perRun = {
     value: "REGEX",
     repeat: true,
   }),
+  lessons: setting(z.enum(LESSON_MODES).optional(), {
+    help: "propose (the default): what is learned from other runs waits for approval; auto: it does not; off: no lessons, as under --preset paper",
+    value: "MODE",
+  }),
+  memoryStyle: setting(z.enum(MEMORY_STYLES).optional(), {
+    help: "how a model words entries and lessons: literal (the default), with exact names and values, or abstracted",
+    value: "STYLE",
+  }),
 };
 
+/** The settings that only a replay has. */
+export const replaySettings = z.object({
+  lessonsAsOf: setting(z.enum(["step", "now"]).optional(), {
+    help: "step (the default): only the lessons that were active at the time of each step; now: today's",
+    value: "WHEN",
+  }),
+});
+
 /** What a replay may change. It names no folder, and leaves the budgets alone. */
-export const overrides = z.strictObject({ ...perRun, prompts: promptTexts.optional() });
+export const overrides = z.strictObject({
+  ...perRun,
+  ...replaySettings.shape,
+  prompts: promptTexts.optional(),
+});
 export type Overrides = z.output<typeof overrides>;
 
 const price = z.strictObject({
@@ -218,6 +244,7 @@ export const checkSettings = memorySettings.pick({
   check: true,
   checkTool: true,
   safeTool: true,
+  lessons: true,
   preset: true,
   arm: true,
   split: true,

@@ -2,12 +2,25 @@ import type { Check, View } from "../agent.ts";
 import { entriesOf } from "../bank.ts";
 import type { Decision } from "../finding.ts";
 import { objectionFlaw } from "../guards.ts";
+import type { ShownLesson } from "../lessons/source.ts";
 import type { Method } from "../method.ts";
 import { commandsOf } from "../steps/commands.ts";
 import { DONE_NOTICE, objectionText, withheldNotice } from "./objection.ts";
 import type { Proposal } from "./proposal.ts";
 
 type Outcome = Omit<Check, "calls" | "costUsd">;
+
+/** The record of a call that an enforced lesson forbids. The gateway refuses it whatever a coach says, so no guard applies. */
+export function refusalBy({ id, content }: ShownLesson, proposal: Proposal): Outcome {
+  const objection = `${withheldNotice(commandsOf(proposal))}\n${content}\nYour team enforces this, so such a call cannot run.`;
+  return {
+    outcome: "objected",
+    reason: "an enforced lesson forbids it",
+    reasonCode: null,
+    objection,
+    cites: [id],
+  };
+}
 
 /** A check's outcome, once the guards have seen the memory agent's decision. */
 export function outcomeOf(method: Method, view: View, proposal: Proposal, decision: Decision): Outcome {
@@ -18,8 +31,8 @@ export function outcomeOf(method: Method, view: View, proposal: Proposal, decisi
   }
   const fact = decision.reminder;
   const notice = proposal.kind === "done" ? DONE_NOTICE : withheldNotice(commandsOf(proposal));
-  const cites = entriesOf(view.bank)
-    .map((entry) => entry.id)
+  const cites = [...entriesOf(view.bank), ...(view.lessons ?? [])]
+    .map(({ id }) => id)
     .filter((id) => decision.cites.includes(id) || fact.includes(`[${id}]`));
   const reason = objectionFlaw(method, view, fact, proposal.kind === "write" ? notice : null);
   const outcome = reason ? "suppressed" : "objected";

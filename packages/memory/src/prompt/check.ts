@@ -2,7 +2,7 @@ import type { ToolDefinition } from "@onbook/schemas";
 import { cut } from "@onbook/service";
 import type { View } from "../agent.ts";
 import { argumentsOf, looksLikeIdentifier } from "../checks/identifiers.ts";
-import type { Proposal } from "../checks/proposal.ts";
+import { type Proposal, writesIn } from "../checks/proposal.ts";
 import type { Method } from "../method.ts";
 import { commandsOf } from "../steps/commands.ts";
 import { messagesOf, turnsOf } from "../steps/turn.ts";
@@ -38,6 +38,16 @@ it, in the outline too. Object if one is still open: it was never attempted, its
 undid it. Stay silent if all were met or withdrawn, or if the reply itself says what is left. Add no requirement of \
 your own, and do not ask for more testing. A doubt that no fact supports is no ground.`;
 
+const BY_LESSON = `The proposal is the agent's next reply. It is being held, and its calls have not run, because a \
+lesson above applies to calls of this kind. Object if the calls go against the lesson, or would fail as it says. Stay \
+silent if they heed it, or if this run has shown that it does not hold here. Look for no other fault.`;
+
+function questionFor(method: Method, view: View, proposal: Proposal): string {
+  if (proposal.kind === "done") return DONE;
+  const isHarmless = view.lessons?.length && writesIn(proposal, proposal.tools, method).length === 0;
+  return isHarmless ? BY_LESSON : WRITE;
+}
+
 /** No marker stands on a line of its own, so that a model that copies these lines is not taken to have answered. */
 export const checkReplyForm = ({ reminderLimit }: Method): string =>
   `Call no tool, and make no edits. Write brief notes first, which the agent never sees, and end with one verdict. \
@@ -47,8 +57,8 @@ told separately what was withheld. Cite the entries that it rests on, or none if
 alone. To let the reply through, write <no_intervention/> instead.`;
 
 /** A user's `check.md` replaces the guidance for writes and claims alike. The form of the reply stays. */
-function checkInstructions(method: Method, { kind }: Pick<Proposal, "kind">): string {
-  return `${method.prompts.check ?? (kind === "done" ? DONE : WRITE)}\n\n${checkReplyForm(method)}`;
+function checkInstructions(method: Method, view: View, proposal: Proposal): string {
+  return `${method.prompts.check ?? questionFor(method, view, proposal)}\n\n${checkReplyForm(method)}`;
 }
 
 /** The steps before the window in which a person spoke, or which mention something that the calls name. */
@@ -92,6 +102,6 @@ export function checkSections(
   return [
     earlierSteps(method, view, proposal, first, scale),
     element("proposal", [reply, ...definitions].join("\n")),
-    checkInstructions(method, proposal),
+    checkInstructions(method, view, proposal),
   ];
 }

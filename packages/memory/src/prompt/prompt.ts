@@ -1,6 +1,7 @@
 import { cut, oneLine } from "@onbook/service";
 import type { View } from "../agent.ts";
 import type { Proposal } from "../checks/proposal.ts";
+import { renderLessons } from "../lessons/prompt.ts";
 import type { Method } from "../method.ts";
 import type { Phase } from "../settings.ts";
 import { turnsOf } from "../steps/turn.ts";
@@ -21,7 +22,7 @@ export interface Block {
 
 /** One call to the memory model, in no provider's form. */
 export interface Prompt {
-  phase: Phase;
+  phase: Phase | "digest" | "draw";
   tools: Tool[];
   system: Block;
   blocks: Block[];
@@ -91,6 +92,7 @@ function closing(draft: Draft, window: string[]): string {
   return [
     bankOf(draft, window),
     phase !== "edit" && sent.length > 0 && `Already said to the agent:\n${framed("sent", sent.join("\n"))}`,
+    renderLessons(view.lessons ?? [], phase, Math.min(1, scale * 4)),
     edits && consolidation(method, view.bank),
     ...(proposal ? checkSections(method, view, proposal, { first: passages[0]?.number ?? last, scale }) : []),
     proposal ? ASK.check : `${fresh} new. ${ASK[phase]}`,

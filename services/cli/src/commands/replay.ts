@@ -1,4 +1,4 @@
-import { type Estimate, memorySettings, overrides } from "@onbook/memory";
+import { type Estimate, memorySettings, overrides, replaySettings } from "@onbook/memory";
 import { duration, groupLabels, setting, toggle } from "@onbook/service";
 import { z } from "zod";
 import { defineCommand, jsonSetting } from "../command.ts";
@@ -25,9 +25,11 @@ const moment = z.union(
 );
 
 const CHANGEABLE = Object.keys(overrides.shape) as (keyof typeof overrides.shape)[];
-const changes = memorySettings.pick(
-  Object.fromEntries(CHANGEABLE.map((key) => [key, true])) as Record<(typeof CHANGEABLE)[number], true>,
-);
+const changes = memorySettings
+  .extend(replaySettings.shape)
+  .pick(
+    Object.fromEntries(CHANGEABLE.map((key) => [key, true])) as Record<(typeof CHANGEABLE)[number], true>,
+  );
 
 export const replay = defineCommand({
   name: "replay",
