@@ -97,7 +97,7 @@ function proposed(event: LessonProposed, earlier?: Lesson): Lesson {
   const { team, owner, content, source, when, labels, agentKind, remedy, enforce } = event;
   const lesson: Lesson = {
     ...{ id: event.lessonId, team, owner, content, source, when, labels, agentKind, remedy, enforce },
-    evidence: boundedEvidence(event.evidence),
+    evidence: boundedEvidence([...(earlier?.evidence ?? []), ...event.evidence]),
     withdrawnRunIds: earlier?.withdrawnRunIds ?? [],
     state: "proposed",
     proposedAt: event.at,
