@@ -22,15 +22,6 @@ importers:
       '@electric-sql/pglite':
         specifier: 0.6.4
         version: 0.6.4
-      '@fastify/static':
-        specifier: 11.0.0
-        version: 11.0.0
-      '@fastify/swagger':
-        specifier: 9.9.5
-        version: 9.9.5
-      '@kafkajs/confluent-schema-registry':
-        specifier: 3.9.0
-        version: 3.9.0(diff@8.0.4)
       '@opentelemetry/api':
         specifier: 1.9.1
         version: 1.9.1
@@ -58,93 +49,15 @@ importers:
       '@smithy/signature-v4':
         specifier: 5.7.6
         version: 5.7.6
-      avsc:
-        specifier: 5.7.9
-        version: 5.7.9
-      cli-progress:
-        specifier: 3.12.0
-        version: 3.12.0
-      comlink:
-        specifier: 4.4.2
-        version: 4.4.2
-      commander:
-        specifier: 14.0.3
-        version: 14.0.3
-      eventsource-parser:
-        specifier: 3.1.1
-        version: 3.1.1
-      fastify:
-        specifier: 5.12.10
-        version: 5.12.10
-      fastify-type-provider-zod:
-        specifier: 6.1.0
-        version: 6.1.0(@fastify/swagger@9.9.5)(fastify@5.12.10)(openapi-types@12.1.3)(zod@4.6.7)
-      fzstd:
-        specifier: 0.1.1
-        version: 0.1.1
       google-auth-library:
         specifier: 10.9.1
         version: 10.9.1
-      http-proxy-agent:
-        specifier: 7.0.2
-        version: 7.0.2
-      https-proxy-agent:
-        specifier: 7.0.6
-        version: 7.0.6
-      jsonc-parser:
-        specifier: 3.3.1
-        version: 3.3.1
-      jsonrepair:
-        specifier: 3.15.0
-        version: 3.15.0
-      kafkajs-snappy:
-        specifier: 1.1.0
-        version: 1.1.0
       libsql:
         specifier: 0.5.29
         version: 0.5.29
-      lru-cache:
-        specifier: 11.6.6
-        version: 11.6.6
       lz4-napi:
         specifier: 2.10.0
         version: 2.10.0
-      minisearch:
-        specifier: 7.2.0
-        version: 7.2.0
-      ms:
-        specifier: 2.1.3
-        version: 2.1.3
-      p-queue:
-        specifier: 9.3.5
-        version: 9.3.5
-      p-retry:
-        specifier: 7.1.1
-        version: 7.1.1
-      pg:
-        specifier: 8.23.1
-        version: 8.23.1
-      pino:
-        specifier: 10.4.0
-        version: 10.4.0
-      postgrator:
-        specifier: 8.0.0
-        version: 8.0.0
-      prom-client:
-        specifier: 15.1.3
-        version: 15.1.3
-      protobufjs:
-        specifier: 8.8.1
-        version: 8.8.1
-      re2js:
-        specifier: 2.12.0
-        version: 2.12.0
-      undici:
-        specifier: 7.30.5
-        version: 7.30.5
-      zod:
-        specifier: 4.6.7
-        version: 4.6.7
     devDependencies:
       '@ai-sdk/anthropic':
         specifier: ^3.0.146
@@ -170,6 +83,12 @@ importers:
       '@biomejs/biome':
         specifier: 2.6.11
         version: 2.6.11
+      '@fastify/static':
+        specifier: 11.0.0
+        version: 11.0.0
+      '@fastify/swagger':
+        specifier: 9.9.5
+        version: 9.9.5
       '@fontsource-variable/inter':
         specifier: 5.3.2
         version: 5.3.2
@@ -179,6 +98,9 @@ importers:
       '@google/genai':
         specifier: 3.6.1
         version: 3.6.1
+      '@kafkajs/confluent-schema-registry':
+        specifier: 3.9.0
+        version: 3.9.0(diff@8.0.4)
       '@mantine/charts':
         specifier: 9.9.1
         version: 9.9.1(@mantine/core@9.9.1(@mantine/hooks@9.9.1(react-dom@19.3.1(react@19.3.1))(react@19.3.1))(@types/react@19.3.4)(react-dom@19.3.1(react@19.3.1))(react@19.3.1))(@mantine/hooks@9.9.1(react-dom@19.3.1(react@19.3.1))(react@19.3.1))(react-dom@19.3.1(react@19.3.1))(react@19.3.1)(recharts@3.11.3(@types/react@19.3.4)(react-dom@19.3.1(react@19.3.1))(react-is@19.3.1)(react@19.3.1)(redux@5.0.1))
@@ -230,27 +152,99 @@ importers:
       ajv:
         specifier: 8.20.0
         version: 8.20.0
+      avsc:
+        specifier: 5.7.9
+        version: 5.7.9
+      cli-progress:
+        specifier: 3.12.0
+        version: 3.12.0
+      comlink:
+        specifier: 4.4.2
+        version: 4.4.2
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
       diff:
         specifier: 8.0.4
         version: 8.0.4
       esbuild:
         specifier: 0.28.2
         version: 0.28.2
+      eventsource-parser:
+        specifier: 3.1.1
+        version: 3.1.1
       fast-check:
         specifier: 4.11.1
         version: 4.11.1
+      fastify:
+        specifier: 5.12.10
+        version: 5.12.10
+      fastify-type-provider-zod:
+        specifier: 6.1.0
+        version: 6.1.0(@fastify/swagger@9.9.5)(fastify@5.12.10)(openapi-types@12.1.3)(zod@4.6.7)
+      fzstd:
+        specifier: 0.1.1
+        version: 0.1.1
+      http-proxy-agent:
+        specifier: 7.0.2
+        version: 7.0.2
+      https-proxy-agent:
+        specifier: 7.0.6
+        version: 7.0.6
+      jsonc-parser:
+        specifier: 3.3.1
+        version: 3.3.1
+      jsonrepair:
+        specifier: 3.15.0
+        version: 3.15.0
       kafkajs:
         specifier: 2.2.4
         version: 2.2.4(patch_hash=74b8384288c9c130e2684fc1d9ca511635206a3f1617d8d8c15b1fff0b1b6fa4)
+      kafkajs-snappy:
+        specifier: 1.1.0
+        version: 1.1.0
+      lru-cache:
+        specifier: 11.6.6
+        version: 11.6.6
+      minisearch:
+        specifier: 7.2.0
+        version: 7.2.0
+      ms:
+        specifier: 2.1.3
+        version: 2.1.3
       openai:
         specifier: ^6.49.0
         version: 6.49.0(@aws-sdk/credential-provider-node@3.973.2)(@smithy/signature-v4@5.7.6)(ws@8.23.4)(zod@4.6.7)
+      p-queue:
+        specifier: 9.3.5
+        version: 9.3.5
+      p-retry:
+        specifier: 7.1.1
+        version: 7.1.1
+      pg:
+        specifier: 8.23.1
+        version: 8.23.1
       pg-copy-streams:
         specifier: 7.0.0
         version: 7.0.0
+      pino:
+        specifier: 10.4.0
+        version: 10.4.0
       playwright-core:
         specifier: 1.66.1
         version: 1.66.1
+      postgrator:
+        specifier: 8.0.0
+        version: 8.0.0
+      prom-client:
+        specifier: 15.1.3
+        version: 15.1.3
+      protobufjs:
+        specifier: 8.8.1
+        version: 8.8.1
+      re2js:
+        specifier: 2.12.0
+        version: 2.12.0
       react:
         specifier: 19.3.1
         version: 19.3.1
@@ -269,6 +263,9 @@ importers:
       typescript:
         specifier: 7.1.2
         version: 7.1.2
+      undici:
+        specifier: 7.30.5
+        version: 7.30.5
       vitest:
         specifier: 4.1.12
         version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.16)(yaml@2.9.1))
@@ -278,6 +275,9 @@ importers:
       yaml:
         specifier: 2.9.1
         version: 2.9.1
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   infra:
     dependencies:

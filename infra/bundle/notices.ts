@@ -14,10 +14,15 @@ export async function noticesOf(root: string, bundles: Metafile[]): Promise<stri
 
 async function noticeOf(folder: string): Promise<string> {
   const { name, version, license } = JSON.parse(await readFile(join(folder, "package.json"), "utf8"));
-  const files = (await readdir(folder)).filter((file) => /^(?:licen[cs]e|notice|copying)/i.test(file));
+  const files = await readdir(folder);
+  const read = (names: RegExp): Promise<string[]> =>
+    Promise.all(files.filter((file) => names.test(file)).map((file) => readFile(join(folder, file), "utf8")));
+  let texts = await read(/^(?:licen[cs]e|notice|copying)/i);
+  // Some libraries end their README with the licence instead.
+  if (texts.length === 0)
+    texts = (await read(/^readme/i)).flatMap((text) => /^#+ licen[cs]e.*/ims.exec(text) ?? []);
   // The Unlicense asks for no notice.
-  if (files.length === 0 && license !== "Unlicense")
-    throw new Error(`${name} is bundled, and has no licence file to ship with it.`);
-  const texts = await Promise.all(files.map((file) => readFile(join(folder, file), "utf8")));
+  if (texts.length === 0 && license !== "Unlicense")
+    throw new Error(`${name} is bundled, and has no licence to ship with it.`);
   return [`${name} ${version} (${license})\n`, ...texts].join("\n");
 }
