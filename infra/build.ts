@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { type BuildOptions, build as bundle, type Metafile } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 import { writeDeclarations } from "./bundle/declarations.ts";
+import { writeEmptyCluster } from "./bundle/empty-cluster.ts";
 import { noticesOf } from "./bundle/notices.ts";
 import { patchedKafkajs, workspace } from "./bundle/plugins.ts";
 
@@ -11,8 +12,10 @@ const bin = join(root, "dist/bin");
 
 /** The `onbook` command, once built. */
 export const command = join(bin, "onbook.js");
+/** What new embedded tables start from. */
+export const emptyCluster = join(root, "dist/empty-cluster.tar.gz");
 
-// kafkajs is CommonJS and calls require() for Node's own modules, which an ES module has to be given.
+// CommonJS libraries call require() for Node's own modules, which an ES module has to be given.
 const BANNER = `import { createRequire as createBundleRequire } from "node:module";
 const require = createBundleRequire(import.meta.url);`;
 
@@ -24,14 +27,17 @@ const FOR_NODE = {
   platform: "node",
   target: "node20.19",
   external: Object.keys(manifest.dependencies),
+  // Some libraries' `main` is a UMD file, whose imports a bundler cannot follow.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   plugins: [workspace(root), patchedKafkajs(root)],
   metafile: true,
   logLevel: "warning",
 } satisfies BuildOptions;
 
 /**
- * Builds `dist`. npm installs the root `dependencies`, so they stay external. The rest is bundled: the workspace's
- * packages, and kafkajs, whose patches would not otherwise reach npm users.
+ * Builds `dist`. npm installs the root `dependencies`, so they stay external: native code, and large SDKs that load on
+ * demand. The rest is bundled, which halves the time that a command takes to start, and lets kafkajs's patches reach
+ * npm users.
  */
 export async function build(): Promise<void> {
   const { metafile } = await bundle({
@@ -46,6 +52,7 @@ export async function build(): Promise<void> {
   const others = await Promise.all([buildLibrary(), buildWeb()]);
   await writeFile(join(root, "dist/NOTICES.txt"), await noticesOf(root, [metafile, ...others]));
   await chmod(command, 0o755);
+  await writeEmptyCluster(root, emptyCluster);
   await cp(join(root, "packages/store/migrations"), join(root, "dist/migrations"), { recursive: true });
 
   // Emptying `dist` first would pull files from under an Onbook that is running in another terminal.

@@ -2,10 +2,11 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { openPglite } from "@onbook/store";
+import { emptyCluster } from "../../infra/build.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
 
-/** A PGlite folder with every migration applied, for tests to copy. Creating one takes 7 s of CPU, and copying 0.1 s. */
+/** A PGlite folder with every migration applied, for tests to copy. That spares each of them the migrations. */
 export async function prepareEmptyTables(): Promise<string> {
   const migrations = join(ROOT, "packages/store/migrations");
   const sources = [
@@ -20,7 +21,7 @@ export async function prepareEmptyTables(): Promise<string> {
   if (!existsSync(folder)) {
     mkdirSync(cache, { recursive: true });
     const draft = mkdtempSync(join(cache, "draft-"));
-    await (await openPglite({ folder: draft })).close();
+    await (await openPglite({ folder: draft, template: emptyCluster })).close();
     if (!existsSync(folder)) renameSync(draft, folder);
   }
   return folder;

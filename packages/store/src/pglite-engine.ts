@@ -1,10 +1,14 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { basename, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import type { PGlite } from "@electric-sql/pglite";
 import { NUMERIC_TYPES } from "./database.ts";
 
 /** PGlite's one connection, in calls that can cross to another thread. */
 export interface Engine {
-  open(folder: string | undefined): Promise<void>;
+  /** `template` is the path of an archive of a database, from which a new one is unpacked. */
+  open(folder: string | undefined, template?: string): Promise<void>;
   query(text: string, parameters: unknown[]): Promise<unknown[]>;
   script(text: string): Promise<void>;
   close(): Promise<void>;
@@ -34,11 +38,13 @@ export function createEngine(): Engine {
     }
   };
   return {
-    async open(folder) {
+    async open(folder, template) {
       setFlagsFromString(OPTIMISE_ONLY_HOT_CODE);
       const { PGlite } = await import("@electric-sql/pglite");
       const parsers = Object.fromEntries(Object.values(NUMERIC_TYPES).map((id) => [id, Number]));
-      pglite = await PGlite.create({ dataDir: folder, parsers });
+      const isNew = !folder || !existsSync(join(folder, "PG_VERSION"));
+      const archive = isNew && template && new File([await readFile(template)], basename(template));
+      pglite = await PGlite.create({ dataDir: folder, parsers, ...(archive && { loadDataDir: archive }) });
     },
     query: (text, parameters) => run(async () => (await pglite.query(text, parameters)).rows),
     script: (text) => run(async () => void (await pglite.exec(text))),

@@ -12,6 +12,8 @@ export interface PgliteOptions {
   folder?: string;
   /** The built `pglite-worker`. Without it PGlite runs on the caller's thread, and blocks it. */
   worker?: URL;
+  /** The path of the built archive of an empty database. Without it, a new one takes seconds to create. */
+  template?: string;
 }
 
 /** PGlite has no autovacuum, so this does its work, between queries. */
@@ -22,7 +24,7 @@ const VACUUM = `vacuum (analyze) offsets, runs, banks, activity, coaches,
 const REOPEN_EVERY_MS = 10_000;
 
 /** Opens Postgres inside this process and brings the schema up to date. */
-export async function openPglite({ folder, worker }: PgliteOptions = {}): Promise<Database> {
+export async function openPglite({ folder, worker, template }: PgliteOptions = {}): Promise<Database> {
   const newEngine = (): Engine => (worker ? onThread(worker) : createEngine());
   let engine = newEngine();
   let panic: Error | undefined;
@@ -74,7 +76,7 @@ export async function openPglite({ folder, worker }: PgliteOptions = {}): Promis
     return turns.add(() => engine.close());
   });
   try {
-    await engine.open(folder);
+    await engine.open(folder, template);
     await migrate(database);
     return database;
   } catch (error) {
@@ -104,7 +106,7 @@ function onThread(script: URL): Engine {
         .finally(() => waiting.delete(reject));
     });
   return {
-    open: (folder) => call(() => remote.open(folder)),
+    open: (folder, template) => call(() => remote.open(folder, template)),
     query: (text, parameters) => call(() => remote.query(text, parameters)),
     script: (text) => call(() => remote.script(text)),
     close: () => call(() => remote.close()).finally(() => thread.terminate()),

@@ -1,5 +1,6 @@
 import { mkdir, rm, statfs } from "node:fs/promises";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { type Log, openEmbeddedLog } from "@onbook/log";
 import { isAheadOfLog } from "@onbook/projector";
 import { type Context, messageOf, OnbookError, oneLine, setting } from "@onbook/service";
@@ -21,6 +22,7 @@ export const dataSettings = z.object({
 });
 
 const WORKER = new URL("./pglite-worker.js", import.meta.url);
+const TEMPLATE = fileURLToPath(new URL("../empty-cluster.tar.gz", import.meta.url));
 /** Enough for new tables, or for the write-ahead files that opening old ones can take. */
 const ROOM_MB = 64;
 
@@ -68,7 +70,7 @@ export async function openTablesIn(
   defer: Defer,
 ): Promise<Database> {
   const folder = join(data, TABLES_FOLDER);
-  const open = (): Promise<Database> => openPglite({ folder, worker: WORKER });
+  const open = (): Promise<Database> => openPglite({ folder, worker: WORKER, template: TEMPLATE });
 
   let database: Database | undefined;
   try {
