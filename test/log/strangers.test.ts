@@ -71,6 +71,33 @@ describe.skipIf(!services)("records from other producers", () => {
     );
   });
 
+  test("are refused as one when their batch expands past the limit, and the partition moves on", async () => {
+    const { log, other, record, reader, topic } = await given();
+    const [start = 0] = await log.ends("agent.steps");
+    const producer = await other.producer();
+    const large = { ...record(""), value: Buffer.alloc(17 * 2 ** 20) };
+    await producer.send({ topic, messages: [large, large], compression: GZIP });
+    await producer.send({ topic, messages: [record("after")], compression: GZIP });
+    await until(() => expect(reader.texts()).toEqual(["after"]));
+    expect(reader.refused().map(({ offset, reason }) => [offset, reason])).toEqual([
+      [
+        start + 1,
+        expect.stringContaining(`${start} to ${start + 1} cannot be read: it expands to over 32 MB`),
+      ],
+    ]);
+  });
+
+  test("are expanded only as fast as they are handled, however many one fetch brings", async () => {
+    const { log, other, record, topic } = await given();
+    const starts = await log.ends("agent.steps");
+    const producer = await other.producer();
+    const messages = Array(5).fill(record("a".repeat(900_000)));
+    for (const _ of [1, 2, 3]) await producer.send({ topic, messages, compression: GZIP });
+    const reader = await read(log, "agent.steps", { from: async (_, partition) => starts[partition] ?? 0 });
+    await until(() => expect(reader.texts()).toHaveLength(15));
+    expect(reader.batches.map(({ records }) => records.length).filter(Boolean)).toEqual([5, 5, 5]);
+  });
+
   test("fit a dead-letter topic that an operator has made smaller", async () => {
     const { other, key } = await given();
     const configEntries = [{ name: "max.message.bytes", value: "1048588" }];

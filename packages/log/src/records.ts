@@ -23,6 +23,8 @@ export interface Stored {
   offset: number;
   key: Buffer | null;
   value: Buffer | null;
+  /** Set if this stands for a whole record batch that could not be opened, to the reason. */
+  flaw?: string;
 }
 
 /** A batch before it is decoded. */
@@ -76,10 +78,11 @@ export class RecordCodec {
   async decode<T extends Topic>({ topic, partition, records, next }: StoredBatch<T>): Promise<Batch<T>> {
     const batch: Batch<T> = { topic, partition, records: [], refused: [], next };
     const decoders = new Map<number, Decoder>();
-    for (const { offset, key, value } of records) {
+    for (const { offset, key, value, flaw } of records) {
       const id = value && schemaIdOf(value);
       let decoded: Decoded;
-      if (!value) decoded = { flaw: "it has no value" };
+      if (flaw) decoded = { flaw };
+      else if (!value) decoded = { flaw: "it has no value" };
       else if (id === null) decoded = UNFRAMED;
       else {
         const decoder = decoders.get(id) ?? (await this.#schemas.decoderOf(id)) ?? unknownSchema(id);

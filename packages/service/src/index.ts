@@ -10,4 +10,6 @@ export * from "./reload.ts";
 export * from "./settings.ts";
 export * from "./teams.ts";
 export * from "./text.ts";
+export * from "./time-slices.ts";
 export * from "./waiting.ts";
+export * from "./zstd.ts";

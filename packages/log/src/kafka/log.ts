@@ -6,7 +6,6 @@ import type { ConsumeOptions, Log } from "../log.ts";
 import { RecordCodec } from "../records.ts";
 import { Subscriptions } from "../subscriptions.ts";
 import { KafkaClient } from "./client.ts";
-import { registerCompression } from "./compression.ts";
 import { faultsIn } from "./findings.ts";
 import { Brokers } from "./internals/brokers.ts";
 import { Fetcher } from "./internals/fetcher.ts";
@@ -30,7 +29,6 @@ const DEAD_LETTER_OVERHEAD_BYTES = 20_000;
 
 /** Creates the topics and registers the schemas. It rejects with an `OnbookError` if either cannot be done. */
 export async function openKafkaLog(options: KafkaLogOptions, { logger }: Context): Promise<Log> {
-  registerCompression();
   const client = new KafkaClient(options);
   const registry = new Registry(options);
   const closed = childController();

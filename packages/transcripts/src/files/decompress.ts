@@ -1,16 +1,11 @@
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { OnbookError } from "@onbook/service";
-import { Decompress } from "fzstd";
+import { OnbookError, type ZstdBlock, ZstdDecoder, ZstdWindowError } from "@onbook/service";
 import { OtherFormat } from "./other-formats.ts";
 
 /** A compressed file may expand to this many bytes, or to `MAX_RATIO` times its size if that is more. */
 const ALWAYS_ALLOWED = 256 * 2 ** 20;
 const MAX_RATIO = 200;
-/** The `zstd` command refuses a larger window too, unless it is told otherwise. */
-const MAX_ZSTD_WINDOW = 128 * 2 ** 20;
-/** fzstd decodes all that it is given at once, and four bytes can stand for 128 KB. */
-const ZSTD_INPUT_BYTES = 1024;
 
 /** By how they begin, in hexadecimal. */
 const OTHER_CONTAINERS: [start: RegExp, name: string][] = [
@@ -51,28 +46,20 @@ async function* gunzip(raw: Readable, spend: (bytes: number) => void): AsyncGene
 }
 
 async function* unzstd(raw: Readable, spend: (bytes: number) => void): AsyncGenerator<Buffer> {
-  const blocks: Buffer[] = [];
-  const zstd = new Decompress((block) => {
-    // fzstd has no option to limit the window, all of which it moves for each block, however small.
-    const window = (zstd as unknown as { s?: { e?: number } }).s?.e ?? 0;
-    if (window > MAX_ZSTD_WINDOW)
-      throw new BadCompression("its zstd window is over 128 MB. Decompress it first.");
-    spend(Math.max(block.length, window / 64));
-    blocks.push(Buffer.from(block));
-  });
-  function* push(input: Uint8Array, isLast: boolean): Generator<Buffer> {
+  function* counted(blocks: Iterable<ZstdBlock>, fault: string): Generator<Buffer> {
     try {
-      zstd.push(input, isLast);
+      for (const { bytes, cost } of blocks) {
+        spend(cost);
+        yield bytes;
+      }
     } catch (error) {
       if (error instanceof BadCompression) throw error;
-      yield* blocks;
-      throw new BadCompression(isLast ? "the zstd data ends too early." : "the zstd data is damaged.");
+      throw new BadCompression(
+        error instanceof ZstdWindowError ? `${error.message}. Decompress it first.` : fault,
+      );
     }
-    yield* blocks.splice(0);
   }
-  for await (const chunk of raw) {
-    for (let start = 0; start < chunk.length; start += ZSTD_INPUT_BYTES)
-      yield* push(chunk.subarray(start, start + ZSTD_INPUT_BYTES), false);
-  }
-  yield* push(new Uint8Array(), true);
+  const zstd = new ZstdDecoder();
+  for await (const chunk of raw) yield* counted(zstd.read(chunk), "the zstd data is damaged.");
+  yield* counted(zstd.end(), "the zstd data ends too early.");
 }

@@ -5,7 +5,9 @@ import type { TopicPartition } from "../../consume.ts";
 import { Notifier } from "../../notifier.ts";
 import type { Stored, StoredBatch } from "../../records.ts";
 import { codeOf } from "../client.ts";
+import { batchesIn, type RecordBatch, recordsOf } from "../record-batches.ts";
 import type { Brokers } from "./brokers.ts";
+import { type FetchedPartition, fetchBytes } from "./fetch-bytes.ts";
 
 const READ_COMMITTED = 1;
 /** Records end a poll at once. This only bounds how long a partition waits to be let into the next one. */
@@ -20,16 +22,11 @@ interface Cursor extends TopicPartition {
   name: string;
   /** The offset after all that has been fetched. */
   next: number;
-  waiting: Stored[];
+  /** They stay compressed until the handler is ready for them. */
+  waiting: RecordBatch[];
   bytes: number;
   failure?: Error;
   moved: Notifier;
-}
-
-interface Fetched {
-  partition: number;
-  abortedTransactions: { producerId: string; firstOffset: string }[];
-  messages: { offset: string; key: Buffer | null; value: Buffer | null; isControlRecord: boolean }[];
 }
 
 /**
@@ -51,7 +48,7 @@ export class Fetcher {
     });
   }
 
-  /** Each batch holds all that has arrived since the last, so batches grow when the reader falls behind. */
+  /** Each batch holds what has arrived since the last, so batches grow when the reader falls behind. */
   async *read<T extends Topic>(
     of: TopicPartition<T>,
     from: number,
@@ -64,10 +61,10 @@ export class Fetcher {
     try {
       for (let next = from; !signal.aborted; ) {
         if (cursor.next > next) {
-          next = cursor.next;
-          cursor.bytes = 0;
+          const taken = await take(cursor, next);
+          next = taken.next;
           this.#roomToFetch.notify();
-          yield { ...of, records: cursor.waiting.splice(0), next };
+          yield { ...of, ...taken };
         } else if (cursor.failure) throw cursor.failure;
         else await cursor.moved.next(signal);
       }
@@ -96,7 +93,7 @@ export class Fetcher {
     const find = (name: string, partition: number): Cursor | undefined =>
       cursors.find((cursor) => cursor.name === name && cursor.partition === partition);
     try {
-      const { responses } = await broker.fetch({
+      const partitions = await fetchBytes(broker, {
         isolationLevel: READ_COMMITTED,
         maxWaitTime: POLL_MS,
         maxBytes: RESPONSE_BYTES,
@@ -105,9 +102,7 @@ export class Fetcher {
           partitions: [{ partition, fetchOffset: `${next}`, maxBytes: AHEAD_BYTES }],
         })),
       });
-      for (const { topicName, partitions } of responses as { topicName: string; partitions: Fetched[] }[]) {
-        for (const fetched of partitions) advance(find(topicName, fetched.partition) as Cursor, fetched);
-      }
+      for (const fetched of partitions) advance(find(fetched.topic, fetched.partition) as Cursor, fetched);
     } catch (error) {
       const { topic, partition } = error as { topic: string; partition: number };
       const lost = codeOf(error) === "OFFSET_OUT_OF_RANGE" && find(topic, partition);
@@ -137,15 +132,39 @@ function leaderOf(cluster: Cluster, { name, partition }: Cursor): string {
   throw new Error(`partition ${partition} of ${name} has no leader`);
 }
 
-function advance(cursor: Cursor, fetched: Fetched): void {
-  const last = fetched.messages.at(-1);
+function advance(cursor: Cursor, { records, abortedTransactions }: FetchedPartition): void {
+  const batches = batchesIn(records);
+  const last = batches.at(-1);
   if (!last) return;
-  for (const { offset, key, value, isControlRecord } of kafkajs.filterAbortedMessages(fetched)) {
-    // The broker sends whole record batches, which may begin before the offset that was asked for.
-    if (isControlRecord || Number(offset) < cursor.next) continue;
-    cursor.waiting.push({ offset: Number(offset), key, value });
-    cursor.bytes += RECORD_BYTES + (key?.length ?? 0) + (value?.length ?? 0);
+  // A batch is committed or aborted whole, so kafkajs's filter is shown each as one message.
+  const messages = batches.map((batch) => ({
+    batch,
+    offset: `${batch.lastOffset}`,
+    key: batch.controlKey,
+    isControlRecord: batch.controlKey !== null,
+    batchContext: batch,
+  }));
+  for (const { batch, isControlRecord } of kafkajs.filterAbortedMessages({ messages, abortedTransactions })) {
+    if (isControlRecord || batch.lastOffset < cursor.next) continue;
+    cursor.waiting.push(batch);
+    cursor.bytes += RECORD_BYTES + batch.bytes.length;
   }
-  cursor.next = Math.max(cursor.next, Number(last.offset) + 1);
+  cursor.next = Math.max(cursor.next, last.lastOffset + 1);
   cursor.moved.notify();
+}
+
+/** Opens waiting batches until there are none, or their records are enough for one round of the handler. */
+async function take(cursor: Cursor, from: number): Promise<{ records: Stored[]; next: number }> {
+  const records: Stored[] = [];
+  let [opened, expanded] = [0, 0];
+  while (opened < cursor.waiting.length && expanded < AHEAD_BYTES) {
+    const batch = cursor.waiting[opened++] as RecordBatch;
+    const contents = await recordsOf(batch);
+    // The broker sends whole batches, which may begin before the offset that was asked for.
+    for (const record of contents.records) if (record.offset >= from) records.push(record);
+    expanded += contents.bytes + RECORD_BYTES * contents.records.length;
+    cursor.bytes -= RECORD_BYTES + batch.bytes.length;
+  }
+  const last = cursor.waiting.splice(0, opened).at(-1);
+  return { records, next: last && cursor.waiting.length > 0 ? last.lastOffset + 1 : cursor.next };
 }
