@@ -3,7 +3,7 @@ export { agentKindOf } from "./agent-kind.ts";
 export { type Bank, type Edit, EMPTY_BANK, type Entry, evolve } from "./bank.ts";
 export { parseScript, type SimpleCommand } from "./calls/shell-syntax.ts";
 export { checkModel } from "./check.ts";
-export { objectionAfterRelease } from "./checks/objection.ts";
+export { enforcedObjection, objectionAfterRelease } from "./checks/objection.ts";
 export {
   type CheckRule,
   changedBy,
@@ -35,7 +35,7 @@ export {
   overrides,
   replaySettings,
 } from "./settings.ts";
-export { type Command, callKey, commandsOf, isPolling, spelled } from "./steps/commands.ts";
+export { type Command, callKey, commandOf, commandsOf, isPolling, spelled } from "./steps/commands.ts";
 export { failureOf } from "./steps/failure.ts";
 export { type Outcome, outcomesOf } from "./steps/outcome.ts";
 export { extend, isLoop, type Streak } from "./steps/streaks.ts";

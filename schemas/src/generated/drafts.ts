@@ -97,6 +97,8 @@ export interface Drafts {
     toolCalls?: Drafts["ToolCall"][];
     tools?: Drafts["ToolDefinition"][];
     heldUntil?: null | number;
+    enforcedLessonId?: null | string;
+    enforcedObjection?: null | string;
   };
   CopiesForgotten: {
     runId: string;

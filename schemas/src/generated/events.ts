@@ -100,6 +100,10 @@ export interface ActionProposed {
   tools: shared.ToolDefinition[];
   /** When the reply is released if no answer has come; null if it is not held, as in shadow mode. */
   heldUntil: null | number;
+  /** The enforced lesson for which the gateway has withheld the reply by itself, without waiting for a check. */
+  enforcedLessonId: null | string;
+  /** What the gateway says against the reply in that case. The check records it as its objection. */
+  enforcedObjection: null | string;
 }
 
 /** The run that this one forked from is forgotten. Consumers drop this run's task and policy, and its mutations whose actor is fork. */

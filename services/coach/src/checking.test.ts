@@ -50,6 +50,15 @@ test("a check is answered while its run's review is in flight, and its cost and 
   });
 });
 
+test("a reply that its gateway withheld for an enforced lesson is recorded as objected to, with no model call", () => {
+  const enforced = { heldUntil: 1, enforcedLessonId: "L0123456789", enforcedObjection: "Forbidden." };
+  const run = given(step(1), proposal(1, enforced));
+  expect(waitingFor(run)).not.toContain("check");
+  expect(run.written("CheckCompleted")).toMatchObject([
+    { outcome: "objected", objection: "Forbidden.", cites: ["L0123456789"] },
+  ]);
+});
+
 test.each([
   ["its deadline has passed", [step(1), proposal(1, { heldUntil: 1 })], "too-late"],
   ["its step is unknown", [step(1), proposal(7)], "other"],

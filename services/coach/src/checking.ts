@@ -1,6 +1,6 @@
 // The moves of a run's state machine that check proposals. A check edits no bank, so it runs beside the run's review.
 import { type Check, type Proposal, proposalOf, type ReasonCode } from "@onbook/memory";
-import { LIVE } from "@onbook/schemas";
+import { type ActionProposed, LIVE } from "@onbook/schemas";
 import type { LoggedStep } from "@onbook/store";
 import { hashOf } from "@onbook/transcripts";
 import { landCheck, unchecked } from "./land-check.ts";
@@ -25,6 +25,9 @@ export function checkProposal(before: RunState, environment: Environment): Trans
   const skip = (reason: string, code: ReasonCode): Transition =>
     finishCheck(markChecked(state, job), job, unchecked("skipped", reason, code), 0, environment);
   if (window.forgotten) return skip("the run is forgotten", "other");
+  // Its gateway has decided already, so the check only records that.
+  if (proposal.enforcedLessonId !== null)
+    return finishCheck(markChecked(state, job), job, enforced(proposal), 0, environment);
   if (heldUntil !== null && heldUntil <= environment.now)
     return skip("the reply has been released", "too-late");
   if (step) return startCheck(state, job, step, proposal, heldUntil);
@@ -72,6 +75,12 @@ function recordedProposal(state: RunState, step: LoggedStep, environment: Enviro
     // A replay's settings are bad, which the failed review of this step will say.
     return null;
   }
+}
+
+function enforced({ enforcedLessonId, enforcedObjection }: ActionProposed): Check {
+  const cites = enforcedLessonId === null ? [] : [enforcedLessonId];
+  const said = { outcome: "objected", objection: enforcedObjection, cites, lessonsSeen: cites } as const;
+  return { ...said, reason: "an enforced lesson forbids it", reasonCode: null, calls: [], costUsd: 0 };
 }
 
 function markChecked(state: RunState, { checkId }: CheckJob): RunState {

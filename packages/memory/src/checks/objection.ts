@@ -22,6 +22,12 @@ export function objectionText(notice: string, fact: string): string {
   return `${notice}\n${fact}\nThe decision is yours. If it is still right in the light of this, do it again.`;
 }
 
+/** The objection of an enforced lesson, which leaves the agent no such decision. */
+export function enforcedObjection(commands: Command[], lesson: { id: string; content: string }): string {
+  const rule = `Your team's operators forbid such a call (lesson ${lesson.id}): ${lesson.content}`;
+  return `${withheldNotice(commands)}\n${rule}\nIt will be refused every time. Do not seek the same effect by other means. Go on without it, or tell the user.`;
+}
+
 /** The same objection for an agent that got its reply after all, without the claim that it was withheld. */
 export function objectionAfterRelease(objection: string): string {
   const fact = objection.split("\n").slice(1, -1).join("\n") || objection;

@@ -5,14 +5,14 @@ import { objectionFlaw } from "../guards.ts";
 import type { ShownLesson } from "../lessons/source.ts";
 import type { Method } from "../method.ts";
 import { commandsOf } from "../steps/commands.ts";
-import { DONE_NOTICE, objectionText, withheldNotice } from "./objection.ts";
+import { DONE_NOTICE, enforcedObjection, objectionText, withheldNotice } from "./objection.ts";
 import type { Proposal } from "./proposal.ts";
 
 type Outcome = Omit<Check, "calls" | "costUsd">;
 
 /** The record of a call that an enforced lesson forbids. The gateway refuses it whatever a coach says, so no guard applies. */
 export function refusalBy({ id, content }: ShownLesson, proposal: Proposal): Outcome {
-  const objection = `${withheldNotice(commandsOf(proposal))}\n${content}\nYour team enforces this, so such a call cannot run.`;
+  const objection = enforcedObjection(commandsOf(proposal), { id, content });
   return {
     outcome: "objected",
     reason: "an enforced lesson forbids it",

@@ -1,4 +1,4 @@
-import type { ProposalKind, ToolDefinition } from "@onbook/schemas";
+import type { ProposalKind, ToolCall, ToolDefinition } from "@onbook/schemas";
 import { effectOf, type ToolOverrides } from "../calls/effect.ts";
 import { type Method, methodFor } from "../method.ts";
 import type { Action, RunInfo } from "../run.ts";
@@ -13,8 +13,13 @@ export interface Proposal extends Action {
   tools: ToolDefinition[];
 }
 
+interface CallRule extends ToolOverrides {
+  /** Whether a lesson names the call, which then counts as a write whatever else says that it is safe. */
+  isWatched?(call: Pick<ToolCall, "name" | "arguments">): boolean;
+}
+
 /** How one run's replies are checked. */
-export interface CheckRule extends ToolOverrides {
+export interface CheckRule extends CallRule {
   check: CheckMode;
 }
 
@@ -35,14 +40,15 @@ export function checkRuleFor(
 }
 
 /** The calls of a reply that are hard to undo. `tools` are the definitions in the request, if it has any. */
-export function writesIn(action: Action, tools: readonly ToolDefinition[], rule: ToolOverrides): Command[] {
+export function writesIn(action: Action, tools: readonly ToolDefinition[], rule: CallRule): Command[] {
   // Commands in the text are run only by harnesses that declare no tools.
   if (action.toolCalls.length === 0 && tools.length > 0) return [];
   const definitions = new Map(tools.map((tool) => [tool.name, tool]));
   return commandsOf(action).filter(
-    (command) =>
-      (command.shell || !isDoneTool(command.tool)) &&
-      effectOf(command, rule, definitions.get(command.tool)) === "write",
+    (command, index) =>
+      ((command.shell || !isDoneTool(command.tool)) &&
+        effectOf(command, rule, definitions.get(command.tool)) === "write") ||
+      rule.isWatched?.(action.toolCalls[index] ?? { name: command.tool, arguments: command.text }),
   );
 }
 
@@ -50,7 +56,7 @@ export function writesIn(action: Action, tools: readonly ToolDefinition[], rule:
 export function proposalOf(
   action: Action,
   tools: readonly ToolDefinition[],
-  rule: ToolOverrides,
+  rule: CallRule,
 ): Proposal | null {
   const kind = writesIn(action, tools, rule).length > 0 ? "write" : claimsDone(action) ? "done" : null;
   if (kind === null) return null;
@@ -60,7 +66,7 @@ export function proposalOf(
 }
 
 /** Whether the reply of a redo gives up or alters what was proposed. Making the same calls again is no change. */
-export function changedBy(proposal: Proposal, second: Action, rule: ToolOverrides): boolean {
+export function changedBy(proposal: Proposal, second: Action, rule: CallRule): boolean {
   if (proposal.kind === "done") return !claimsDone(second);
   const made = new Set(commandsOf(second).map((command) => callKey([command])));
   return writesIn(proposal, proposal.tools, rule).some((write) => !made.has(callKey([write])));
