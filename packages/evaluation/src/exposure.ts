@@ -1,4 +1,4 @@
-import { type ModeSwitch, quietestModeOf } from "./modes.ts";
+import { type ModeSwitch, quietestModeBetween } from "./modes.ts";
 
 /** The ways in which a run can have an arm that its agent did not receive. */
 export const EXCLUSIONS = [
@@ -44,7 +44,7 @@ export function exclusionOf(run: Exposure, switches: readonly ModeSwitch[]): Exc
   // A recording was reviewed after the fact, so only its own label can say what its agent received.
   if (run.imported) return "arm" in run.ownLabels ? null : "imported";
   if (run.arm === "off") return run.delivered > 0 ? "reminded under off" : null;
-  const mode = quietestModeOf(switches, run);
+  const mode = quietestModeBetween(switches, { ...run, labels: run.ownLabels }, run.startedAt, run.lastAt);
   if (mode === "off" || run.withheld === "off") return "mode off";
   if (mode === "shadow" || run.withheld === "shadow") return "shadow";
   if (run.muted || run.withheld === "muted") return "muted";

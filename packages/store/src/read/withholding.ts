@@ -17,6 +17,7 @@ interface Reminder {
 
 interface Run {
   id: string;
+  team: string | null;
   labels: Record<string, string>;
   muted: boolean;
   lastAt: Date;
@@ -38,7 +39,7 @@ export async function withWithholding<Row extends Reminder>(
     readModeSwitches(sql),
     select<Run>(
       sql,
-      "select id, labels, muted, last_at, ended_at from runs where id = any($1) and not imported",
+      "select id, team_of(owner) as team, labels, muted, last_at, ended_at from runs where id = any($1) and not imported",
       [rows.filter(isWaiting).map((row) => row.runId)],
     ),
   ]);
@@ -46,7 +47,7 @@ export async function withWithholding<Row extends Reminder>(
     const run = runs.find(({ id }) => id === row.runId);
     if (!run || !isWaiting(row)) return null;
     const lastChance = new Date(Math.max(run.lastAt.getTime(), row.at.getTime()));
-    const mode = quietestModeBetween(switches, run.labels, row.at, lastChance);
+    const mode = quietestModeBetween(switches, run, row.at, lastChance);
     if (mode !== "on") return mode;
     return run.muted ? "muted" : run.endedAt && "ended";
   };
