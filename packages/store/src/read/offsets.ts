@@ -32,3 +32,5 @@ export function shortfall(reached: Offsets, wanted: Offsets): number {
   }
   return short;
 }
+
+export { readStopsVersion } from "./stops-version.ts";

@@ -35,7 +35,6 @@ export interface Connections {
 }
 
 const REPORT_MS = 3000;
-const FORGOTTEN_POLL_MS = 1000;
 /** A run that comes back after this long costs one lookup. */
 const MAX_IDLE_IN_MEMORY_MS = 10 * 60_000;
 
@@ -72,7 +71,7 @@ export class Core {
     this.metrics = createMetrics(context.metrics);
     this.tables = new Tables(connections.database, settings.ledgerDeadline, this.metrics, context);
     this.unreadable = new UnreadableCalls(this.metrics, this.tables);
-    this.forgotten = new ForgottenRuns(this.tables);
+    this.forgotten = new ForgottenRuns(this, () => this.#removeForgotten());
     this.#modes = new Modes(this, connections.log);
     // Steps leave only once verdicts are being read, or the first could be missed, and once it is known what is off.
     const log = connections.log.then(async (opened) => {
@@ -101,7 +100,6 @@ export class Core {
     this.reminders = new Reminders(this, this.#outbox);
     this.metrics.gauge("active_runs", "Runs held in memory.", () => this.runs.size);
 
-    this.every(FORGOTTEN_POLL_MS, () => this.dropForgotten());
     this.every(REPORT_MS, () => this.#report());
     this.every(REPORT_MS, () => this.unreadable.flush());
     this.every(Math.min(settings.idleTime / 2, 10_000), () => this.#sweep());
@@ -173,14 +171,8 @@ export class Core {
   }
 
   /** Learns which runs have been forgotten, and drops what it holds of them. False if the tables did not answer. */
-  async dropForgotten(): Promise<boolean> {
-    const hasNews = await this.forgotten.poll();
-    if (hasNews && !this.draining.aborted) {
-      const isForgotten = (runId: string): boolean => this.forgotten.has(runId);
-      this.runs.removeWhere(isForgotten);
-      this.#outbox.spool.remove(isForgotten);
-    }
-    return hasNews !== null;
+  dropForgotten(): Promise<boolean> {
+    return this.forgotten.poll();
   }
 
   /** Gives the gateway its row in the `gateways` table. */
@@ -204,6 +196,12 @@ export class Core {
       this.spending.close(),
     ]);
     this.tables.stop();
+  }
+
+  #removeForgotten(): void {
+    const isForgotten = (runId: string): boolean => this.forgotten.has(runId);
+    this.runs.removeWhere(isForgotten);
+    this.#outbox.spool.remove(isForgotten);
   }
 
   async #load(id: string, owner: string | null, create: boolean): Promise<ActiveRun | null> {

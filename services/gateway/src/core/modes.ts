@@ -1,91 +1,55 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import type { Log, Subscription } from "@onbook/log";
-import { FLEET, type Mode, type OnbookEvent } from "@onbook/schemas";
-import { keepTrying, within } from "@onbook/service";
+import type { Log } from "@onbook/log";
+import { FLEET, type Mode, type ModeSwitched, modeFor, type OnbookEvent, switchKey } from "@onbook/schemas";
 import { readModes, readTeamModes, type Sql } from "@onbook/store";
 import type { Core } from "./core.ts";
-import { replaceFile } from "./replace-file.ts";
+import { Replica } from "./replica.ts";
 
 const POLL_MS = 1000;
-const QUIETEST_FIRST: readonly Mode[] = ["off", "shadow", "on"];
 
-/** A switch's key among all switches. No label begins with "=", so a team's key is never one of the fleet's. */
-function keyOf(team: string | null, label: string): string {
-  return team === null ? label : `=${team} ${label}`;
-}
+/** The switches in force, each with its `switchKey`. */
+type Switches = [string, Mode][];
 
-function quietest(modes: (Mode | undefined)[]): Mode | undefined {
-  return QUIETEST_FIRST.find((mode) => modes.includes(mode));
-}
-
-/**
- * A label's switch overrides the general one, and of several labels' the quietest wins. The fleet's switches give one
- * mode in this way and the team's another, and again the quieter wins.
- */
-function modeFor(
-  switches: ReadonlyMap<string, Mode>,
-  labels: Record<string, string>,
-  team: string | null,
-): Mode {
-  const pairs = Object.entries(labels).flatMap(([key, value]) =>
-    /^[^=]/.test(key) ? `${key}=${value}` : [],
-  );
-  const setBy = (who: string | null): Mode | undefined =>
-    quietest(pairs.map((label) => switches.get(keyOf(who, label)))) ?? switches.get(keyOf(who, ""));
-  return quietest([setBy(null), setBy(team)]) ?? "on";
-}
-
-async function readSwitches(sql: Sql): Promise<Map<string, Mode>> {
+async function readSwitches(sql: Sql, held: Switches): Promise<Switches> {
   const [switches, teams] = await Promise.all([readModes(sql), readTeamModes(sql)]);
-  for (const { team, label, mode } of teams) switches.set(keyOf(team, label), mode);
-  return switches;
+  for (const { team, label, mode } of teams) switches.set(switchKey(team, label), mode);
+  const rows = [...switches].sort();
+  return JSON.stringify(rows) === JSON.stringify(held) ? held : rows;
 }
 
-/**
- * The mode switches, polled from the tables. A gateway that starts without the database reads them from the log
- * instead. Retention may have removed old switches there, so it begins with the copy that it last saved.
- */
+/** The mode switches. */
 export class Modes {
   /** Resolves once the tables or the log have given the switches. */
   readonly known: Promise<void>;
   readonly #core: Core;
-  readonly #file: string;
-  /** What the first calls wait for. */
-  readonly #firstLook: Promise<void>;
+  readonly #replica: Replica<Switches, ModeSwitched>;
   readonly #startedAt: number;
   /** Runs that were spooled before the switches were known, and turned out to be off. */
   readonly #offRuns = new Set<string>();
-  #switches = new Map<string, Mode>();
-  #saved = "[]";
+  #switches = new Map<string, Mode | null>();
   #knownAt = Number.POSITIVE_INFINITY;
-  #resolveKnown = (): void => {};
-  #hasTables = false;
-  #subscription: Subscription | null = null;
 
   constructor(core: Core, log: Promise<Log>) {
-    const { data, prefix } = core.settings;
     this.#core = core;
-    this.#file = join(data, prefix ? `modes-${prefix}.json` : "modes.json");
     this.#startedAt = core.context.now();
-    this.known = new Promise((resolve) => {
-      this.#resolveKnown = resolve;
+    this.#replica = new Replica<Switches, ModeSwitched>(core, {
+      name: "modes",
+      pollMs: POLL_MS,
+      empty: [],
+      isSaved: true,
+      read: readSwitches,
+      fallback: { log, isOrder: (event) => event.type === "ModeSwitched", key: FLEET },
+      onChange: (rows, later) => {
+        this.#switches = new Map(rows);
+        for (const { team, label, mode } of later) this.#switches.set(switchKey(team, label ?? ""), mode);
+      },
     });
-    try {
-      this.#saved = readFileSync(this.#file, "utf8");
-      this.#switches = new Map(JSON.parse(this.#saved));
-    } catch {
-      // There is no copy yet.
-    }
-    this.#firstLook = this.#poll().then((hasTables) => {
-      if (!hasTables) log.then((opened) => this.#followLog(opened)).catch(() => {});
-      return within(core.settings.ledgerDeadline, this.known, () => {});
+    this.known = this.#replica.known.then(() => {
+      this.#knownAt = core.context.now();
     });
-    core.every(POLL_MS, () => this.#poll());
   }
 
   async of(labels: Record<string, string>, owner: string | null): Promise<Mode> {
-    await this.#firstLook;
+    await this.#replica.firstLook;
     return modeFor(this.#switches, labels, this.#core.teams.teamOf(owner));
   }
 
@@ -102,63 +66,7 @@ export class Modes {
     return this.#offRuns.has(event.runId);
   }
 
-  async stop(): Promise<void> {
-    const subscription = this.#subscription;
-    this.#subscription = null;
-    await subscription?.stop();
-  }
-
-  async #poll(): Promise<boolean> {
-    const answer = await this.#core.tables.probe(readSwitches);
-    if (!answer) return false;
-    this.#switches = answer.value;
-    this.#hasTables = true;
-    this.#markKnown();
-    // No call waits for either, and the copy is only a fallback.
-    Promise.all([this.stop(), this.#save()]).catch(() => {});
-    return true;
-  }
-
-  /** Switches are on `agent.steps`, in the fleet's partition. It is read from its start until the tables answer. */
-  async #followLog(log: Log): Promise<void> {
-    const { context, draining } = this.#core;
-    await keepTrying(context.logger, "Cannot read the modes from the log", draining, async () => {
-      if (this.#hasTables) return;
-      const fleet = log.partitionOf(FLEET);
-      const ends = await log.ends("agent.steps");
-      const switches = new Map(this.#switches);
-      const reach = (offset: number): void => {
-        if (this.#hasTables || offset < (ends[fleet] ?? 0)) return;
-        this.#switches = switches;
-        this.#markKnown();
-      };
-      reach(0);
-      this.#subscription = await log.consume({
-        topics: ["agent.steps"],
-        from: async (_topic, partition) => (partition === fleet ? 0 : (ends[partition] ?? 0)),
-        onBatch: ({ partition, records, next }) => {
-          for (const { event } of records) {
-            if (event.type !== "ModeSwitched") continue;
-            const key = keyOf(event.team, event.label ?? "");
-            if (event.mode) switches.set(key, event.mode);
-            else switches.delete(key);
-          }
-          if (partition === fleet) reach(next);
-        },
-      });
-      if (this.#hasTables || draining.aborted) await this.stop();
-    });
-  }
-
-  #markKnown(): void {
-    this.#knownAt = Math.min(this.#knownAt, this.#core.context.now());
-    this.#resolveKnown();
-  }
-
-  async #save(): Promise<void> {
-    const text = JSON.stringify([...this.#switches].sort());
-    if (text === this.#saved) return;
-    this.#saved = text;
-    await replaceFile(this.#file, text);
+  stop(): Promise<void> {
+    return this.#replica.stop();
   }
 }
