@@ -14,18 +14,16 @@ from generate_series(0, :runs - 1) n;
 create temporary view planned_steps as
 select plan.*, k, last_at - (length - k) * interval '10 seconds' as at from plan, generate_series(1, length) k;
 
-insert into runs (id, partition, origin, task_key, task, title, labels, parent_id, started_at, last_at, ended_at, reward, muted,
+-- One team has two runs in three, and another one in a hundred and one.
+insert into runs (id, owner, partition, origin, task_key, task, title, labels, parent_id, started_at, last_at, ended_at, reward, muted,
   imported, model, observed, steps, failures, failing, missing, input_tokens, output_tokens)
-select id, n % 4, 'gateway', 'task-' || n / 3, repeat('Fix the build of service ' || n || '. ', 20), repeat('Fix the build of service ' || n || '. ', 6),
+select id, case when n % 101 = 0 then 'team:small' when n % 30 < 20 then 'team:large' else 'team:other' end,
+  n % 4, 'gateway', 'task-' || n / 3, repeat('Fix the build of service ' || n || '. ', 20), repeat('Fix the build of service ' || n || '. ', 6),
   jsonb_build_object('team', 'team-' || n % 7, 'ticket', 't' || n), case when n % 50 = 1 then 'run-' || n - 1 end,
   last_at - length * interval '10 seconds', last_at, case when not live then last_at end,
   case when not live then (n::bigint * n / 7) % 2 end, false, false, 'model', length, length, length / 10,
   case when n % 100 = 0 then 3 else 0 end, '{}', length * 9000, length * 300
 from plan;
-
--- One team has two runs in three, and another one in a hundred and one.
-update runs set owner = case when n % 101 = 0 then 'team:small' when n % 30 < 20 then 'team:large' else 'team:other' end
-from plan where plan.id = runs.id;
 
 insert into banks (run_id, generation, partition, covered, read_through, sequence, arm, reminded, silent, skipped,
   last_verdict, tokens, cost_usd)
@@ -37,15 +35,19 @@ from plan;
 insert into banks (run_id, generation, partition, target, covered, settings, requested_at, reminded)
 select id, 'again', n % 4, length, length, '{}', now(), n % 7 from plan where n % 10 = 5;
 
-insert into steps (run_id, number, id, at, log_offset, compaction, imported, late, failed, observation)
-select id, k, 's' || k, at, k, false, false, false, k % 10 = 0,
-  ('[{"speaker":"tool","toolCallId":"c","exitCode":null,"failed":' || (k % 10 = 0) || ',"text":"'
-    || repeat('a line of output\n', 20) || '"}]')::json
+create temporary table observations on commit drop as
+select failed, ('[{"speaker":"tool","toolCallId":"c","exitCode":null,"failed":' || failed || ',"text":"'
+  || repeat('a line of output\n', 20) || '"}]')::json as observation
+from unnest(array[true, false]) failed;
+
+insert into steps (run_id, number, id, previous_id, at, log_offset, compaction, imported, late, failed, observation)
+select id, k, 's' || k, 's' || nullif(k - 1, 0), at, k, false, false, false, k % 10 = 0,
+  case when k % 10 = 0 then (select observation from observations where failed) else (select observation from observations where not failed) end
 from planned_steps;
 
-insert into actions (run_id, step_id, id, at, log_offset, text, tool_calls)
+insert into actions (run_id, step_id, id, at, log_offset, text, tool_calls, model, cost_usd)
 select id, 's' || k, 'a', at, k, 'I will run the tests again to see what is left.',
-  '[{"id":"c","name":"bash","arguments":"{\"command\":\"pytest -x tests\"}"}]'
+  '[{"id":"c","name":"bash","arguments":"{\"command\":\"pytest -x tests\"}"}]', 'model', 0.01
 from planned_steps;
 
 insert into reviews (run_id, generation, last_step, first_step, id, at, read_through, input_offset, sequence, trigger,
@@ -71,8 +73,13 @@ insert into deliveries (run_id, review_id, delivered_at, step_id, placement)
 select id, id || '-' || k, at, 's' || k, 'stay' from planned_steps where k % 20 = 0 and n % 3 <> 2;
 
 insert into run_words select id, array_to_tsvector(words_of(id || ' ' || task)) from runs;
-analyze runs, steps, actions, deliveries;
-insert into run_totals select run_id, seconds, held_seconds, spends, delivered from computed_run_totals where finished;
+insert into run_totals
+select id, length * 10, 0, jsonb_build_array(jsonb_build_object('model', 'model', 'usd', length * 0.01, 'usage', null)),
+  case when n % 3 = 2 then 0 else length / 20 end
+from plan where not live;
+insert into run_costs
+select id, last_at::date, spender, model, calls, 0, calls * price from plan,
+  lateral (values ('agent', 'model', length, 1e7), ('memory', 'small-model', length / 2, 4e6)) paid (spender, model, calls, price);
 insert into mode_switches values ('team=team-6', now() - interval '3 days', 'shadow');
 
 -- Every bucket of every partition is filled, which is the most that a chart can have to read.
@@ -88,6 +95,8 @@ insert into analytics_offsets select 'agent.steps', partition, 0, 0 from generat
 insert into analytics_run_failures
 select id, 'f' || (n / k) % greatest(1, k * k * :runs / 1000), 2, 10, 20, last_at, last_at, 'pytest', 'ImportError', true
 from plan, generate_series(1, 5) k on conflict do nothing;
+insert into analytics_occurrences
+select run_id, step, failure_id, last_at, call, error, quiet from analytics_run_failures, unnest(array[10, 20]) step;
 insert into analytics_failures
 select failure_id, 'bash', 'ImportError: No module named ' || failure_id, count(*), 0, sum(occurrences), min(first_at), max(last_at)
 from analytics_run_failures group by 1;

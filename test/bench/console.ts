@@ -1,20 +1,33 @@
 // Times every call that the console's pages make, over HTTP, on a fleet, on a tenth of it, and for two of its teams.
-// Usage: pnpm bench:console POSTGRES_URL [RUNS]
-import { randomBytes } from "node:crypto";
-import { mkdtemp, readFile, rm } from "node:fs/promises";
+// Usage: pnpm bench:console POSTGRES_URL [RUNS] [--keep] [--only REGEX] [--samples N] [--plans]
+import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { consoleSettings, startConsole } from "@onbook/console";
 import { openEmbeddedLog } from "@onbook/log";
 import { failureSettings } from "@onbook/memory/failure";
 import { createContext } from "@onbook/service";
 import { dropSchema, openPostgres } from "@onbook/store";
+import { logPlans, type PlanLog, summaryOf } from "./console-plans.ts";
+import { seedFleet } from "./console-seed.ts";
 
-const [url, count = "10000"] = process.argv.slice(2);
-if (!url) throw new Error("Usage: pnpm bench:console POSTGRES_URL [RUNS]");
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    keep: { type: "boolean", default: false },
+    plans: { type: "boolean", default: false },
+    only: { type: "string", default: "" },
+    samples: { type: "string", default: "40" },
+  },
+});
+const [url, count = "10000"] = positionals;
+if (!url)
+  throw new Error(
+    "Usage: pnpm bench:console POSTGRES_URL [RUNS] [--keep] [--only REGEX] [--samples N] [--plans]",
+  );
 const SIZES = [Number(count) / 10, Number(count)];
-const NOW = Date.now();
-const [WARM_UPS, SAMPLES, TARGET_MS] = [3, 40, 200];
+const [WARM_UPS, SAMPLES, TARGET_MS] = [3, Number(flags.samples), 200];
 const TEAMS = ["large", "small"];
 const tokenOf = (who: string): string => `${who}-0123456789abcdef`;
 
@@ -51,6 +64,7 @@ const CALLS: [page: string, path: (run: string) => string][] = [
   ),
   on("generations", "/generations"),
   on("generations", "/diff?b=again&limit=20"),
+  ...["day", "team", "model", "ticket", "day&label=team=team-3"].map((by) => on("cost", `/costs?by=${by}`)),
   on("eval", "/eval?newest=2000"),
   on("eval", "/eval/labels"),
   on("modes", "/modes/matches?label=team=team-3"),
@@ -63,21 +77,14 @@ function on(page: string, path: string): (typeof CALLS)[number] {
 
 const cleanUps: (() => Promise<unknown>)[] = [];
 
-async function serve(runs: number, databaseUrl: string): Promise<string> {
-  // The clock stands still, so that the live runs are as fresh however long seeding takes.
-  const context = { ...createContext("silent"), now: () => NOW };
-  const database = await openPostgres(databaseUrl, `bench_${randomBytes(6).toString("hex")}`, context);
-  cleanUps.push(() => dropSchema(database, database.schema).finally(() => database.close()));
-  const seed = await readFile(join(import.meta.dirname, "console-seed.sql"), "utf8");
-  await database.transaction((sql) => sql.script(seed.replaceAll(":runs", String(runs))));
-  const tables = await database.query<{ name: string }>(
-    "select tablename as name from pg_tables where schemaname = $1",
-    [database.schema],
-  );
-  await database.script(`analyze ${tables.map(({ name }) => name).join(", ")}`);
-  console.log(
-    await database.query("select (select count(*) from runs) as runs, (select count(*) from steps) as steps"),
-  );
+async function serve(runs: number, databaseUrl: string): Promise<{ url: string; plans: PlanLog }> {
+  const quiet = createContext("silent");
+  const database = await openPostgres(databaseUrl, `bench_console_${runs}`, quiet);
+  cleanUps.push(() => database.close());
+  if (!flags.keep) cleanUps.push(() => dropSchema(database, database.schema));
+  const seededAt = await seedFleet(database, runs);
+  // The clock stands still, so that the live runs are as fresh however long ago they were written.
+  const context = { ...quiet, now: () => seededAt };
 
   const folder = await mkdtemp(join(tmpdir(), "onbook-bench-"));
   const log = await openEmbeddedLog({ path: join(folder, "log.db"), partitions: 4 }, context);
@@ -95,13 +102,14 @@ async function serve(runs: number, databaseUrl: string): Promise<string> {
     maskPersonal: [],
     ...failureSettings.parse({}),
   };
+  const plans = logPlans(database);
   const running = await startConsole(
     settings,
-    { log, database, rebuild: () => Promise.reject(new Error("not here")) },
+    { log, database: plans.database, rebuild: () => Promise.reject(new Error("not here")) },
     context,
   );
   cleanUps.push(() => running.stop());
-  return running.url;
+  return { url: running.url, plans };
 }
 
 async function time(address: string, who = "fleet"): Promise<number> {
@@ -128,19 +136,21 @@ try {
     return run;
   };
   const sides = [
-    ...SIZES.map((runs, index) => ({ title: `${runs} runs`, url: consoles[index], runs, who: "fleet" })),
-    ...TEAMS.map((who) => ({ title: `${who} team`, url: consoles[1], runs: largest, who })),
+    ...SIZES.map((runs, index) => ({ title: `${runs} runs`, ...consoles[index], runs, who: "fleet" })),
+    ...TEAMS.map((who) => ({ title: `${who} team`, ...consoles[1], runs: largest, who })),
   ];
   const columns = [
     "page",
     "call",
     ...sides.map(({ title }) => `p95 ms, ${title}`),
-    "ratio of medians",
+    "median ms",
+    "to a tenth of the runs",
     ...TEAMS.map((who) => `${who} team to fleet`),
   ];
   console.log(`\n| ${columns.join(" | ")} |\n${"|---".repeat(columns.length)}|`);
   let slowest = 0;
   for (const [page, path] of CALLS) {
+    if (!new RegExp(flags.only).test(`${page} ${path("ID")}`)) continue;
     const times = sides.map((): number[] => []);
     // The sides take turns, so that a busy moment of the machine falls on all.
     for (let sample = -WARM_UPS; sample < SAMPLES; sample++) {
@@ -151,15 +161,19 @@ try {
     }
     const p95 = times.map((side) => quantile(side, 0.95));
     const [tenth = 0, fleet = 0, ...teams] = times.map((side) => quantile(side, 0.5));
-    const figures = [...p95, fleet / tenth, ...teams.map((median) => median / fleet)];
+    const figures = [...p95, fleet, fleet / tenth, ...teams.map((median) => median / fleet)];
     slowest = Math.max(slowest, ...p95.filter(Number.isFinite));
     console.log(
       `| ${page} | ${path("ID")} | ${figures.map((figure) => (Number.isNaN(figure) ? "" : figure.toFixed(1))).join(" | ")} |`,
     );
+    for (const { title, url: at, plans, runs, who } of flags.plans ? sides : []) {
+      const found = await plans.during(() => time(`${at}/api${path(`run-${runOf(who, runs, 1)}`)}`, who));
+      console.error(`## ${path("ID")}, ${title}: ${summaryOf(found)}\n\n${found.join("\n\n")}\n`);
+    }
   }
   console.log(`\nThe slowest p95 is ${slowest.toFixed(1)} ms, against a target of ${TARGET_MS} ms.`);
-  for (const [side, runs] of SIZES.entries()) {
-    const took = await time(`${consoles[side]}/api/eval`);
+  for (const [side, runs] of flags.only ? [] : SIZES.entries()) {
+    const took = await time(`${consoles[side].url}/api/eval`);
     console.log(`onbook eval, which counts every run: ${took.toFixed(0)} ms for ${runs} runs.`);
   }
   process.exitCode = slowest < TARGET_MS ? 0 : 1;
