@@ -1,5 +1,5 @@
-import { definitionOf } from "@onbook/schemas";
-import { migrate } from "@onbook/store";
+import { definitionOf, makeEvent } from "@onbook/schemas";
+import { migrate, project, readCosts } from "@onbook/store";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { claimAlert } from "../../services/analytics/src/tables/alerts.ts";
@@ -71,6 +71,24 @@ test("counts failures over the fleet, and says which came back once a reminder h
     { run_id: "nul", repeats: 3, ongoing: true },
     { run_id: "stuck", call: "pytest", error: ERROR, repeats: 4, first_step: 2, last_step: 6, ongoing: true },
   ]);
+});
+
+test("a failure met again costs the call that met it, and one within a loop counts only as the loop's", async () => {
+  const { database, feed } = await tables();
+  const other = fails("make", "make: *** No rule to make target 'all'.  Stop.");
+  const moves = [other, edits("a"), other, edits("b"), other, edits("c"), broken, broken, broken];
+  // Move N costs 2 to the N, so that a sum says which moves are in it. The fifth has no price.
+  const events = eventsOf("dear", ...moves).map((event) => {
+    if (event.type !== "StepActed") return makeEvent(event.type, event);
+    const move = Number(event.stepId.slice(1));
+    return makeEvent(event.type, { ...event, costUsd: move === 5 ? null : 2 ** move });
+  });
+  const records = events.map((event, offset) => ({ event, offset }));
+  await project(database, 0, [{ topic: "agent.steps", from: 0, next: records.length, records }]);
+  await feed(events);
+  const { total } = await readCosts(database, { by: "run", labels: {} });
+  expect(total.repeatedFailures).toEqual({ usd: 2 ** 3, calls: 2, unpriced: 1 });
+  expect(total.loops).toEqual({ usd: 2 ** 8 + 2 ** 9, calls: 2, unpriced: 0 });
 });
 
 test("finds the same however events are batched, repeated, delayed or interleaved across topics", async () => {

@@ -1,5 +1,6 @@
 import { FLEET, makeEvent } from "@onbook/schemas";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { accessibilityFaults, chromiumPath, open } from "../console/browser.ts";
 import { type Agent, post, remindersIn } from "../gateway/agent.ts";
 import { failingRun, observed, started } from "../support/events.ts";
 import { eventually, onbook } from "../support/stack.ts";
@@ -289,6 +290,16 @@ describe("two teams", { timeout: 120_000 }, () => {
       "blue",
       "admin",
     ]);
+    await eventually(async () =>
+      expect((await company.api(BLUE, "/modes/history")).json.switches).toMatchObject([
+        { operator: "admin", team: "blue", mode: null },
+        { operator: "blue", team: "blue", mode: "shadow" },
+      ]),
+    );
+    expect((await company.api(RED, `/runs/${RED_RUN}/actions`)).json.actions).toMatchObject([
+      { operator: "red", action: "replayed", subject: SECRET },
+      { operator: "red", action: "added-entry" },
+    ]);
   });
 
   test("a team whose budget is spent is not reviewed, and the others are", async () => {
@@ -302,6 +313,9 @@ describe("two teams", { timeout: 120_000 }, () => {
     );
     const budgetOf = async (token: string) => (await company.api(token, "/health")).json.readings.budget;
     expect(await budgetOf(GREEN)).toMatchObject({ spent: { tokens: 0 }, limit: { tokens: 1 } });
+    expect((await company.api(GREEN, "/health")).json.problems).toContainEqual(
+      expect.objectContaining({ code: "stalled", fix: expect.stringContaining("Raise --team-daily-tokens") }),
+    );
     expect((await budgetOf(BLUE)).spent.tokens).toBeGreaterThan(0);
   });
 
@@ -351,13 +365,46 @@ describe("two teams", { timeout: 120_000 }, () => {
     // Naming another team's stopped run as a parent tells nothing of it.
     await agent(tokenOf("green"), { "x-onbook-run": "stranger", "x-onbook-parent": "dear" }).say("Hello.");
 
+    const capsOf = async (token: string) => (await api(token, "/health")).json.readings.caps;
+    expect(await capsOf(BLUE)).toEqual({ daily: [], stoppedRuns: 1, latestRun: "dear" });
     expect(await cli("stop", "dear", "--undo")).toContain("may go on");
     await eventually(async () => looping.keep(await looping.call()));
     await expect(loop()).rejects.toThrow("blue has reached its daily cap of $150");
     expect(await cli("stop", "dear", "--reason", "Enough")).toContain("Stopped dear");
     await eventually(async () => expect(await (await looping.call()).text()).toContain("Reason: Enough."));
     expect((await api(BLUE, "/runs/dear/stop")).json.stop).toMatchObject({ operator: "blue" });
+
+    const reached = { daily: [{ name: "blue", usd: 150 }], stoppedRuns: 0 };
+    for (const token of [BLUE, ADMIN])
+      await eventually(async () => expect(await capsOf(token)).toMatchObject(reached));
+    expect((await capsOf(RED)).daily).toEqual([]);
+    const stopped = (await api(ADMIN, "/runs")).json.runs.filter((run: { stopped: boolean }) => run.stopped);
+    expect(stopped).toMatchObject([{ id: "dear" }]);
   });
+
+  test.skipIf(!chromiumPath)(
+    "a team's pages name the team, its stopped run, its cap and who did what",
+    async () => {
+      const page = await open(company.stack.url);
+      await page.getByLabel("Token").fill(BLUE);
+      await page.keyboard.press("Enter");
+      await page.locator("header").getByText("team blue").waitFor();
+      await page.getByRole("row").filter({ hasText: "stopped" }).getByRole("link").click();
+      await page.locator("summary").getByText("blue stopped the run").click();
+      await page.getByText("blue let the run go on").waitFor();
+      if (process.env.SHOT) await page.screenshot({ path: "/tmp/teams-1.png" });
+
+      await page.getByRole("link", { name: "Modes" }).click();
+      await page.getByRole("heading", { name: "Team blue" }).waitFor();
+      await page.getByText("Removed the switch of team blue, by admin").waitFor();
+      expect(await accessibilityFaults(page)).toEqual([]);
+      if (process.env.SHOT) await page.screenshot({ path: "/tmp/teams-2.png" });
+
+      await page.goto(`${company.stack.url}/health`);
+      await page.getByText("The agents of blue have reached their daily cap of $150").waitFor();
+      if (process.env.SHOT) await page.screenshot({ path: "/tmp/teams-3.png" });
+    },
+  );
 
   test("a bad edit keeps the old tokens and says so, and a removed token's stream ends", async () => {
     const shared = JSON.stringify({ team: [`blue=${BLUE}`], teamConsole: [`blue=${BLUE}`] });

@@ -11,6 +11,8 @@ export interface CoachReport {
   /** Its start-up lines. */
   description: string[];
   budget: Spending;
+  /** Only in a team's view, where `budget` is the team's. */
+  fleetBudget?: Spending;
   /** By the team's name, or `*` for each other team. */
   teamBudgets?: Record<string, Spending>;
   partitions: number[];

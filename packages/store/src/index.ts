@@ -1,3 +1,4 @@
+export * from "./caps.ts";
 export * from "./check.ts";
 export * from "./coaches.ts";
 export { type Database, quoted, type Sql, schemaFor } from "./database.ts";
@@ -35,6 +36,7 @@ export * from "./read/held.ts";
 export * from "./read/held-steps.ts";
 export * from "./read/modes.ts";
 export * from "./read/offsets.ts";
+export * from "./read/operator-actions.ts";
 export * from "./read/outline.ts";
 export * from "./read/place.ts";
 export * from "./read/ranking.ts";
@@ -53,6 +55,7 @@ export {
   readStops,
   type Spenders,
   type StoppedRun,
+  withStops,
 } from "./read/stops.ts";
 export * from "./read/teams.ts";
 export * from "./read/traced.ts";

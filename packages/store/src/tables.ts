@@ -19,6 +19,7 @@ export const RUN_TABLES: Readonly<Record<string, string>> = {
   run_totals: "run_id",
   run_costs: "run_id",
   stops: "run_id",
+  operator_actions: "run_id",
 };
 
 /** The tables beside the projected ones whose rows go with their run. `replies` is dealt with on its own. */

@@ -4,6 +4,7 @@ import { prepared } from "../prepared.ts";
 import { insert, instant, replacing } from "../values.ts";
 import { knownResolutions } from "./checks.ts";
 import { forget } from "./forget.ts";
+import { projectOperatorActions } from "./operator-actions.ts";
 import { newRun, type RunRow, type StepsEvent } from "./run-row.ts";
 import { refreshRunTotals } from "./run-totals.ts";
 import { indexRunWords } from "./run-words.ts";
@@ -51,6 +52,7 @@ export async function projectSteps(target: Target, records: Logged<StepsEvent>[]
     insert(sql, "resolutions", fold.resolutions),
     fold.costs.write(sql),
     insert(sql, "commands", fold.commands),
+    projectOperatorActions(sql, records),
     insert(sql, "ratings", [...fold.ratings.values()], RATING_CONFLICT),
     insert(sql, "banks", [...fold.backlog.values()], BACKLOG_CONFLICT),
   ]);
@@ -72,9 +74,14 @@ export async function projectSteps(target: Target, records: Logged<StepsEvent>[]
   await forget(target, [...fold.forgotten.values()]);
 }
 
-async function switchMode(sql: Sql, { label, mode, at }: ModeSwitched): Promise<void> {
+async function switchMode(sql: Sql, { label, mode, at, operator }: ModeSwitched): Promise<void> {
   const row = { label: label ?? "", mode, at: instant(at) };
-  await insert(sql, "mode_switches", [row], "(label, at) do update set mode = excluded.mode");
+  await insert(
+    sql,
+    "mode_switches",
+    [{ ...row, operator }],
+    `(label, at) do update set ${replacing(["mode", "operator"])}`,
+  );
   await sql.query("delete from modes where label = $1", [row.label]);
   if (mode !== null) await insert(sql, "modes", [row]);
 }

@@ -9,9 +9,9 @@ export async function projectTeamEvent(sql: Sql, { event, offset }: StepsRecord)
     await insert(sql, "token_teams", [{ owner, team }], "(owner) do update set team = excluded.team");
   }
   if (event.type === "ModeSwitched" && event.team !== null) {
-    const { team, label, mode, at } = event;
+    const { team, label, mode, at, operator } = event;
     await insert(sql, "team_mode_switches", [
-      { team, label: label ?? "", log_offset: offset, at: instant(at), mode },
+      { team, label: label ?? "", log_offset: offset, at: instant(at), mode, operator },
     ]);
   }
 }

@@ -53,6 +53,23 @@ export function readStops(sql: Sql, runId: string): Promise<Stop[]> {
   );
 }
 
+/** Says of each run whether a stop holds it: its own, or that of a run above it. */
+export async function withStops<Run extends { id: string }>(
+  sql: Sql,
+  runs: Run[],
+): Promise<(Run & { stopped: boolean })[]> {
+  if (runs.length === 0) return [];
+  const rows = await sql.query<{ asked: string }>(
+    `with recursive ancestors as (
+       select id as asked, id, parent_id, owner from runs where id = any($1)
+       union select asked, parent.id, parent.parent_id, parent.owner from ancestors child join runs parent on ${IS_CHILD})
+     select asked from ancestors join stops on run_id = id where stopped`,
+    [runs.map(({ id }) => id)],
+  );
+  const stopped = new Set(rows.map(({ asked }) => asked));
+  return runs.map((run) => ({ ...run, stopped: stopped.has(run.id) }));
+}
+
 /** What a run and all its sub-agents have used. */
 export interface FamilyUsage {
   rootId: string;

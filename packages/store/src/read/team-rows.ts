@@ -23,10 +23,15 @@ function isOwnRun(runId: string, { schema, owners }: Scope): string {
   return `exists (select from ${schema}.runs own where own.id = ${runId} and own.owner in (${owners}))`;
 }
 
+/** Whether one of the team's runs has `t.label`, which is written KEY=VALUE. */
+function hasLabel({ schema, owners }: Scope): string {
+  return `exists (select from ${schema}.runs where owner in (${owners})
+    and labels ->> split_part(t.label, '=', 1) = substr(t.label, strpos(t.label, '=') + 1) offset 0)`;
+}
+
 /** The fleet's switches that reach the team: the general one, and those of labels that its runs have. */
-function reachingSwitches(table: string, { schema, owners }: Scope): string {
-  return `select * from ${schema}.${table} t where label = '' or label in (
-    select key || '=' || value from ${schema}.runs, jsonb_each_text(labels) where owner in (${owners}))`;
+function reachingSwitches(table: string, scope: Scope): string {
+  return `select * from ${scope.schema}.${table} t where label = '' or ${hasLabel(scope)}`;
 }
 
 function failuresOf(scope: Scope): string {
@@ -42,6 +47,8 @@ const SPECIAL: Record<string, (scope: Scope) => string> = {
   run_summaries: (scope) => `select * from ${scope.schema}.run_summaries t where ${isOwnRun("t.id", scope)}`,
   modes: (scope) => reachingSwitches("modes", scope),
   mode_switches: (scope) => reachingSwitches("mode_switches", scope),
+  reached_caps: (scope) =>
+    `select * from ${scope.schema}.reached_caps t where team = ${literal(scope.team)} or team = '' and ${hasLabel(scope)}`,
   analytics_failures: failuresOf,
 
   // A delivery does not say whose run it is for, so these are counted here and not as they are projected.
@@ -61,6 +68,7 @@ const SPECIAL: Record<string, (scope: Scope) => string> = {
       'pricing', case when jsonb_typeof(given -> 'pricing') = 'object'
         then (given -> 'pricing') - 'byLabel' - 'teamDailyTokens' - 'teamDailyUsd' end,
       'budget', coalesce(given -> 'teamBudgets' -> ${literal(team)}, given -> 'teamBudgets' -> '*', given -> 'budget'),
+      'fleetBudget', given -> 'budget',
       'backlogWaits', (select jsonb_agg(wait) from jsonb_array_elements(given -> 'backlogWaits') wait
         where wait ->> 'team' = ${literal(team)})
     )::json as report from ${schema}.coaches, lateral (select report::jsonb as given) parsed`,

@@ -57,6 +57,9 @@ const FIXES: Partial<Record<string, string>> = {
   "prompt-too-long": "Check --context-tokens.",
 } satisfies Partial<Record<ReasonCode, string>>;
 
-export function fixFor(reasonCode: string): string {
+export function fixFor({ reasonCode, reason }: { reasonCode: string; reason: string }): string {
+  // A team's budget has the same code as the fleet's, so only the reason tells them apart.
+  if (reason.includes(`(--team-${reasonCode})`))
+    return `Raise --team-${reasonCode}, or the team's reviews stop until midnight UTC.`;
   return FIXES[reasonCode] ?? "Run onbook doctor with the coach's settings.";
 }

@@ -10,6 +10,7 @@ import {
   readLabelCalls,
   readLoopingRuns,
   readOffsets,
+  readReachedCaps,
   readReviewing,
   readReviewOutcomes,
   readSpending,
@@ -107,18 +108,19 @@ export class Monitor {
   async #read(): Promise<Readings> {
     const { database } = this.#parts;
     const now = this.#parts.now();
-    const [lag, reviewing, outcomes, coaches, gateways, labels, { tokens, usd }] = await Promise.all([
+    const [lag, reviewing, outcomes, coaches, gateways, labels, caps, { tokens, usd }] = await Promise.all([
       this.#lag(),
       readLoopingRuns(database).then((looping) => readReviewing(database, now, looping)),
       readReviewOutcomes(database, now),
       readCoaches(database),
       readGateways(database),
       readLabelCalls(database, now),
+      readReachedCaps(database, now),
       readSpending(database, now - (now % DAY_MS)),
     ]);
     const { liveRuns, attentionRuns, deadLetters, waitingSince, ...reviews } = reviewing;
     return {
-      ...{ liveRuns, attentionRuns, deadLetters, lag, gateways, labels },
+      ...{ liveRuns, attentionRuns, deadLetters, lag, gateways, labels, caps },
       reviews: { ...reviews, seconds: Math.max(0, now - (waitingSince?.getTime() ?? now)) / 1000 },
       models: modelHealth(outcomes, now),
       coaches: coaches.map(({ description, partitions, inFlight, waiting }) => ({
@@ -128,7 +130,11 @@ export class Monitor {
         waiting,
       })),
       backlogWaits: backlogWaitsOf(coaches),
-      budget: { spent: { tokens, usd }, limit: coaches[0]?.budget ?? null },
+      budget: {
+        spent: { tokens, usd },
+        limit: coaches[0]?.budget ?? null,
+        fleetLimit: coaches[0]?.fleetBudget,
+      },
     };
   }
 }

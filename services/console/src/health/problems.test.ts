@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { fixFor } from "./models.ts";
 import { problemsIn } from "./problems.ts";
 
 const REVIEWS = {
@@ -24,6 +25,7 @@ const FAILING = {
   model: "openai:a",
   failure: { reasonCode: "key-refused", reason: "401 bad key" },
 };
+const NO_CAPS = { daily: [], stoppedRuns: 0, latestRun: null };
 const limit = { tokens: 100, usd: 1 };
 const lag = (consumer, seconds) => [{ consumer, topic: "agent.steps", records: 5, seconds }];
 
@@ -39,6 +41,7 @@ function problems({ reviews = {}, ...more }) {
     },
     coaches: [{ description: [], partitions: [0], inFlight: 4, waiting: 0 }],
     budget: { spent: { tokens: 10, usd: 0.1 }, limit },
+    caps: NO_CAPS,
     models: [WORKING],
     backlogWaits: [],
     reviews: { ...REVIEWS, ...reviews },
@@ -69,6 +72,16 @@ test.each([
   [{ lag: lag("analytics", 45), reviews: { recentVerdicts: 0 } }, /^warning lag: The analytics/],
   [{ reviews: { seconds: 600 } }, /^warning lag: A step/],
   [{ budget: { spent: { tokens: 10, usd: 0.85 }, limit } }, /^warning budget: 85% of today's --daily-usd/],
+  [
+    { budget: { spent: { tokens: 10, usd: 0.85 }, limit, fleetLimit: { tokens: 100, usd: 5 } } },
+    /today's --team-daily-usd/,
+  ],
+  [
+    { budget: { spent: { tokens: 90, usd: 0 }, limit, fleetLimit: { tokens: 100, usd: 5 } } },
+    /today's --daily-tokens/,
+  ],
+  [{ caps: { ...NO_CAPS, daily: [{ name: "a=b", usd: 2 }] } }, /^warning cap: .* a=b .* cap of \$2/],
+  [{ caps: { ...NO_CAPS, stoppedRuns: 3, latestRun: "r" } }, /^warning cap: 3 runs .* latest is r/],
   [{ gateways: [{ ...GATEWAY, spoolEvents: 5000 }] }, /^warning spool: .*5,000 events/],
   [{ gateways: [{ ...GATEWAY, running: false }] }, /^warning spool: .*3 events/],
   [{ gateways: [{ ...GATEWAY, droppedEvents: 1 }] }, /^warning dropped: .*1 event\./],
@@ -79,4 +92,10 @@ test.each([
   [{ deadLetters: 2 }, /^warning dead-letters: 2 records/],
 ])("fault %# is reported once", (readings, expected) => {
   expect(problems(readings)).toEqual([expect.stringMatching(expected)]);
+});
+
+test.each(["--daily-usd", "--team-daily-usd"])("a review that %s refused is mended by raising it", (flag) => {
+  expect(fixFor({ reasonCode: "daily-usd", reason: `the budget is spent (${flag})` })).toContain(
+    `Raise ${flag},`,
+  );
 });

@@ -4,11 +4,11 @@ import ms from "ms";
 import type { Problem, Readings } from "../shapes/index.ts";
 import { clientProblems } from "./clients.ts";
 import { fixFor } from "./models.ts";
+import { budgetProblems, capProblems } from "./spending.ts";
 
 const CONSUMER_LAG_SECONDS = 30;
 /** Twice the default --review-deadline. */
 const REVIEW_LAG_SECONDS = 180;
-const BUDGET_WARNING = 0.8;
 /** A working gateway holds a few events between two writes to the log. */
 const SPOOL_WARNING = 1000;
 const NOTHING_REVIEWED = "Steps are arriving and nothing is being reviewed";
@@ -19,7 +19,7 @@ const counted = (count: number, noun: string): string =>
 
 /** What is wrong, errors first. */
 export function problemsIn(readings: Readings): Problem[] {
-  const { lag, reviews, coaches, gateways, budget, deadLetters } = readings;
+  const { lag, reviews, coaches, gateways, deadLetters } = readings;
   const problems = failingModels(readings);
   const warn = (code: Problem["code"], message: string, fix: string): void =>
     void problems.push({ level: "warning", code, message, fix });
@@ -50,25 +50,14 @@ export function problemsIn(readings: Readings): Problem[] {
     }
   }
 
-  for (const [unit, flag] of [
-    ["tokens", "--daily-tokens"],
-    ["usd", "--daily-usd"],
-  ] as const) {
-    const used = budget.limit?.[unit] ? budget.spent[unit] / budget.limit[unit] : 0;
-    if (used < BUDGET_WARNING) continue;
-    warn(
-      "budget",
-      `${Math.floor(used * 100)}% of today's ${flag} is spent.`,
-      `Raise ${flag}, or reviews stop until midnight UTC.`,
-    );
-  }
+  problems.push(...budgetProblems(readings.budget), ...capProblems(readings.caps));
 
   for (const { generation, runs, reason, reasonCode } of readings.backlogWaits) {
     const work = generation === LIVE ? "An import" : `The replay into ${generation}`;
     warn(
       "backlog",
       `${work} is waiting, in ${counted(runs, "run")}: ${oneLine(reason, 400).replace(/\.$/, "")}.`,
-      fixFor(reasonCode),
+      fixFor({ reasonCode, reason }),
     );
   }
 
@@ -103,7 +92,7 @@ function failingModels({ models }: Readings): Problem[] {
   return models.flatMap(({ model, failure }) => {
     if (!failure) return [];
     const message = `${lead}: for ${model}, ${oneLine(failure.reason, 400).replace(/\.$/, "")}.`;
-    return [{ level: "error", code: "stalled", message, fix: fixFor(failure.reasonCode) }];
+    return [{ level: "error", code: "stalled", message, fix: fixFor(failure) }];
   });
 }
 

@@ -3,15 +3,16 @@ import { splitLabel, teamName } from "@onbook/service";
 import {
   countModeMatches,
   readModes,
+  readPastSwitches,
   readTeamModes,
   type Sql,
   type TeamMode,
   teamDatabase,
 } from "@onbook/store";
 import { z } from "zod";
-import { type Api, ApiError, id, type Parts } from "../api.ts";
+import { type Api, ApiError, id, type Parts, pageSize } from "../api.ts";
 import { act, acted } from "../publish.ts";
-import { mode, modeMatches, modes } from "../shapes/index.ts";
+import { mode, modeMatches, modes, pastSwitch } from "../shapes/index.ts";
 
 export function modeRoutes(api: Api, parts: Parts): void {
   const { database, now } = parts;
@@ -44,6 +45,18 @@ export function modeRoutes(api: Api, parts: Parts): void {
       },
     },
     ({ query }) => matchesOf(database, query.label === undefined ? null : checkedLabel(query.label)),
+  );
+
+  api.get(
+    "/modes/history",
+    {
+      schema: {
+        summary: "The latest switches of modes, and who made them",
+        querystring: z.object({ limit: pageSize }),
+        response: { 200: z.object({ switches: z.array(pastSwitch) }) },
+      },
+    },
+    async ({ query }) => ({ switches: await readPastSwitches(database, query.limit) }),
   );
 
   api.post(

@@ -5,6 +5,7 @@ import {
   readBank,
   readEntry,
   readLoopingRuns,
+  readOperatorActions,
   readOutline,
   readRankedRuns,
   readReviews,
@@ -14,6 +15,7 @@ import {
   type Sql,
   withEntries,
   withLoops,
+  withStops,
   withWithholding,
 } from "@onbook/store";
 import { z } from "zod";
@@ -75,7 +77,7 @@ export function runRoutes(api: Api, { database }: Parts): void {
       const found = await (state
         ? readRankedRuns(database, { ...filter, state, looping }, limit + 1, cursor)
         : readRuns(database, filter, limit + 1, cursor && [cursor[0], cursor[1]]));
-      const runs = withLoops(found, looping);
+      const runs = await withStops(database, withLoops(found, looping));
       return { runs, next: nextAfter(runs, limit, rankOf) };
     },
   );
@@ -83,8 +85,10 @@ export function runRoutes(api: Api, { database }: Parts): void {
   api.get(
     "/runs/:id",
     { schema: { summary: "One run", params: runParams, response: { 200: shapes.run } } },
-    async ({ params }) =>
-      withLoops([await requireRun(database, params.id)], await readLoopingRuns(database))[0],
+    async ({ params }) => {
+      const runs = withLoops([await requireRun(database, params.id)], await readLoopingRuns(database));
+      return (await withStops(database, runs))[0];
+    },
   );
 
   api.get(
@@ -100,6 +104,22 @@ export function runRoutes(api: Api, { database }: Parts): void {
     async ({ params, query }) => {
       await requireRun(database, params.id, query.generation);
       return readOutline(database, { runId: params.id, generation: query.generation });
+    },
+  );
+
+  api.get(
+    "/runs/:id/actions",
+    {
+      schema: {
+        summary: "What operators did to a run, each under their token's name, the latest first",
+        params: runParams,
+        querystring: z.object({ limit: pageSize }),
+        response: { 200: z.object({ actions: z.array(shapes.operatorAction) }) },
+      },
+    },
+    async ({ params, query }) => {
+      await requireRun(database, params.id);
+      return { actions: await readOperatorActions(database, params.id, query.limit) };
     },
   );
 

@@ -12,6 +12,7 @@ export const problem = z.object({
     "no-coach",
     "lag",
     "budget",
+    "cap",
     "backlog",
     "spool",
     "dropped",
@@ -83,7 +84,20 @@ export const readings = z.object({
     .describe(
       "Labels with unreadable calls, or mostly one-step runs, in the last ten minutes. Empty stands for none",
     ),
-  budget: z.object({ spent: spending, limit: spending.nullable() }).describe("Of the current UTC day"),
+  budget: z
+    .object({
+      spent: spending,
+      limit: spending.nullable(),
+      fleetLimit: spending.optional().describe("For a team's token, whose `limit` is the team's own"),
+    })
+    .describe("Of the current UTC day"),
+  caps: z.object({
+    daily: z
+      .array(z.object({ name: text, usd: z.number() }))
+      .describe("The daily caps under which agents' calls are being refused"),
+    stoppedRuns: count.describe("Runs that their cap stopped in the last day, and that are still stopped"),
+    latestRun: text.nullable(),
+  }),
   deadLetters: count.describe("Of the last day and not resent, counted up to 1,000"),
 });
 export type Readings = z.output<typeof readings>;

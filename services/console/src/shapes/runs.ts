@@ -23,6 +23,7 @@ export const runSummary = z.object({
   endReason: text.nullable(),
   reward: z.number().nullable(),
   muted: z.boolean(),
+  stopped: z.boolean().describe("Whether a stop holds it: its own, or that of a run above it"),
   imported: z.boolean(),
   steps: count.describe("Steps that have an action"),
   observed: count.describe("The number of the newest step"),

@@ -6,6 +6,7 @@ import { counted, number } from "../format.ts";
 import { ModeBadge } from "../parts/badges.tsx";
 import { Confirm } from "../parts/confirm.tsx";
 import { Failure, Heading, Hint, Loaded, Panel } from "../parts/frames.tsx";
+import { PastSwitches } from "./past-switches.tsx";
 
 type Mode = Shape<"mode">;
 type Switch = { label: string | null; mode: Mode | null; team?: string };
@@ -49,6 +50,7 @@ export function ModesPage(): ReactNode {
               {mayAct() && <NewSwitch ask={ask} />}
             </Panel>
             {teams && <TeamSwitches switches={teams} ask={ask} />}
+            <PastSwitches />
           </Stack>
         )}
       </Loaded>

@@ -29,6 +29,7 @@ export function RunBadges({ run }: { run: Shape<"runSummary"> }): ReactNode {
   const state = run.imported ? "imported" : run.endedAt ? "ended" : "live";
   return (
     <Group gap={4}>
+      {run.stopped && <Badge color="red">stopped</Badge>}
       {run.attention.map((reason) => (
         <Badge key={reason} color={reason === "looping" || reason === "failing" ? "red" : "orange"}>
           {reason.replace("-", " ")}
@@ -39,7 +40,8 @@ export function RunBadges({ run }: { run: Shape<"runSummary"> }): ReactNode {
           observed only
         </Badge>
       ) : (
-        run.attention.length === 0 && <Badge color={state === "live" ? "teal" : "gray"}>{state}</Badge>
+        run.attention.length === 0 &&
+        !run.stopped && <Badge color={state === "live" ? "teal" : "gray"}>{state}</Badge>
       )}
       {run.muted && <Badge color="yellow">muted</Badge>}
     </Group>

@@ -7,6 +7,7 @@ import { mayAct, type Shape, useAct } from "../api.ts";
 import { compact, counted, dollars, duration, number } from "../format.ts";
 import { RunBadges } from "../parts/badges.tsx";
 import { Ago, Failure, Heading } from "../parts/frames.tsx";
+import { OperatorActions } from "./operator-actions.tsx";
 import type { Place } from "./place.ts";
 import { StopButton, StopNotice } from "./stop.tsx";
 import { SubAgents } from "./sub-agents.tsx";
@@ -84,6 +85,7 @@ export function RunHeader({ place, outline }: { place: Place; outline: Shape<"ou
         </dl>
         {run.task && <Fold name="Task" text={run.task} />}
         {run.policy && <Fold name="Policy" text={run.policy} />}
+        <OperatorActions runId={run.id} />
         {outline.subAgents.length > 0 && (
           <details>
             <summary>

@@ -1,5 +1,5 @@
 import { splitLabel } from "@onbook/service";
-import { readDailySpending } from "@onbook/store";
+import { readDailySpending, reportReachedCaps } from "@onbook/store";
 import type { Core } from "../core/core.ts";
 import { type DailyCap, dailyCapOf } from "./settings.ts";
 
@@ -55,5 +55,8 @@ export class DailyCaps {
     const answer = await this.#core.tables.probe((sql) => readDailySpending(sql, day, spenders));
     for (const [index, cap] of this.#caps.entries())
       spent.set(cap, Math.max(spent.get(cap) ?? 0, answer?.value[index] ?? 0));
+    const reached = this.#caps.filter((cap) => this.isReached(cap));
+    // For the console's Health. The first calls wait for this poll, and need not wait for that.
+    if (reached.length > 0) void this.#core.tables.ask((sql) => reportReachedCaps(sql, reached));
   }
 }
