@@ -75,8 +75,18 @@ test("counts failures over the fleet, and says which came back once a reminder h
 
 test("a failure met again costs the call that met it, and one within a loop counts only as the loop's", async () => {
   const { database, feed } = await tables();
-  const other = fails("make", "make: *** No rule to make target 'all'.  Stop.");
-  const moves = [other, edits("a"), other, edits("b"), other, edits("c"), broken, broken, broken];
+  const other = (flag: string) => fails(`make ${flag}`, "make: *** No rule to make target 'all'.  Stop.");
+  const moves = [
+    other("-j"),
+    edits("a"),
+    other("-k"),
+    edits("b"),
+    other("-s"),
+    edits("c"),
+    broken,
+    broken,
+    broken,
+  ];
   // Move N costs 2 to the N, so that a sum says which moves are in it. The fifth has no price.
   const events = eventsOf("dear", ...moves).map((event) => {
     if (event.type !== "StepActed") return makeEvent(event.type, event);

@@ -392,17 +392,14 @@ describe("two teams", { timeout: 120_000 }, () => {
       await page.getByRole("row").filter({ hasText: "stopped" }).getByRole("link").click();
       await page.locator("summary").getByText("blue stopped the run").click();
       await page.getByText("blue let the run go on").waitFor();
-      if (process.env.SHOT) await page.screenshot({ path: "/tmp/teams-1.png" });
 
       await page.getByRole("link", { name: "Modes" }).click();
       await page.getByRole("heading", { name: "Team blue" }).waitFor();
       await page.getByText("Removed the switch of team blue, by admin").waitFor();
       expect(await accessibilityFaults(page)).toEqual([]);
-      if (process.env.SHOT) await page.screenshot({ path: "/tmp/teams-2.png" });
 
       await page.goto(`${company.stack.url}/health`);
       await page.getByText("The agents of blue have reached their daily cap of $150").waitFor();
-      if (process.env.SHOT) await page.screenshot({ path: "/tmp/teams-3.png" });
     },
   );
 

@@ -1,7 +1,7 @@
 import { Alert, Badge, Group, Progress, Stack, Table } from "@mantine/core";
 import { AlertIcon, CheckCircleIcon } from "@primer/octicons-react";
 import type { ReactNode } from "react";
-import { type Shape, useApi, useInfo } from "../api.ts";
+import { ownTeam, type Shape, useApi, useInfo } from "../api.ts";
 import { compact, counted, dollars, duration, number } from "../format.ts";
 import { Ago, Heading, Hint, Loaded, Panel } from "../parts/frames.tsx";
 import { DeadLetters } from "./dead-letters.tsx";
@@ -40,7 +40,7 @@ export function HealthPage(): ReactNode {
                   <Models {...readings} />
                   <Budget {...readings} />
                   <Coaches {...readings} />
-                  <Gateways {...readings} />
+                  {!ownTeam() && <Gateways {...readings} />}
                 </Stack>
               </div>
             )}
