@@ -1,5 +1,7 @@
 import type { Mode } from "./types.ts";
 
+export type { Mode };
+
 const QUIETEST_FIRST: readonly Mode[] = ["off", "shadow", "on"];
 
 /** A switch's key among all switches. No label begins with "=", so a team's key is never one of the fleet's. */

@@ -1,4 +1,4 @@
-import { type Mode, modeFor, quietestMode, switchKey } from "@onbook/schemas";
+import { type Mode, modeFor, quietestMode, switchKey } from "@onbook/schemas/modes";
 
 export interface ModeSwitch {
   /** Set for a team's own switch. */
