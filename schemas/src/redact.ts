@@ -1,5 +1,5 @@
 import { DEFINITIONS, LIVE } from "./catalog.ts";
-import type { OnbookEvent } from "./types.ts";
+import type { LessonProposed, OnbookEvent } from "./types.ts";
 
 /** What stands in the place of an erased text. */
 export const FORGOTTEN = "[forgotten]";
@@ -55,6 +55,12 @@ export function withoutCopies(event: OnbookEvent): OnbookEvent {
   return "content" in event && "actor" in event && event.actor === "fork"
     ? { ...event, content: FORGOTTEN }
     : event;
+}
+
+/** A lesson, or its proposal, without anything that came from the text of runs. */
+export function withoutLessonText<L extends Pick<LessonProposed, "content" | "when">>(lesson: L): L {
+  const when = { tool: null, arguments: null, failure: null };
+  return { ...lesson, content: FORGOTTEN, when, labels: {}, agentKind: null, remedy: null };
 }
 
 function erased(value: unknown, field: string): unknown {

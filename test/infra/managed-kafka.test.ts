@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { followLessons, lessonEvent } from "@onbook/lessons";
 import { checkKafka, prefixed } from "@onbook/log";
 import { TOPICS } from "@onbook/schemas";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -163,6 +164,44 @@ describe.skipIf(!canLaunch || !services)("a broker with OAUTHBEARER and ACLs", (
     await shortLived.publish([ended("r", "after the first token")]);
     await until(() => expect(reader.texts()).toContain("after the first token"));
     expect(context.warnings).toEqual([]);
+  });
+
+  test("under the ACLs of release 0.1.0 the other topics work, and the fault says what to grant", async () => {
+    const options = kafkaOptions(client("projector"));
+    const closing = new AbortController();
+    onTestFinished(() => closing.abort());
+    const admin = new KafkaClient(kafkaOptions({ kafka: administered })).open(closing.signal).admin();
+    const acls = documentedAcls(options.prefix).filter(({ principal }) => principal === "User:projector");
+    const isNew = ({ resourceName }) => resourceName.endsWith("memory.lessons");
+    const grant = async (acl) => {
+      await admin.createAcls({ acl });
+      for (const entry of acl)
+        await until(async () => expect((await admin.describeAcls(entry)).resources).toHaveLength(1));
+    };
+    const openWith = async (fault: RegExp) => {
+      const context = listening();
+      const log = await openKafka(options, context);
+      expect(log.lessonsFault).toMatch(fault);
+      expect(await checkKafka(options)).toContainEqual({
+        check: "topics",
+        level: "warning",
+        message: expect.stringMatching(fault),
+      });
+      const lesson = lessonEvent("LessonProposed", { lessonId: "L", at: 1, content: "", source: "written" });
+      await expect(log.publish([lesson])).rejects.toThrow(fault);
+      await followLessons(log, context.logger).caughtUp();
+      await log.publish([ended("r", fault.source)]);
+      const reader = await read(log, "agent.steps", { topics: TOPICS });
+      expect(await reader.caughtUp()).toContain(fault.source);
+      expect(context.warnings).toEqual([]);
+    };
+
+    await grant(acls.filter((acl) => !isNew(acl)));
+    await openWith(/see or create the topic \S+memory.lessons. Create it with 1 partitions.*Grant/);
+    await grant(acls.filter((acl) => isNew(acl) && acl.operation !== OPERATIONS.Read));
+    await openWith(/read the topic \S+memory.lessons. Grant every service Describe/);
+    await grant(acls.filter((acl) => isNew(acl) && acl.operation === OPERATIONS.Read));
+    expect((await openKafka(options)).lessonsFault).toBeNull();
   });
 
   test("a command can give the token, and one token serves a burst of connections", async () => {

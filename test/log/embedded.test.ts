@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { lessonEvent } from "@onbook/lessons";
 import { makeEvent } from "@onbook/schemas";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { ended, hold, openEmbedded, read, scratch, textsOf, until } from "./support.ts";
@@ -43,6 +44,37 @@ describe("the embedded log's file", () => {
       [3, "RunForgotten"],
       [5, "[forgotten]"],
     ]);
+  });
+
+  test("erases a withdrawn lesson's text, and keeps it apart from a run with the same id", async () => {
+    const log = await openEmbedded(join(scratch(), "log.db"), 1);
+    const proposal = (lessonId: string, content: string, runId: string) =>
+      lessonEvent("LessonProposed", {
+        lessonId,
+        at: 1,
+        content,
+        source: "learned",
+        evidence: [{ runId, taskHash: "t", at: 1 }],
+      });
+    await log.publish([
+      proposal("x", "first", "a"),
+      proposal("a", "namesake", "b"),
+      makeEvent("RunForgotten", { runId: "a", at: 2 }),
+      lessonEvent("LessonRetired", { lessonId: "x", at: 3, reason: "withdrawn" }),
+      proposal("x", "repeat", "a"),
+      proposal("x", "learned again", "c"),
+      ended("x", "of the run"),
+    ]);
+    expect(log.eraser.pending()).toContainEqual({ runId: "x", kind: "lesson" });
+    await log.eraser.erase(log.eraser.pending());
+    expect(await (await read(log, "memory.lessons")).caughtUp()).toEqual([
+      "[forgotten]",
+      "namesake",
+      "withdrawn",
+      "[forgotten]",
+      "learned again",
+    ]);
+    expect(await (await read(log, "agent.steps")).caughtUp()).toContain("of the run");
   });
 
   test("leaves a file that is not a log as it is", async () => {

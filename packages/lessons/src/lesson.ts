@@ -1,5 +1,4 @@
 import {
-  FORGOTTEN,
   type LessonEvent,
   type LessonEvidence,
   type LessonProposed,
@@ -7,7 +6,9 @@ import {
   type LessonSource,
   type LessonWhen,
   type RetirementReason,
+  withoutLessonText,
 } from "@onbook/schemas";
+import { hashOf } from "@onbook/service";
 import { boundedEvidence } from "./evidence.ts";
 
 export const LESSON_STATES = ["proposed", "active", "retired"] as const;
@@ -38,8 +39,8 @@ export interface Lesson {
   enforce: boolean;
   /** The newest 50 steps at most, oldest first. */
   evidence: LessonEvidence[];
-  /** Forgotten runs that it once rested on. A repeated event cannot bring them back. */
-  withdrawnRunIds: string[];
+  /** Forgotten runs that it once rested on, which no repeated event brings back. An id may be personal, so these are hashes. */
+  withdrawnRuns: string[];
   state: LessonState;
   proposedAt: number;
   /** The names of the console tokens that wrote it, and that last approved it. */
@@ -93,12 +94,17 @@ export function tasksBehind({ evidence }: Pick<Lesson, "evidence">): number {
   return new Set(evidence.map(({ taskHash }) => taskHash)).size;
 }
 
+/** Whether the run's evidence has been taken back from the lesson. */
+export function wasWithdrawn({ withdrawnRuns }: Lesson, runId: string): boolean {
+  return withdrawnRuns.length > 0 && withdrawnRuns.includes(hashOf(runId));
+}
+
 function proposed(event: LessonProposed, earlier?: Lesson): Lesson {
   const { team, owner, content, source, when, labels, agentKind, remedy, enforce } = event;
   const lesson: Lesson = {
     ...{ id: event.lessonId, team, owner, content, source, when, labels, agentKind, remedy, enforce },
     evidence: boundedEvidence([...(earlier?.evidence ?? []), ...event.evidence]),
-    withdrawnRunIds: earlier?.withdrawnRunIds ?? [],
+    withdrawnRuns: earlier?.withdrawnRuns ?? [],
     state: "proposed",
     proposedAt: event.at,
     author: event.operator,
@@ -113,13 +119,13 @@ function proposed(event: LessonProposed, earlier?: Lesson): Lesson {
 
 /** Only a lesson that lapsed comes back by itself, and only on evidence from after that. */
 function isLearnedAgain(lesson: Lesson, { team, owner, evidence }: LessonProposed): boolean {
-  const { retirement, withdrawnRunIds } = lesson;
+  const { retirement } = lesson;
   if (retirement?.reason !== "stale" && retirement?.reason !== "withdrawn") return false;
   return (
     team === lesson.team &&
     owner === lesson.owner &&
     evidence.some(({ at }) => at > retirement.at) &&
-    !evidence.some(({ runId }) => withdrawnRunIds.includes(runId))
+    !evidence.some(({ runId }) => wasWithdrawn(lesson, runId))
   );
 }
 
@@ -153,24 +159,22 @@ function retired(lesson: Lesson, { at, reason, detail, mergedInto, operator }: L
     })),
     retirement: replaces ? { at, reason, detail, mergedInto, operator } : lesson.retirement,
   };
-  if (!erases) return after;
-  const when = { tool: null, arguments: null, failure: null };
-  return { ...after, content: FORGOTTEN, when, labels: {}, agentKind: null, remedy: null, erased: true };
+  return erases ? { ...withoutLessonText(after), erased: true } : after;
 }
 
 function withEvidence(lesson: Lesson, steps: readonly LessonEvidence[]): Lesson {
-  const allowed = steps.filter(({ runId }) => !lesson.withdrawnRunIds.includes(runId));
+  const allowed = steps.filter(({ runId }) => !wasWithdrawn(lesson, runId));
   const evidence = boundedEvidence([...lesson.evidence, ...allowed]);
   return JSON.stringify(evidence) === JSON.stringify(lesson.evidence) ? lesson : { ...lesson, evidence };
 }
 
 function withoutRuns(lesson: Lesson, runIds: readonly string[]): Lesson {
   const gone = new Set(runIds);
-  const withdrawn = new Set([...lesson.withdrawnRunIds, ...gone]);
-  if (withdrawn.size === lesson.withdrawnRunIds.length) return lesson;
+  const withdrawn = new Set([...lesson.withdrawnRuns, ...runIds.map((runId) => hashOf(runId))]);
+  if (withdrawn.size === lesson.withdrawnRuns.length) return lesson;
   return {
     ...lesson,
     evidence: lesson.evidence.filter(({ runId }) => !gone.has(runId)),
-    withdrawnRunIds: [...withdrawn].slice(-MOST_WITHDRAWN_RUNS),
+    withdrawnRuns: [...withdrawn].slice(-MOST_WITHDRAWN_RUNS),
   };
 }

@@ -72,10 +72,10 @@ export interface Lease {
 /** Called for each new lease. Returns the handler of its batches, which starts at the committed offset and must not block. */
 export type LeaseHolder = (lease: Lease) => (batch: Batch<"agent.steps">) => void;
 
-/** What is to go of a run: its text, its records, or what it copied as a fork. */
+/** What is to go of a run: its text, its records, or what it copied as a fork. Or the text of the lesson with that id. */
 export interface Erasure {
   runId: string;
-  kind: "forgotten" | "expired" | "copies";
+  kind: "forgotten" | "expired" | "copies" | "lesson";
 }
 
 /** Rewrites a log's records. The offsets of those that stay, and the ends of the partitions, never change. */
@@ -110,6 +110,11 @@ export interface Log {
   decode(value: Buffer): Promise<Decoded>;
   /** In how many milliseconds the log will by itself have removed all that it holds now. Null for never. */
   keptFor(): Promise<number | null>;
+  /**
+   * Why `memory.lessons` cannot be used, with what to grant; null if it can. The topic then reads as empty, and
+   * publishing to it rejects with an `UnfitEventError`. It is found when the log is opened.
+   */
+  readonly lessonsFault: string | null;
   /** Only the embedded log has one. */
   readonly eraser?: Eraser;
   close(): Promise<void>;

@@ -1,5 +1,5 @@
 import type { Log } from "@onbook/log";
-import { TOPICS } from "@onbook/schemas";
+import { LESSONS_TOPIC, TOPICS } from "@onbook/schemas";
 import { type Offsets, readOffsets, type Sql, shortfall } from "@onbook/store";
 
 export async function endsOf(log: Log): Promise<Offsets> {
@@ -9,5 +9,7 @@ export async function endsOf(log: Log): Promise<Offsets> {
 /** Whether the tables claim records that the log lacks, and so were made from another log. */
 export async function isAheadOfLog(sql: Sql, log: Log): Promise<boolean> {
   const stored = await readOffsets(sql);
+  // The topic may be whole, and only hidden from this process.
+  if (log.lessonsFault) delete stored[LESSONS_TOPIC];
   return shortfall(await endsOf(log), stored) > 0;
 }

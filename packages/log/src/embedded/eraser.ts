@@ -5,6 +5,7 @@ import {
   type OnbookEvent,
   schemaIdOf,
   withoutCopies,
+  withoutLessonText,
   withoutText,
 } from "@onbook/schemas";
 import { sleep } from "@onbook/service";
@@ -44,13 +45,16 @@ export class EmbeddedEraser implements Eraser {
     if (event.type === "CopiesForgotten") this.#file.addErasure(event.runId, "copies", event.at);
     if (event.type === "RunForgotten")
       this.#file.addErasure(event.runId, event.expired ? "expired" : "forgotten", event.at);
+    if (event.type === "LessonRetired" && event.reason === "withdrawn") {
+      // At once, because a proposal that comes later may make the lesson anew, and must keep its text.
+      this.#file.rewrite(event.lessonId, (value) => this.#erased(value, "lesson"), "lesson");
+      this.#file.addLessonErasure(event.lessonId, event.at);
+    }
   }
 
   /** A writer may not have heard of an erasure yet, so what it appends afterwards is erased on the way in. */
   append(record: Outgoing): number {
-    // A run may have been given the id of a lesson.
-    if (record.topic === LESSONS_TOPIC) return this.#file.append(record);
-    const kinds = this.#file.erasuresOf(record.key);
+    const kinds = this.#erasuresFor(record);
     const value = kinds.reduce((bytes, kind) => this.#redact(bytes, kind) ?? bytes, record.value);
     return this.#file.append({ ...record, value });
   }
@@ -65,7 +69,7 @@ export class EmbeddedEraser implements Eraser {
     for (let start = 0; start < erasures.length; start += 20) {
       await this.#writer.write(() => {
         for (const { runId, kind } of erasures.slice(start, start + 20))
-          file.rewrite(runId, (value) => this.#erased(value, kind));
+          if (kind !== "lesson") file.rewrite(runId, (value) => this.#erased(value, kind));
       });
     }
   }
@@ -89,17 +93,28 @@ export class EmbeddedEraser implements Eraser {
     return this.#writer.write(() => this.#file.dropExpired(before));
   }
 
+  #erasuresFor({ topic, key, value }: Outgoing): Erasure["kind"][] {
+    const kinds = this.#file.erasuresOf(key);
+    if (topic !== LESSONS_TOPIC) return kinds.filter((kind) => kind !== "lesson");
+    const event = kinds.includes("lesson") ? this.#decode(value) : null;
+    const isForgotten = (runId: string): boolean =>
+      this.#file.erasuresOf(Buffer.from(runId)).includes("forgotten");
+    const isRepeat =
+      event?.type === "LessonProposed" && event.evidence.some(({ runId }) => isForgotten(runId));
+    return isRepeat ? ["lesson"] : [];
+  }
+
   /** Null deletes the record. */
   #erased(value: Buffer | null, kind: Erasure["kind"]): Buffer | null {
     if (kind === "expired") return this.#decode(value)?.type === "RunForgotten" ? value : null;
     // Nothing can be told of the bytes in a record that cannot be read.
-    return this.#redact(value, kind) ?? (kind === "copies" ? value : null);
+    return this.#redact(value, kind) ?? (kind === "forgotten" ? null : value);
   }
 
   #redact(value: Buffer | null, kind: Erasure["kind"]): Buffer | null {
     const event = this.#decode(value);
     if (!event) return null;
-    const redacted = kind === "copies" ? withoutCopies(event) : withoutText(event);
+    const redacted = redactedFor(kind, event);
     return redacted === event ? value : (this.#codec.encode([redacted])[0]?.value ?? null);
   }
 
@@ -108,4 +123,9 @@ export class EmbeddedEraser implements Eraser {
     const decoded = value && id !== null ? this.#decoderOf(id)?.(value) : null;
     return decoded && "event" in decoded ? decoded.event : null;
   }
+}
+
+function redactedFor(kind: Erasure["kind"], event: OnbookEvent): OnbookEvent {
+  if (kind === "lesson") return event.type === "LessonProposed" ? withoutLessonText(event) : event;
+  return kind === "copies" ? withoutCopies(event) : withoutText(event);
 }

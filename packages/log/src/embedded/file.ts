@@ -132,9 +132,15 @@ export class LogFile {
     );
   }
 
-  /** Puts `change`'s result in the place of each of the run's values. Null deletes the record. */
-  rewrite(runId: string, change: (value: Buffer | null) => Buffer | null): void {
-    const sql = `SELECT rowid, topic, part, position FROM records WHERE key = ? AND topic <> '${LESSONS_TOPIC}'`;
+  /** Puts `change`'s result in the place of each value of the run, or of the lesson. Null deletes the record. */
+  rewrite(
+    runId: string,
+    change: (value: Buffer | null) => Buffer | null,
+    of: "run" | "lesson" = "run",
+  ): void {
+    // A run may have been given the id of a lesson.
+    const inTopics = `topic ${of === "lesson" ? "=" : "<>"} '${LESSONS_TOPIC}'`;
+    const sql = `SELECT rowid, topic, part, position FROM records WHERE key = ? AND ${inTopics}`;
     for (const [row, topic, partition, offset] of this.#rows<[number, Topic, number, number]>(
       sql,
       Buffer.from(runId),
@@ -154,6 +160,11 @@ export class LogFile {
 
   addErasure(runId: string, kind: Erasure["kind"], at: number): void {
     this.#run("INSERT OR IGNORE INTO erasures VALUES (?, ?, ?, 1)", Buffer.from(runId), kind, at);
+  }
+
+  /** A lesson can be learned again, and so be erased more than once. */
+  addLessonErasure(lessonId: string, at: number): void {
+    this.#run("INSERT OR REPLACE INTO erasures VALUES (?, 'lesson', ?, 1)", Buffer.from(lessonId), at);
   }
 
   erasuresOf(key: Buffer): Erasure["kind"][] {

@@ -4,7 +4,7 @@ import { consume } from "../consume.ts";
 import { holdLease } from "../lease.ts";
 import type { ConsumeOptions, Log } from "../log.ts";
 import { Notifier } from "../notifier.ts";
-import { RecordCodec, type Schemas } from "../records.ts";
+import { type Outgoing, RecordCodec, type Schemas } from "../records.ts";
 import { Subscriptions } from "../subscriptions.ts";
 import { EmbeddedEraser } from "./eraser.ts";
 import { LogFile } from "./file.ts";
@@ -58,8 +58,10 @@ export async function openEmbeddedLog(options: EmbeddedLogOptions, { logger }: C
       const records = codec.encode(events);
       subscriptions.checkOpen();
       await writer.write(() => {
-        for (const record of records) eraser.append(record);
-        for (const event of events) eraser.note(event);
+        for (const [index, event] of events.entries()) {
+          eraser.append(records[index] as Outgoing);
+          eraser.note(event);
+        }
       });
     },
     consume: <T extends Topic>(reading: ConsumeOptions<T>) =>
@@ -84,6 +86,7 @@ export async function openEmbeddedLog(options: EmbeddedLogOptions, { logger }: C
       return source.ends(topic);
     },
     keptFor: async () => null,
+    lessonsFault: null,
     eraser,
     close: () => (closing ??= close()),
   };

@@ -1,7 +1,8 @@
-import { MAX_RECORD_BYTES, TOPICS } from "@onbook/schemas";
+import { LESSONS_TOPIC, MAX_RECORD_BYTES, RUN_TOPICS, TOPICS } from "@onbook/schemas";
 import { messageOf } from "@onbook/service";
 import ms from "ms";
 import { KafkaClient } from "./client.ts";
+import { lessonsFaultOf } from "./lessons-access.ts";
 import { Registry } from "./registry.ts";
 import type { KafkaLogOptions } from "./settings.ts";
 import { administer, existingTopics, retentionOf, roomIn, type TopicState } from "./topics.ts";
@@ -59,10 +60,17 @@ export async function checkKafka(options: KafkaLogOptions): Promise<Finding[]> {
 }
 
 async function checkTopics(options: KafkaLogOptions): Promise<Finding[]> {
-  const topics = await administer(new KafkaClient(options), options, (admin) =>
-    existingTopics(admin, options),
-  );
+  const client = new KafkaClient(options);
+  const topics = await administer(client, options, (admin) => existingTopics(admin, options));
   const faults = faultsIn(topics, options);
+  // On a cluster where Onbook has never run, the topic is only yet to be created.
+  const isInUse = RUN_TOPICS.every((wanted) => topics.some(({ topic }) => topic === wanted));
+  const isListed = topics.some(({ topic }) => topic === LESSONS_TOPIC);
+  const fault = isInUse && (await lessonsFaultOf(client, topics, options));
+  if (fault) {
+    const message = isListed ? fault : `Unless Onbook has not started since its upgrade: ${fault}`;
+    faults.push({ check: "topics", level: "warning", message });
+  }
   const unless = (check: Finding["check"], message: string): Finding[] => {
     const found = faults.filter((fault) => fault.check === check);
     return found.length > 0 ? found : [{ check, level: "ok", message }];

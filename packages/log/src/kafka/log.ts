@@ -1,8 +1,8 @@
-import type { OnbookEvent, Topic } from "@onbook/schemas";
+import { isLessonEvent, type OnbookEvent, RUN_TOPICS, TOPICS, type Topic } from "@onbook/schemas";
 import { type Context, childController, OnbookError } from "@onbook/service";
 import { consume, type Source } from "../consume.ts";
 import { holdLease } from "../lease.ts";
-import type { ConsumeOptions, Log } from "../log.ts";
+import { type ConsumeOptions, type Log, UnfitEventError } from "../log.ts";
 import { RecordCodec } from "../records.ts";
 import { Subscriptions } from "../subscriptions.ts";
 import { KafkaClient } from "./client.ts";
@@ -10,6 +10,7 @@ import { faultsIn } from "./findings.ts";
 import { Brokers } from "./internals/brokers.ts";
 import { Fetcher } from "./internals/fetcher.ts";
 import { GroupMembership } from "./internals/group.ts";
+import { lessonsFaultOf } from "./lessons-access.ts";
 import { Publisher } from "./publisher.ts";
 import { Registry } from "./registry.ts";
 import type { KafkaLogOptions } from "./settings.ts";
@@ -32,21 +33,26 @@ export async function openKafkaLog(options: KafkaLogOptions, { logger }: Context
   const client = new KafkaClient(options);
   const registry = new Registry(options);
   const closed = childController();
-  const brokers = new Brokers(client, options.prefix, logger, closed.signal);
-  const ends = (topic: Topic): Promise<number[]> => settled(() => brokers.offsets(topic, "end"));
 
   const topics = await administer(client, options, (admin) => ensureTopics(admin, options));
   for (const { level, message } of faultsIn(topics, options)) {
     if (level === "error") throw new OnbookError(message);
     logger.warn(message);
   }
-  const schemas = await registry.open(logger).catch((error) => Promise.reject(registry.explain(error)));
+  const [schemas, lessonsFault] = await Promise.all([
+    registry.open(logger).catch((error) => Promise.reject(registry.explain(error))),
+    lessonsFaultOf(client, topics, options),
+  ]);
+  const usable = lessonsFault ? RUN_TOPICS : TOPICS;
+  const brokers = new Brokers(client, options.prefix, logger, closed.signal, usable);
 
   const letters = topics.find(({ topic }) => topic === "onbook.dead-letters") as TopicState;
   const { partitions } = letters;
   const codec = new RecordCodec(schemas, partitions);
   const publisher = new Publisher(brokers, closed.signal);
   const subscriptions = new Subscriptions();
+  const ends = async (topic: Topic): Promise<number[]> =>
+    usable.includes(topic) ? settled(() => brokers.offsets(topic, "end")) : new Array(partitions).fill(0);
 
   const sourceOf = (read: readonly Topic[], stopped: AbortSignal): Source => {
     const fetcher = new Fetcher(brokers, read, stopped);
@@ -73,17 +79,19 @@ export async function openKafkaLog(options: KafkaLogOptions, { logger }: Context
     partitionOf: (runId) => codec.partitionOf(runId),
     decode: (value) => codec.decodeValue(value),
     async publish(events) {
+      if (lessonsFault && events.some(isLessonEvent)) throw new UnfitEventError(lessonsFault);
       const records = codec.encode(events.map((event) => fitted(event, letters)));
       subscriptions.checkOpen();
       await publisher.publish(records);
     },
     consume: <T extends Topic>(reading: ConsumeOptions<T>) =>
-      subscriptions.start((stopped, begun) => {
-        const { topics: read } = reading;
+      subscriptions.start(async (stopped, begun) => {
+        const read = reading.topics.filter((topic) => usable.includes(topic));
+        if (read.length === 0) return begun();
         return consume(
           sourceOf(read, stopped),
           (group, handlers) => new GroupMembership(brokers, group, read, partitions).run(stopped, handlers),
-          reading,
+          { ...reading, topics: read },
           stopped,
           begun,
         );
@@ -98,6 +106,7 @@ export async function openKafkaLog(options: KafkaLogOptions, { logger }: Context
         });
       }),
     ends,
+    lessonsFault,
     keptFor: async () =>
       longestStay(await administer(client, options, (admin) => existingTopics(admin, options))),
     close,

@@ -1,4 +1,11 @@
-import { LESSONS_TOPIC, MAX_DEAD_LETTER_BYTES, MAX_RECORD_BYTES, TOPICS, type Topic } from "@onbook/schemas";
+import {
+  LESSONS_TOPIC,
+  MAX_DEAD_LETTER_BYTES,
+  MAX_RECORD_BYTES,
+  RUN_TOPICS,
+  TOPICS,
+  type Topic,
+} from "@onbook/schemas";
 import { childController, messageOf, OnbookError, oneLine, within } from "@onbook/service";
 import kafkajs, { type Admin } from "kafkajs";
 import pRetry from "p-retry";
@@ -44,17 +51,44 @@ export async function administer<R>(
   }
 }
 
+/** Whether the cluster's ACLs or its policy for new topics refused a request. */
+export function isDenial(error: unknown): boolean {
+  const errors = (error as { errors?: unknown[] }).errors ?? [error];
+  return errors.some((one) => /_AUTHORIZATION_FAILED$|^POLICY_VIOLATION$/.test(codeOf(one)));
+}
+
+/** Does the work for every topic, or if that is denied, for all but the lessons', which Onbook can do without. */
+function evenWithoutLessons<R>(work: (topics: readonly Topic[]) => Promise<R>): Promise<R> {
+  return work(TOPICS).catch((error) => (isDenial(error) ? work(RUN_TOPICS) : Promise.reject(error)));
+}
+
 /** Those of our topics that exist. */
-export async function existingTopics(admin: Admin, options: KafkaLogOptions): Promise<TopicState[]> {
-  const names = new Set(await admin.listTopics());
-  const existing = TOPICS.filter((topic) => names.has(prefixed(options.prefix, topic)));
-  return existing.length > 0 ? describe(admin, existing, options) : [];
+export function existingTopics(admin: Admin, options: KafkaLogOptions): Promise<TopicState[]> {
+  return evenWithoutLessons((wanted) => existingAmong(admin, wanted, options));
 }
 
 /** Creates the topics that are missing, with as many partitions as those that are not. */
-export async function ensureTopics(admin: Admin, options: KafkaLogOptions): Promise<TopicState[]> {
-  const existing = await existingTopics(admin, options);
-  const missing = TOPICS.filter((topic) => !existing.some((state) => state.topic === topic));
+export function ensureTopics(admin: Admin, options: KafkaLogOptions): Promise<TopicState[]> {
+  return evenWithoutLessons((wanted) => ensure(admin, wanted, options));
+}
+
+async function existingAmong(
+  admin: Admin,
+  wanted: readonly Topic[],
+  options: KafkaLogOptions,
+): Promise<TopicState[]> {
+  const names = new Set(await admin.listTopics());
+  const existing = wanted.filter((topic) => names.has(prefixed(options.prefix, topic)));
+  return existing.length > 0 ? settled(() => describe(admin, existing, options)) : [];
+}
+
+async function ensure(
+  admin: Admin,
+  wanted: readonly Topic[],
+  options: KafkaLogOptions,
+): Promise<TopicState[]> {
+  const existing = await existingAmong(admin, wanted, options);
+  const missing = wanted.filter((topic) => !existing.some((state) => state.topic === topic));
   if (missing.length === 0) return existing;
   const replicationFactor =
     options.replication ?? Math.min(3, (await admin.describeCluster()).brokers.length);
@@ -74,7 +108,7 @@ export async function ensureTopics(admin: Admin, options: KafkaLogOptions): Prom
       }).map(([name, value]) => ({ name, value: `${value}` })),
     })),
   });
-  return settled(() => describe(admin, TOPICS, options));
+  return settled(() => describe(admin, wanted, options));
 }
 
 /** Brokers hear of a new topic, and begin to lead its partitions, a moment after it is created. */

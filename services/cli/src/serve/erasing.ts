@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Eraser } from "@onbook/log";
+import { LESSONS_TOPIC, type Topic } from "@onbook/schemas";
 import { type Context, messageOf, repeat, type Service } from "@onbook/service";
 import { dropSchema, readAnalyticsOffsets, readOffsets, scrubPglite, shortfall } from "@onbook/store";
 import PQueue from "p-queue";
@@ -27,18 +28,24 @@ export function startErasing(
   const turns = new PQueue({ concurrency: 1 });
   const stopping = new AbortController();
 
-  const awaitTables = async (): Promise<void> => {
-    const ends = { "agent.steps": await log.ends("agent.steps") };
-    for (const read of [readOffsets, readAnalyticsOffsets]) {
+  const awaitTables = async (topic: Topic, readers: (typeof readOffsets)[]): Promise<void> => {
+    const ends = { [topic]: await log.ends(topic) };
+    for (const read of readers) {
       while (shortfall(await read(database), ends) > 0)
         await sleep(50, undefined, { signal: stopping.signal });
     }
   };
 
   const erasePending = async (): Promise<void> => {
-    const erasures = eraser.pending();
-    if (erasures.length === 0) return;
-    await awaitTables();
+    const asked = eraser.pending();
+    if (asked.length === 0) return;
+    await awaitTables("agent.steps", [readOffsets, readAnalyticsOffsets]);
+    // By now the analytics have withdrawn the lessons that rested on these runs.
+    const erasures = [
+      ...asked.filter(({ kind }) => kind !== "lesson"),
+      ...eraser.pending().filter(({ kind }) => kind === "lesson"),
+    ];
+    await awaitTables(LESSONS_TOPIC, [readOffsets]);
     if (!(await clearSpool())) throw new Error("the gateway could not read the tables in time");
     await eraser.erase(erasures);
     if (erasures.every(({ kind }) => kind === "expired")) {

@@ -58,7 +58,11 @@ function open(settings: RemoteSettings, context: Context, defer: Defer, patience
     return opening;
   };
   return {
-    log: persistently(() => openKafkaLog(settings, context)),
+    log: persistently(async () => {
+      const log = await openKafkaLog(settings, context);
+      if (log.lessonsFault) context.logger.warn(log.lessonsFault);
+      return log;
+    }),
     database: persistently(() => openPostgres(settings.database ?? "", schemaFor(settings.prefix), context)),
   };
 }

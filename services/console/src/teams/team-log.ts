@@ -77,6 +77,7 @@ export function teamLog(log: Log, tables: Sql, team: string): Log {
     partitionOf: (runId) => log.partitionOf(runId),
     ends: (topic) => log.ends(topic),
     keptFor: () => log.keptFor(),
+    lessonsFault: log.lessonsFault,
     decode: (value) => log.decode(value),
     publish,
     consume: (options) =>

@@ -21,6 +21,8 @@ export class Brokers {
     prefix: string | undefined,
     readonly logger: Logger,
     closed: AbortSignal,
+    /** Those that this principal may use. */
+    readonly topics: readonly Topic[] = TOPICS,
   ) {
     this.#prefix = prefix;
     this.control = new Reconnecting((signal) => this.connect(signal), closed, isRebalance);
@@ -31,7 +33,7 @@ export class Brokers {
   }
 
   /** New connections. A broker answers each connection in order, so a long poll on a shared one would block the rest. */
-  async connect(signal: AbortSignal, topics: readonly Topic[] = TOPICS): Promise<Cluster> {
+  async connect(signal: AbortSignal, topics: readonly Topic[] = this.topics): Promise<Cluster> {
     const cluster = this.client.open(signal).cluster();
     await cluster.connect();
     await cluster.addMultipleTargetTopics(topics.map((topic) => this.named(topic)));
