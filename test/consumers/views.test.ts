@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { startAnalytics } from "@onbook/analytics";
+import { lessonEvent } from "@onbook/lessons";
 import { catchUp, rebuild } from "@onbook/projector";
 import { makeEvent } from "@onbook/schemas";
 import { expect, onTestFinished, test } from "vitest";
@@ -30,6 +31,12 @@ const VIEWS = {
     tool_calls jsonb, outcome text, reason text, reason_code text, objection text, cites _text, settings jsonb,
     tokens float8, cost_usd float8, latency_ms int8, held bool, held_ms int8, resolution text, resolution_reason text,
     changed bool, withheld_cost_usd float8`,
+  bi_lessons: `lesson_id text, team text, state text, source text, content text, when_tool text, when_arguments text,
+    when_failure text, labels jsonb, agent_kind text, remedy text, enforce bool, evidence_run_ids _text, tasks int8,
+    proposed_at timestamptz, author text, activated_at timestamptz, approved_by text, retired_at timestamptz,
+    retirement_reason text, retirement_detail text`,
+  bi_lessons_seen: `run_id text, generation text, lesson_id text, kind text, review_id text, step int4, at timestamptz,
+    cited bool`,
   bi_costs: `run_id text, team text, labels jsonb, day date, spender text, model text, calls int4, unpriced_calls int4,
     cost_usd numeric`,
   bi_repeat_costs: "run_id text, step int4, kind text, day date, model text, cost_usd float8",
@@ -62,6 +69,7 @@ test("the views have the columns that were promised, and the manual describes ea
 test("the views show a run, the manual's queries work, and a rebuild changes nothing", async () => {
   const [{ log, address }, database] = [await newLog("embedded"), await newTables()];
   const steps = eventsOf("run", ...times(3, fails("make", "Error: linker crashed")));
+  const lessonId = "L0123456789";
   const usage = { inputTokens: 7, outputTokens: 3, cacheReadTokens: 0, cacheWriteTokens: 0 };
   const edit = (type, sequence, more) =>
     makeEvent(type, {
@@ -81,10 +89,14 @@ test("the views show a run, the manual's queries work, and a rebuild changes not
     edit("KnowledgeSaved", 1, { causeId: "r", entryId: "k", content: "old", basis: "stated" }),
     edit("EntryDeleted", 2, { causeId: "r", entryId: "k" }),
     edit("StatusUpdated", 3, { causeId: "r", content: "stuck" }),
+    lessonEvent("LessonProposed", { lessonId, at: 1000, content: "Link with lld.", source: "written" }),
+    lessonEvent("LessonApproved", { lessonId, at: 2000, operator: "ana" }),
     reminded("run", 2, "The linker crashed before."),
     delivered("run", 2, 3),
     makeEvent("ReminderExpired", { runId: "run", at: 3, reviewId: "review-2", reason: "stale" }),
-    ...objectedTo("run", 1),
+    ...objectedTo("run", 1).map((event) =>
+      event.type === "CheckCompleted" ? { ...event, lessonsSeen: [lessonId], cites: [lessonId] } : event,
+    ),
     makeEvent("ReminderRated", { runId: "run", at: 4, reviewId: "review-2", helpful: true }),
   ]);
   const job = { log, database, onProgress() {} };
@@ -113,6 +125,8 @@ test("the views show a run, the manual's queries work, and a rebuild changes not
     bi_checks: [
       { step: 1, outcome: "objected", held: true, resolution: "redone", changed: true, held_ms: 40 },
     ],
+    bi_lessons: [{ lesson_id: lessonId, state: "active", activated_at: new Date(2000), approved_by: "ana" }],
+    bi_lessons_seen: [{ lesson_id: lessonId, kind: "check", step: 1, cited: true }],
     bi_reminders: [{ step: 2, delivered_step: 3, expired_at: null, helpful: true }],
   });
 

@@ -20,6 +20,9 @@ export interface CoachReport {
   waiting: number;
   /** A coach of 0.1.0 reports none. */
   backlogWaits?: BacklogWait[];
+  /** Its `--lessons` for a run without labels, and why it cannot read them, if so. */
+  lessons?: string;
+  lessonsFault?: string | null;
 }
 
 /** Runs of an import or a replay that wait for one cause. */

@@ -34,6 +34,8 @@ export * from "./read/generations.ts";
 export * from "./read/health.ts";
 export * from "./read/held.ts";
 export * from "./read/held-steps.ts";
+export * from "./read/lesson-runs.ts";
+export * from "./read/lessons.ts";
 export * from "./read/modes.ts";
 export * from "./read/offsets.ts";
 export * from "./read/operator-actions.ts";

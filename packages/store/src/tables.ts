@@ -41,6 +41,7 @@ export const PROJECTED_TABLES: Readonly<Record<string, string>> = {
   token_teams: "team",
   team_mode_switches: "team",
   team_activity: "team",
+  lessons: "id",
   forgotten: "hash",
   activity: "measure",
 };

@@ -51,6 +51,7 @@ export function checkRow(event: CheckCompleted, tokens: number): object {
     reason_code: event.reasonCode,
     objection: event.objection,
     cites: event.cites,
+    lessons_seen: event.lessonsSeen,
     settings: event.settings,
     calls: event.calls,
     tokens,

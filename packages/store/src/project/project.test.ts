@@ -1,3 +1,4 @@
+import { lessonEvent } from "@onbook/lessons";
 import { definitionOf, makeEvent, type OnbookEvent, type Topic, withoutText } from "@onbook/schemas";
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
@@ -125,6 +126,15 @@ const MAKERS: Maker[] = [
     }),
   (runId, n) =>
     makeEvent("ReminderExpired", { runId, at: n, reviewId: `${runId}${n % 2}`, reason: `why${n}` }),
+  (runId, n) =>
+    lessonEvent("LessonProposed", {
+      ...{ lessonId: runId, at: n, content: `v${n}\0`, source: "learned" },
+      evidence: [{ runId: `r${n}`, taskHash: "t", at: n }],
+    }),
+  (runId, n) =>
+    n > 2
+      ? lessonEvent("LessonApproved", { lessonId: runId, at: n })
+      : lessonEvent("LessonRetired", { lessonId: runId, at: n, reason: n > 1 ? "stale" : "withdrawn" }),
   saved,
   deleted,
   status,
@@ -132,7 +142,7 @@ const MAKERS: Maker[] = [
 
 test("the rows do not depend on batches, redelivery or how topics interleave", async () => {
   const draw = fc.tuple(fc.nat(MAKERS.length - 1), fc.constantFrom("a", "b"), fc.integer({ min: 1, max: 5 }));
-  const turns = fc.array(fc.tuple(fc.nat(3), fc.integer({ min: 1, max: 6 })), {
+  const turns = fc.array(fc.tuple(fc.nat(4), fc.integer({ min: 1, max: 6 })), {
     minLength: 10,
     maxLength: 20,
   });
@@ -260,6 +270,8 @@ test("forgetting reaches every table that can hold a run's text", async () => {
     ],
     ...["forgotten", "forget_notices", "retention_horizon", "unreadable_calls", "expired_costs"],
     ...["token_teams", "team_activity", "team_mode_switches"],
+    // The analytics withdraw a forgotten run's evidence through the log, and the fold erases a lesson that has too little.
+    "lessons",
   ];
   const missed = await database.query(
     // The analytics clear their own tables, and have the same test.

@@ -6,6 +6,7 @@ import { Tally } from "./activity.ts";
 import { projectDeadLetters } from "./dead-letters.ts";
 import { projectDeliveries } from "./deliveries.ts";
 import { forgetCopies, forgottenAmong } from "./forget.ts";
+import { projectLessons } from "./lessons.ts";
 import { projectMutations } from "./mutations.ts";
 import { restoreNumbers } from "./renumber.ts";
 import { projectReviews, tallyReview } from "./reviews.ts";
@@ -98,6 +99,11 @@ async function write(target: Target, stretches: Stretch[], forgotten: Set<string
   await projectReviews(target, events("memory.reviews"));
   await projectDeliveries(target, events("agent.deliveries"));
   await projectDeadLetters(target, events("onbook.dead-letters"));
+  // A lesson is no run, even if a forgotten run had the same id.
+  await projectLessons(
+    target.sql,
+    all("memory.lessons").map(({ event }) => event),
+  );
   // Last, because it may forget a run that the others have just written.
   await projectSteps(target, kept("agent.steps"));
   await forgetCopies(target.sql, [...events("agent.steps"), ...events("memory.mutations")]);

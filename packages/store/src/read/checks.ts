@@ -17,6 +17,7 @@ export interface StoredCheck {
   reasonCode: string | null;
   objection: string | null;
   cites: string[];
+  lessonsSeen: string[];
   settings: Record<string, string>;
   calls: ModelCall[];
   tokens: number | null;
@@ -39,7 +40,9 @@ export function readChecks(
 ): Promise<StoredCheck[]> {
   return select(
     sql,
-    `select * from check_details where run_id = $1 and generation = $2 and step between $3 and $4
+    `select *, coalesce((select lessons_seen from checks
+       where run_id = $1 and generation = $2 and id = d.id), '{}') as lessons_seen
+     from check_details d where run_id = $1 and generation = $2 and step between $3 and $4
      order by step, at, id`,
     [runId, generation, first, last],
   );

@@ -17,6 +17,7 @@ export const check = z.object({
   reasonCode: text.nullable(),
   objection: text.nullable(),
   cites: z.array(text),
+  lessonsSeen: z.array(text).describe("The ids of the lessons that the memory agent was shown"),
   settings: labels,
   calls: z.array(z.object({ phase: text, model: text, reply: text, error: text.nullable() })),
   tokens: count.nullable(),

@@ -20,6 +20,7 @@ export const problem = z.object({
     "unreadable-calls",
     "one-step-runs",
     "config",
+    "lessons",
   ]),
   message: text,
   fix: text,

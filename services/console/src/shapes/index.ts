@@ -6,6 +6,7 @@ export * from "./fields.ts";
 export * from "./fleet.ts";
 export * from "./generations.ts";
 export * from "./health.ts";
+export * from "./lessons.ts";
 export * from "./operators.ts";
 export * from "./runs.ts";
 export * from "./spending.ts";
