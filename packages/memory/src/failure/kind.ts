@@ -1,4 +1,5 @@
 import { hashOf, oneLine } from "@onbook/service";
+import { mainProgramOf } from "../calls/invocations.ts";
 import type { Command } from "../steps/commands.ts";
 import { HTTP_ERROR } from "./structure.ts";
 
@@ -8,6 +9,9 @@ export interface FailureKind {
   tool: string;
   pattern: string;
 }
+
+/** The error of every call that ran out of time. */
+export const TIMED_OUT = "it timed out";
 
 /** A name such as python3 or int64 is none, and a count or an id such as HAT030 is. */
 const NUMBER =
@@ -41,8 +45,20 @@ const NAMES_A_CAUSE =
   /(?:error|exception|fatal|panic)\b.*\w|^E: |^FAIL\S* \S|\b(?:not|no such|denied|refused)\b/i;
 const PREAMBLE = /^(?:cd \S+ *(?:&&|;) *|sudo +|time +|timeout +\S+ +|\w+=\S* +)+/;
 
+/** How bash, dash and zsh say that they did not find a program. A harness may put words of its own before that. */
+const NOT_FOUND =
+  /(?:^|[ /-])(?:ba|da)?sh: (?:line \d+: |\d+: )?([\w.+-]{1,60}): (?:command )?not found$|\bcommand not found: ([\w+-]{1,60}(?:\.\w+)?)/i;
+
+/** The program that this line says a shell did not find. */
+export function missingProgramIn(line: string): string | null {
+  const found = NOT_FOUND.exec(line);
+  return found?.[1] ?? found?.[2] ?? null;
+}
+
 export function kindOf(commands: Command[], error: string): FailureKind {
-  const pattern = replaceAll(withoutNumbers(replaceAll(error, PARTICULARS)), SHELL_WORDINGS);
+  const missing = missingProgramIn(error);
+  const said = missing ? `${missing}: command not found` : error;
+  const pattern = replaceAll(withoutNumbers(replaceAll(said, PARTICULARS)), SHELL_WORDINGS);
   const tool = oneLine(toolOf(commands.at(-1), pattern), 100);
   return { id: hashOf(tool, pattern).slice(0, 16), tool, pattern };
 }
@@ -60,6 +76,8 @@ function withoutNumbers(text: string): string {
 function toolOf(command: Command | undefined, pattern: string): string {
   if (!command?.shell) return command?.tool ?? "";
   if (NAMES_A_CAUSE.test(pattern)) return "shell";
+  const main = pattern === TIMED_OUT ? mainProgramOf(command.text) : null;
+  if (main) return main;
   const [program = ""] = command.text.slice(0, 500).replace(PREAMBLE, "").split(/\s/, 1);
   return program.slice(program.lastIndexOf("/") + 1) || "shell";
 }

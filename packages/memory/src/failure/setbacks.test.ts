@@ -28,3 +28,17 @@ test("a line can fail in several ways", () => {
 test("a printed log's complaint about another program is no setback", () => {
   expect(setbacksOf(ran("cat build.log", "bash: tree: command not found\ndone"))).toEqual([]);
 });
+
+test("zsh's wording, and a harness's prefix, make no other signature", () => {
+  const said = [
+    "bash: tree: command not found",
+    "zsh: command not found: tree",
+    "stderr: /bin/sh: 3: tree: not found",
+  ];
+  expect(new Set(said.flatMap((line) => signaturesOf(ran("tree", line, line)))).size).toBe(1);
+});
+
+test("a timeout belongs to the program that did the work", () => {
+  const line = "cat > a.c <<EOF\nint x;\nEOF\nexport CC=gcc; nice make -j2 2>&1 | grep error; echo done";
+  expect(setbacksOf(ran(line, "", "it timed out"))).toMatchObject([{ tool: "make" }]);
+});

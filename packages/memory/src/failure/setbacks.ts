@@ -1,5 +1,5 @@
 import type { Outcome } from "../steps/outcome.ts";
-import { type FailureKind, kindOf } from "./kind.ts";
+import { type FailureKind, kindOf, missingProgramIn } from "./kind.ts";
 import { printedBy } from "./output.ts";
 
 /** One way in which a call failed. Its `id` is the failure's signature, which is also its id in analytics. */
@@ -11,8 +11,6 @@ export interface Setback extends FailureKind {
 const MOST_SETBACKS = 4;
 /** This much of each end of a longer output is read. */
 const READ_LENGTH = 16_000;
-const NOT_FOUND =
-  /^(?:-?(?:\S{0,40}\/)?(?:ba|da|z)?sh): (?:line \d+: |\d+: )?([\w.+-]{1,60}): (?:command )?not found$/;
 
 /**
  * The ways in which a call failed: its failure, and each program of its line that the shell did not find. The shell
@@ -28,7 +26,7 @@ export function setbacksOf({
     const isLong = output.length > 2 * READ_LENGTH && !output.startsWith("{");
     const ends = isLong ? `${output.slice(0, READ_LENGTH)}\n${output.slice(-READ_LENGTH)}` : output;
     const typed = new Set(commands.flatMap(({ text }) => text.match(/[\w.+-]+/g) ?? []));
-    errors.push(...printedBy(commands, ends).filter((line) => typed.has(NOT_FOUND.exec(line)?.[1] ?? "")));
+    errors.push(...printedBy(commands, ends).filter((line) => typed.has(missingProgramIn(line) ?? "")));
   }
   const byId = new Map<string, Setback>();
   for (const error of errors) {
