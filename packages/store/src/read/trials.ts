@@ -64,6 +64,11 @@ export async function readTrials(
   };
 }
 
+/** Settings that are compared as a label is. A run without a label of that name has the value of its first review. */
+export const COMPARED_SETTINGS: readonly string[] = ["memoryStyle", "lessons"];
+const RECORDED_SETTING = `(select settings ->> $1::text from reviews
+  where run_id = s.id and generation = 'live' and settings ->> 'arm' <> 'off' order by last_step limit 1)`;
+
 /** The newest first, as yet without their sub-agents. A run without a reward has no totals, and no comparison needs them. */
 function readTopRuns(
   sql: Sql,
@@ -73,13 +78,16 @@ function readTopRuns(
   limit: number | undefined,
 ): Promise<StoredTrial[]> {
   const parameters: unknown[] = [by, limit ?? null];
+  const value = COMPARED_SETTINGS.includes(by)
+    ? `coalesce(s.labels ->> $1::text, ${RECORDED_SETTING})`
+    : "s.labels ->> $1::text";
   return select(
     sql,
-    `select s.id as run_id, s.labels ->> $1::text as value, s.task_key, s.reward, s.steps,
+    `select s.id as run_id, ${value} as value, s.task_key, s.reward, s.steps,
        s.memory_cost_usd as memory_usd, t.seconds, t.held_seconds, coalesce(t.delivered, 0) as delivered,
        coalesce(t.spends, '[]') as spends, '[]'::json as sub_agents, ${checkCountColumns("s.id")}, ${EXPOSURE_COLUMNS}
-     from (select * from run_summaries
-       where ${condition} and parent_id is null and labels ->> $1::text is not null and ${matching(filter, parameters)}
+     from (select * from run_summaries s
+       where ${condition} and parent_id is null and ${value} is not null and ${matching(filter, parameters)}
        order by last_at desc limit $2) s
        join runs r using (id) left join run_totals t on t.run_id = s.id
      order by s.last_at desc`,

@@ -1,7 +1,14 @@
 import { evaluate, exclusionOf } from "@onbook/evaluation";
 import { memorySettings } from "@onbook/memory";
 import { oneLine } from "@onbook/service";
-import { readLabelChoices, readModeSwitches, readTrials, type Sql, type StoredTrial } from "@onbook/store";
+import {
+  COMPARED_SETTINGS,
+  readLabelChoices,
+  readModeSwitches,
+  readTrials,
+  type Sql,
+  type StoredTrial,
+} from "@onbook/store";
 import { z } from "zod";
 import { type Api, ApiError, id, labelQuery, type Parts } from "../api.ts";
 import { evaluation, labelChoices } from "../shapes/index.ts";
@@ -58,7 +65,7 @@ async function compare(sql: Sql, query: z.output<typeof evalQuery>): Promise<z.o
     readModeSwitches(sql),
   ]);
   // Under any other label, such as the agent's model, a run in shadow or a recording is as good as another.
-  const isAboutArms = by === "arm" || "arm" in labels;
+  const isAboutArms = by === "arm" || COMPARED_SETTINGS.includes(by) || "arm" in labels;
   if (complete) requireComparable(trials, query);
   else requireFewValues(trials, by);
   const costOf = pricedWith(query.prices);
