@@ -7,6 +7,8 @@ export interface RunInfo {
   labels: Record<string, string>;
   /** The team whose budget its reviews count against. */
   team?: string | null;
+  /** As in `RunStarted`. It decides whose lessons the run gets. */
+  owner?: string | null;
 }
 
 export interface Action {

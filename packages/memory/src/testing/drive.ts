@@ -1,5 +1,7 @@
+import { proposalAt } from "../checks/recorded.ts";
 import {
   type Bank,
+  type Check,
   createMemoryAgent,
   EMPTY_BANK,
   evolve,
@@ -13,6 +15,7 @@ import {
   type Step,
   type View,
 } from "../index.ts";
+import { withLessonUses } from "../lessons/choose.ts";
 
 export interface Recorded {
   run: RunInfo;
@@ -22,6 +25,7 @@ export interface Recorded {
 export interface Driven {
   /** The reviews that were triggered. */
   reviews: (Review & { step: number; trigger: string })[];
+  checks: (Check & { step: number })[];
   bank: Bank;
 }
 
@@ -36,8 +40,13 @@ export function agentWith(settings: object, context: Partial<MemoryContext> = {}
 }
 
 /** Takes a run through the memory agent step by step, as the coach does an import, but with no log. */
-export async function drive(agent: MemoryAgent, { run, steps }: Recorded): Promise<Driven> {
+export async function drive(
+  agent: MemoryAgent,
+  { run, steps }: Recorded,
+  withChecks: boolean = false,
+): Promise<Driven> {
   const reviews: Driven["reviews"] = [];
+  const checks: Driven["checks"] = [];
   const spent = { tokens: 0, usd: 0 };
   const view: View = {
     run,
@@ -49,6 +58,10 @@ export async function drive(agent: MemoryAgent, { run, steps }: Recorded): Promi
     spent,
     backlog: true,
   };
+  const note = (step: number, { lessonsSeen = [], cites }: Review | Check, text: string | null): void => {
+    view.lessonUses = withLessonUses(view.lessonUses, step, lessonsSeen, text === null ? [] : cites);
+    if (text !== null) view.reminders = [...view.reminders, { step, text }].slice(-RECENT_REMINDERS);
+  };
   for (const step of steps) {
     view.steps = [...view.steps, { ...step, action: null }].slice(-HISTORY_STEPS);
     const plan = agent.plan(view);
@@ -57,13 +70,16 @@ export async function drive(agent: MemoryAgent, { run, steps }: Recorded): Promi
       reviews.push({ ...review, ...plan, step: step.number });
       view.bank = review.edits.reduce(evolve, view.bank);
       if (review.read) view.read = step.number;
-      if (review.verdict === "reminded") {
-        const sent = { step: step.number, text: review.reminder ?? "" };
-        view.reminders = [...view.reminders, sent].slice(-RECENT_REMINDERS);
-      }
+      note(step.number, review, review.verdict === "reminded" ? review.reminder : null);
+    }
+    const proposal = withChecks && step.action && proposalAt(agent, view, step.action);
+    if (proposal) {
+      const check = await agent.check(view, proposal, new AbortController().signal);
+      checks.push({ ...check, step: step.number });
+      note(step.number, check, check.outcome === "objected" ? check.objection : null);
     }
     view.covered = step.number;
     view.steps = agent.shrink({ ...view, steps: view.steps.with(-1, step) });
   }
-  return { reviews, bank: view.bank };
+  return { reviews, checks, bank: view.bank };
 }

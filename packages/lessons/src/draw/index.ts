@@ -1,0 +1,2 @@
+export { taskHashOf } from "../learn/index.ts";
+export { admit, isCrowded, type LessonOrigin } from "./admit.ts";

@@ -1,0 +1,1 @@
+export { LessonIndex } from "./lesson-index.ts";
