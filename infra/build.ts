@@ -45,6 +45,7 @@ export async function build(): Promise<void> {
     entryPoints: {
       onbook: "services/cli/src/main.ts",
       "pglite-worker": "packages/store/src/pglite-worker.ts",
+      "gateway-worker": "services/gateway/src/load/worker.ts",
     },
     outdir: bin,
     banner: { js: `#!/usr/bin/env node\n${BANNER}` },

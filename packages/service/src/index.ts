@@ -7,6 +7,7 @@ export * from "./listener.ts";
 export * from "./pattern.ts";
 export * from "./proxy.ts";
 export * from "./reload.ts";
+export * from "./run-within.ts";
 export * from "./settings.ts";
 export * from "./teams.ts";
 export * from "./text.ts";

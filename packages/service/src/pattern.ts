@@ -20,8 +20,12 @@ export function matchesAny(patterns: readonly string[]): (text: string) => boole
 
 /** Compiles a `pattern` setting into a function that puts `replacement` in the place of every match but an empty one. */
 export function replacer(source: string, replacement: string): (text: string) => string {
-  const expression = RE2JS.compile(source);
+  let expression = RE2JS.compile(source);
+  let isRunning = false;
   return (text) => {
+    // `runWithin` may have ended the last call at any point, with the expression's caches half written.
+    if (isRunning) expression = RE2JS.compile(source);
+    isRunning = true;
     const matcher = expression.matcher(text);
     let [result, end] = ["", 0];
     while (matcher.find()) {
@@ -29,6 +33,7 @@ export function replacer(source: string, replacement: string): (text: string) =>
       result += text.slice(end, matcher.start()) + replacement;
       end = matcher.end();
     }
+    isRunning = false;
     return result + text.slice(end);
   };
 }

@@ -1,9 +1,9 @@
 import { MAX_RECORD_BYTES, type OnbookEvent } from "@onbook/schemas";
 import { cut } from "@onbook/service";
-import { mask, type Secret } from "./mask.ts";
+import { type Secret, withMask } from "./mask.ts";
 
 /** The most characters that one text keeps. It is several times what a review reads of it. */
-const MAX_TEXT_LENGTH = 64_000;
+export const MAX_TEXT_LENGTH = 64_000;
 /** No id is longer, so cutting never changes one. */
 const MIN_TEXT_LENGTH = 250;
 /** With texts at their shortest, this many parts, calls or labels always fit. */
@@ -14,8 +14,11 @@ const PROSE = new Set(["task", "policy", "text", "reasoning", "arguments", "erro
 /** The event with its secrets masked, and cut down until the log takes it. Every cut is marked. */
 export function fitEvent<E extends OnbookEvent>(event: E, secrets: readonly Secret[] = []): E {
   // Masking comes first, as a cut through a key would leave a part that no pattern knows.
-  const masked = mapTexts(event, (text, field) =>
-    PROSE.has(field) ? mask(text, secrets, event.runId) : text,
+  const masked = withMask(
+    secrets,
+    event.runId,
+    () => sizeBound(event),
+    (mask) => mapTexts(event, (text, field) => (PROSE.has(field) ? mask(text) : text)),
   );
   if (sizeBound(masked) <= MAX_TEXT_LENGTH) return masked;
   for (let limit = MAX_TEXT_LENGTH; limit >= MIN_TEXT_LENGTH; limit /= 2) {

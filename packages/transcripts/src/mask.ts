@@ -1,3 +1,4 @@
+import { runWithin } from "@onbook/service";
 import { MASK, maskHttpCredentials } from "./mask-http.ts";
 
 /** Agents' text is hostile to regular expressions, so no pattern here can rescan what it has passed. */
@@ -39,8 +40,39 @@ const QUOTED_BASE64 = /(?<=["'])[\w+/=\\-]{1000}[\w+/=\\-]*(?<!\\)/g;
 export type Secret =
   string | RegExp | ((text: string) => string) | { personal(text: string, runId: string): string };
 
+/** The time that users' patterns get for one event: this, and so much more for each pattern and character. */
+export const MASK_BASE_MS = 250;
+export const MASK_MS_PER_CHARACTER = 0.005;
+export const TOO_SLOW = "[masked: a --mask pattern took too long]";
+
+/**
+ * Gives `apply` a function that masks. Users' patterns can take more than linear time: by look-around, or in finding
+ * every match. If they run out of time it is not known what is secret, so `apply` runs again and every text is withheld.
+ */
+export function withMask<T>(
+  secrets: readonly Secret[],
+  runId: string,
+  sizeOf: () => number,
+  apply: (mask: (text: string) => string) => T,
+): T {
+  const work = (): T => apply((text) => maskText(text, secrets, runId));
+  const patterns = secrets.filter((secret) => secret instanceof RegExp || typeof secret === "function");
+  if (patterns.length === 0) return work();
+  const allowedMs = MASK_BASE_MS + MASK_MS_PER_CHARACTER * patterns.length * sizeOf();
+  return runWithin(allowedMs, work, () => apply((text) => text && TOO_SLOW));
+}
+
 /** The text without the keys, tokens, passwords and cookies that can be told by their shape or their name. */
 export function mask(text: string, secrets: readonly Secret[] = [], runId = ""): string {
+  return withMask(
+    secrets,
+    runId,
+    () => text.length,
+    (masked) => masked(text),
+  );
+}
+
+function maskText(text: string, secrets: readonly Secret[], runId: string): string {
   let masked = text;
   for (const secret of secrets) {
     if (typeof secret === "function") masked = secret(masked);

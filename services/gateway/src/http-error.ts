@@ -38,5 +38,6 @@ export function sendError(
   { status, message }: HttpError,
 ): void {
   const body = provider.errorBody(status, ERROR_TYPES[status], message);
+  if (status === 503) response.setHeader("retry-after", "1");
   response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
 }

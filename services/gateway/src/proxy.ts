@@ -5,6 +5,7 @@ import type { Core } from "./core/core.ts";
 import { HttpError, StoppedError, sendError } from "./http-error.ts";
 import { Identifier } from "./identify/identifier.ts";
 import { placeTeamCall } from "./identify/team-call.ts";
+import type { BodyLease } from "./load/body-memory.ts";
 import { readBody } from "./read/body.ts";
 import { type Call, CallReader } from "./read/call.ts";
 import { BackgroundCalls } from "./record/background-calls.ts";
@@ -44,6 +45,7 @@ export class ModelProxy {
     request: IncomingMessage,
     response: ServerResponse,
     owner: string | null,
+    lease: BodyLease,
   ): Promise<void> {
     const hangUp = new AbortController();
     const { signal } = hangUp;
@@ -51,9 +53,9 @@ export class ModelProxy {
     let observed: ObservedCall | null = null;
     let reply: ProviderReply | null = null;
     try {
-      const body = await readBody(request, this.#core.settings.maxBodyMb);
+      const body = await readBody(request, this.#core.settings.maxBodyMb, lease);
       const readAs = (as: string | null): Promise<Call | null> =>
-        this.#reader.read(route, request.headers, body, as);
+        this.#reader.read(route, request.headers, body, as, lease);
       const call = await readAs(owner);
       observed =
         call &&
@@ -66,7 +68,7 @@ export class ModelProxy {
         .map((as) => this.#background.fetchedBy(route, as))
         .find(Boolean);
       const readWith = observed?.recorder.readsReply ? route.adapter : fetched?.adapter;
-      const agent = { route, request, body, signal, readWith };
+      const agent = { route, request, body, lease, signal, readWith };
       reply = await callProvider(agent, observed?.reminders ?? null);
       if (observed) {
         observed.check = new ReplyCheck(this.#core, observed, agent);

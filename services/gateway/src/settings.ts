@@ -88,6 +88,10 @@ export const gatewaySettings = z.object({
   ...capSettings.shape,
   prices: memorySettings.shape.prices,
   maxBodyMb: setting(wholeNumber(1, 500).prefault(64), { value: "MB", help: "largest request body" }),
+  maxInFlightMb: setting(wholeNumber(1).prefault(1024), {
+    value: "MB",
+    help: "all bodies in flight together, and at least 3 times --max-body-mb; past it a request waits",
+  }),
   maxSpoolMb: setting(wholeNumber(1).prefault(1024), {
     value: "MB",
     help: "disk for events that wait for the log; past it they are dropped and counted",

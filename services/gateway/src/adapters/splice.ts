@@ -16,6 +16,8 @@ export interface Edit {
 const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] =
   Buffer.from('"\\,:[]{}');
 const SPACE = 32;
+/** A search by `indexOf` costs about as much as stepping over this many bytes. */
+const STEPPED_BYTES = 64;
 
 /**
  * The members of the array or object that opens at or after `from`, in JSON that is known to be valid.
@@ -80,10 +82,29 @@ export function splice(json: Buffer, edits: readonly Edit[]): Buffer {
   return Buffer.concat([...pieces, json.subarray(copied)]);
 }
 
+/** At least as many as the values in the JSON, which need not be valid. */
+export function countValues(json: Buffer): number {
+  let count = 1;
+  for (let at = 0; at < json.length; at++) {
+    const byte = json[at];
+    if (byte === QUOTE) at = closingQuote(json, at);
+    else if (byte === COMMA || byte === OPEN_ARRAY || byte === OPEN_OBJECT) count++;
+  }
+  return count;
+}
+
 function closingQuote(json: Buffer, opening: number): number {
-  let at = opening + 1;
-  while (at < json.length && json[at] !== QUOTE) at += json[at] === BACKSLASH ? 2 : 1;
-  return at;
+  for (let at = opening + 1; at < json.length; at++) {
+    const stop = Math.min(json.length, at + STEPPED_BYTES);
+    while (at < stop && json[at] !== QUOTE) at += json[at] === BACKSLASH ? 2 : 1;
+    if (at < stop) return at;
+    at = json.indexOf(QUOTE as number, at);
+    if (at < 0) break;
+    let backslashes = 0;
+    while (json[at - backslashes - 1] === BACKSLASH) backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return json.length;
 }
 
 /** Adds text at the end of a JSON string. */

@@ -12,11 +12,12 @@ import {
   teamOfOwner,
 } from "@onbook/service";
 import { type Database, findIdleRuns, readStoredRun, reportGateway } from "@onbook/store";
-import { secretsOf } from "@onbook/transcripts";
 import { Checks } from "../check/checks.ts";
+import { Workers } from "../load/workers.ts";
 import { createMetrics, type Metrics } from "../metrics.ts";
 import { UnreadableCalls } from "../read/unreadable.ts";
 import { Outbox } from "../record/outbox.ts";
+import { Publisher } from "../record/publisher.ts";
 import { showsTrouble } from "../remind/cue.ts";
 import { Reminders } from "../remind/reminders.ts";
 import type { Settings } from "../settings.ts";
@@ -45,6 +46,7 @@ export class Core {
   readonly tables: Tables;
   readonly teams: Teams;
   readonly runs: Runs;
+  readonly workers: Workers;
   readonly forgotten: ForgottenRuns;
   readonly reminders: Reminders;
   readonly spending: Spending;
@@ -88,10 +90,9 @@ export class Core {
       (runId) => this.forgotten.has(runId),
     );
     this.teams = new Teams(this, (event) => this.#outbox.send(event));
-    const masks = secretsOf(settings);
+    this.workers = new Workers(settings);
     this.runs = new Runs(
-      this.#outbox,
-      () => [...this.teams.secrets, ...masks],
+      new Publisher(this.#outbox, this.workers, this.teams.secrets, settings),
       failurePatterns(settings),
       context.now,
     );

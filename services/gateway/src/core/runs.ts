@@ -9,8 +9,8 @@ import {
   type StepObserved,
 } from "@onbook/schemas";
 import { qualifiedRunId, teamOfOwner } from "@onbook/service";
-import { fitEvent, type Secret, type TraceEvent } from "@onbook/transcripts";
-import type { Outbox } from "../record/outbox.ts";
+import type { TraceEvent } from "@onbook/transcripts";
+import type { Publisher } from "../record/publisher.ts";
 import { actionHash, RECENT_ACTIONS } from "../remind/cue.ts";
 
 /** What a gateway holds of a run while it is active. */
@@ -47,19 +47,12 @@ export class Runs {
   /** Each event that may carry a cost, and whether it is the first answer to its step. */
   readonly events = new EventEmitter<{ charged: [ActiveRun, StepActed | ProposalResolved, boolean] }>();
   readonly #active = new Map<string, ActiveRun>();
-  readonly #outbox: Outbox;
-  readonly #secrets: () => readonly Secret[];
+  readonly #publisher: Publisher;
   readonly #failurePatterns: FailurePatterns;
   readonly #now: () => number;
 
-  constructor(
-    outbox: Outbox,
-    secrets: () => readonly Secret[],
-    failurePatterns: FailurePatterns,
-    now: () => number,
-  ) {
-    this.#outbox = outbox;
-    this.#secrets = secrets;
+  constructor(publisher: Publisher, failurePatterns: FailurePatterns, now: () => number) {
+    this.#publisher = publisher;
     this.#failurePatterns = failurePatterns;
     this.#now = now;
   }
@@ -108,7 +101,7 @@ export class Runs {
     run: ActiveRun,
     labels: Record<string, string>,
     describe: () => Omit<Draft<"RunStarted">, "labels">,
-    keys: readonly Secret[] = [],
+    keys: readonly string[] = [],
   ): void {
     const known = run.labels;
     if (known && Object.entries(labels).every(([key, value]) => known[key] === value)) return;
@@ -132,7 +125,7 @@ export class Runs {
   observe(
     run: ActiveRun,
     draft: Draft<"StepObserved"> & Pick<StepObserved, "observation">,
-    keys: readonly Secret[] = [],
+    keys: readonly string[] = [],
     previousAction: Pick<StepActed, "text" | "toolCalls"> | null = null,
   ): StepObserved {
     const action = run.lastAction?.stepId === draft.previousStepId ? run.lastAction : previousAction;
@@ -146,7 +139,7 @@ export class Runs {
     return event;
   }
 
-  act(run: ActiveRun, draft: Draft<"StepActed">, keys: readonly Secret[] = []): void {
+  act(run: ActiveRun, draft: Draft<"StepActed">, keys: readonly string[] = []): void {
     const event = makeEvent("StepActed", { at: this.#now(), ...draft, runId: run.id });
     this.events.emit("charged", run, event, event.error === null && run.lastAction?.stepId !== event.stepId);
     if (event.error === null) {
@@ -156,7 +149,7 @@ export class Runs {
     this.#publish(run, event, keys);
   }
 
-  propose(run: ActiveRun, draft: Draft<"ActionProposed">, keys: readonly Secret[] = []): void {
+  propose(run: ActiveRun, draft: Draft<"ActionProposed">, keys: readonly string[] = []): void {
     this.#publish(run, makeEvent("ActionProposed", { at: this.#now(), ...draft, runId: run.id }), keys);
   }
 
@@ -171,12 +164,17 @@ export class Runs {
   }
 
   /** A run from traces gets no reminder, so it is never among the active ones. */
-  publishTraced(event: TraceEvent): void {
-    this.#outbox.send(fitEvent(event, this.#secrets()));
+  publishTraced(event: TraceEvent, owner: string | null): void {
+    this.#publisher.publish(event, owner, []);
   }
 
-  #publish(run: ActiveRun, event: OnbookEvent, keys: readonly Secret[]): void {
+  /** Resolves once the events published so far, of one run or of all, are in the spool. Only a large one takes time. */
+  spooled(runId?: string): Promise<unknown> | undefined {
+    return this.#publisher.spooled(runId);
+  }
+
+  #publish(run: ActiveRun, event: OnbookEvent, keys: readonly string[]): void {
     run.seenAt = this.#now();
-    this.#outbox.send(fitEvent(event, [...this.#secrets(), ...keys]));
+    this.#publisher.publish(event, run.owner, keys);
   }
 }

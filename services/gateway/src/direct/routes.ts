@@ -5,8 +5,11 @@ import { jsonSchemaTransform, serializerCompiler } from "fastify-type-provider-z
 import { z } from "zod";
 import type { Core } from "../core/core.ts";
 import { HttpError, StoppedError } from "../http-error.ts";
+import type { BodyLease } from "../load/body-memory.ts";
+import { LARGE_BODY_BYTES } from "../load/workers.ts";
+import { readBody } from "../read/body.ts";
 import { readCaller } from "../read/caller.ts";
-import { MB } from "../settings.ts";
+import { LEAST_LARGE_EVENT } from "../record/publisher.ts";
 import { type ApiContext, addApi } from "./api.ts";
 import { HOOK_READERS } from "./hook-input.ts";
 import { Hooks } from "./hooks.ts";
@@ -15,16 +18,21 @@ import { Steps } from "./steps.ts";
 
 const LOG_INTERVAL_MS = 10_000;
 
-/** Onbook's own routes. A request that reaches them has been admitted, and `ownerOf` says as whom. */
+export interface Admitted {
+  owner: string | null;
+  lease: BodyLease;
+}
+
+/** Onbook's own routes. A request that reaches them has been admitted, and `admittedAs` says as whom. */
 export function addRoutes(
   app: FastifyInstance,
   core: Core,
-  ownerOf: (request: FastifyRequest) => string | null,
+  admittedAs: (request: FastifyRequest) => Admitted,
 ): void {
   const context: ApiContext = {
     core,
     steps: new Steps(core),
-    callerOf: (request) => readCaller(request.headers, ownerOf(request)),
+    callerOf: (request) => readCaller(request.headers, admittedAs(request).owner),
     signalOf({ raw }): AbortSignal {
       const hangUp = new AbortController();
       raw.once("close", () => hangUp.abort());
@@ -33,7 +41,7 @@ export function addRoutes(
   };
   app.register(
     async (scope) => {
-      useJson(scope, core);
+      useJson(scope, core, admittedAs);
       await addDocument(scope);
       addApi(scope, context);
       addHooks(scope, context);
@@ -42,16 +50,37 @@ export function addRoutes(
   );
 }
 
-function useJson(scope: FastifyInstance, { settings, context }: Core): void {
+function useJson(
+  scope: FastifyInstance,
+  core: Core,
+  admittedAs: (request: FastifyRequest) => Admitted,
+): void {
+  const { settings, context, workers, teams, runs } = core;
   // `curl -d` labels JSON as a form. No web page gains by this, as its Origin has been refused already.
   scope.removeAllContentTypeParsers();
-  const options = { parseAs: "buffer", bodyLimit: settings.maxBodyMb * MB } as const;
-  scope.addContentTypeParser("*", options, async (_request: FastifyRequest, bytes: Buffer) => {
+  const large = new WeakSet<FastifyRequest>();
+  scope.addContentTypeParser("*", async (request: FastifyRequest) => {
+    const { lease } = admittedAs(request);
+    const bytes = await readBody(request.raw, settings.maxBodyMb, lease).catch((error) => {
+      throw error instanceof HttpError ? error : new HttpError(400, "The body ended early.");
+    });
+    if (bytes.length > LEAST_LARGE_EVENT) large.add(request);
     try {
-      return bytes.length === 0 ? null : JSON.parse(new TextDecoder().decode(bytes));
+      if (bytes.length <= LARGE_BODY_BYTES)
+        return bytes.length === 0 ? null : JSON.parse(new TextDecoder().decode(bytes));
+      const job = { caller: lease.caller, size: bytes.length };
+      return JSON.parse(await workers.run(job, "shorten", bytes, [...teams.secrets]));
     } catch (error) {
-      throw new HttpError(400, `The body is not JSON (${messageOf(error)}).`);
+      throw new HttpError(
+        400,
+        `The body ${error instanceof SyntaxError ? "is not JSON" : "cannot be read"} (${messageOf(error)}).`,
+      );
     }
+  });
+  // A step is in the spool before its request is answered, even if it was masked on another thread.
+  scope.addHook("onSend", (request, _reply, _payload, done) => {
+    if (large.has(request)) runs.spooled()?.then(() => done(), done);
+    else done();
   });
   scope.setSerializerCompiler(serializerCompiler);
   scope.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => (given) => {

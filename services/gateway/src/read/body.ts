@@ -1,21 +1,44 @@
-import type { IncomingMessage } from "node:http";
+import type { IncomingHttpHeaders } from "node:http";
+import type { Readable } from "node:stream";
+import { timeSlices } from "@onbook/service";
 import { HttpError } from "../http-error.ts";
+import { type BodyLease, noRoom } from "../load/body-memory.ts";
 import { MB } from "../settings.ts";
 import { decoder } from "./encoding.ts";
 
-/** Rejects as soon as the body is known to be too large. The rest is read and discarded, so the client sees the 413. */
-export function readBody(request: IncomingMessage, limitMb: number): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    if (Number(request.headers["content-length"]) > limitMb * MB) throw tooLarge(limitMb);
-    const chunks: Buffer[] = [];
-    let size = 0;
-    request.on("data", (chunk: Buffer) => {
-      size += chunk.length;
-      if (size <= limitMb * MB) chunks.push(chunk);
-      else if (chunks.splice(0).length > 0) reject(tooLarge(limitMb));
+/**
+ * A body of a known length is not read until there is memory for it. Rejects as soon as a body is known to be too
+ * large. The rest is read and discarded, so the client sees the error.
+ */
+export function readBody(
+  request: Readable & { headers: IncomingHttpHeaders },
+  limitMb: number,
+  lease: BodyLease,
+): Promise<Buffer> {
+  const length = Number(request.headers["content-length"] ?? 0);
+  if (length > limitMb * MB) return Promise.reject(tooLarge(limitMb));
+  const read = (): Promise<Buffer> =>
+    new Promise((resolve, reject) => {
+      if (request.destroyed) throw request.errored ?? new Error("the client hung up");
+      let chunks: Buffer[] | null = [];
+      let size = 0;
+      request.on("data", (chunk: Buffer) => {
+        if (!chunks) return;
+        size += chunk.length;
+        if (size <= limitMb * MB && (size <= length || lease.take(chunk.length)))
+          return void chunks.push(chunk);
+        chunks = null;
+        reject(size > limitMb * MB ? tooLarge(limitMb) : noRoom());
+      });
+      request.on("end", () => chunks && resolve(joined(chunks.splice(0), size)));
+      request.on("error", reject);
     });
-    request.on("end", () => resolve(Buffer.concat(chunks.splice(0))));
-    request.on("error", reject);
+  if (lease.take(length)) return read();
+  // Nothing has been read, so an end can only be the client's hanging up.
+  request.once("close", lease.release);
+  return lease.waitFor(length).then(() => {
+    request.off("close", lease.release);
+    return read();
   });
 }
 
@@ -23,18 +46,41 @@ export async function decodeBody(
   body: Buffer,
   encoding: string | undefined,
   limitMb: number,
+  lease?: BodyLease,
 ): Promise<Buffer> {
   if (!encoding) return body;
   const pieces: Uint8Array[] = [];
-  let size = 0;
-  const decoding = decoder(encoding, (piece) => {
+  let [size, spent] = [0, 0];
+  const decoding = decoder(encoding, (piece, cost) => {
     size += piece.length;
+    spent += cost;
     if (size > limitMb * MB) throw tooLarge(limitMb);
+    if (spent > 2 * limitMb * MB) throw new Error("it has too many zstd blocks");
+    if (lease && !lease.take(piece.length)) throw noRoom();
     pieces.push(piece);
   });
   await decoding.write(body);
   await decoding.end();
-  return Buffer.concat(pieces);
+  return joined(pieces, size);
+}
+
+function joined(pieces: Uint8Array[], size: number): Buffer | Promise<Buffer> {
+  return size > MB ? joinInSlices(pieces) : Buffer.concat(pieces, size);
+}
+
+/** A new buffer, with memory of its own. Filling 50 MB takes long enough for other callers to notice. */
+export async function joinInSlices(pieces: readonly Uint8Array[]): Promise<Buffer> {
+  const whole = Buffer.allocUnsafeSlow(pieces.reduce((size, piece) => size + piece.length, 0));
+  const pause = timeSlices();
+  let filled = 0;
+  for (const piece of pieces) {
+    for (let start = 0; start < piece.length; start += MB) {
+      whole.set(piece.subarray(start, start + MB), filled + start);
+      await pause();
+    }
+    filled += piece.length;
+  }
+  return whole;
 }
 
 function tooLarge(limitMb: number): HttpError {

@@ -1,13 +1,16 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { type Action, type Fields, hashOf, readConversation } from "@onbook/transcripts";
+import { type Action, readConversation } from "@onbook/transcripts";
 import type { Adapter, CallKind, ModelRequest } from "../adapters/adapter.ts";
 import type { Core } from "../core/core.ts";
 import { HttpError } from "../http-error.ts";
+import type { BodyLease } from "../load/body-memory.ts";
+import { LARGE_BODY_BYTES } from "../load/workers.ts";
 import type { Route } from "../route/route.ts";
 import { decodeBody } from "./body.ts";
 import { type Caller, readCaller, usable } from "./caller.ts";
 import { type HashedStep, replyIdKey } from "./history.ts";
-import { parseRequest } from "./parse.ts";
+import { fromOutline } from "./outline.ts";
+import { type ParsedRequest, parseRequest, seederOf } from "./parse.ts";
 import { Prefixes } from "./prefixes.ts";
 import { asksForSummary, callIdsQuotedIn } from "./summaries.ts";
 
@@ -49,12 +52,27 @@ export class CallReader {
     headers: IncomingHttpHeaders,
     body: Buffer,
     owner: string | null,
+    lease: BodyLease,
   ): Promise<Call | null> {
     if (!route.adapter || headers["x-onbook-internal"] === "memory") return null;
     const caller = readCaller(headers, owner, route.keys);
     try {
-      const bytes = await decodeBody(body, headers["content-encoding"], this.#core.settings.maxBodyMb);
-      return this.#parse(route, route.adapter, caller, headers, bytes);
+      const { settings, workers, teams } = this.#core;
+      const { adapter } = route;
+      const [path = ""] = route.url.split("?", 1);
+      const bytes = await decodeBody(body, headers["content-encoding"], settings.maxBodyMb, lease);
+      let parsed: ParsedRequest;
+      if (bytes.length > LARGE_BODY_BYTES) {
+        const [job, known] = [
+          { caller: lease.caller, size: bytes.length },
+          [...teams.secrets, ...caller.keys],
+        ];
+        parsed = fromOutline(adapter, bytes, await workers.run(job, "outline", bytes, path, owner, known));
+      } else {
+        const lookup = this.#prefixes.find(`${adapter.name} ${owner}`, bytes);
+        parsed = parseRequest(adapter, bytes, seederOf(adapter, path, owner), lookup);
+      }
+      return this.#describe(route, adapter, caller, headers, bytes, parsed);
     } catch (error) {
       if (error instanceof HttpError) throw error;
       this.#core.unreadable.add("request", caller.labels);
@@ -62,19 +80,16 @@ export class CallReader {
     }
   }
 
-  #parse(route: Route, adapter: Adapter, caller: Caller, headers: IncomingHttpHeaders, bytes: Buffer): Call {
+  #describe(
+    route: Route,
+    adapter: Adapter,
+    caller: Caller,
+    headers: IncomingHttpHeaders,
+    bytes: Buffer,
+    parsed: ParsedRequest,
+  ): Call {
     const { owner } = caller;
     const [path = ""] = route.url.split("?", 1);
-    const seedOf = (body: Fields): string => {
-      const { previousReplyId, conversationId = "" } = adapter.describe(body, path);
-      return previousReplyId ? replyIdKey(owner, previousReplyId) : hashOf(owner ?? "", conversationId);
-    };
-    const parsed = parseRequest(
-      adapter,
-      bytes,
-      seedOf,
-      this.#prefixes.find(`${adapter.name} ${owner}`, bytes),
-    );
     const last = parsed.steps.at(-1);
     if (!last) throw new Error("The request has no history.");
 

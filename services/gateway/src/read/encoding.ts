@@ -1,27 +1,37 @@
 import { finished } from "node:stream/promises";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
-import { Decompress } from "fzstd";
+import { timeSlices, type ZstdBlock, ZstdDecoder } from "@onbook/service";
+import { MB } from "../settings.ts";
 
-/** Hands each decoded piece on before `write` resolves. Both methods reject on damaged data, or if `take` throws. */
+/** The most that HTTP's zstd may use (RFC 9659). */
+export const MAX_HTTP_ZSTD_WINDOW = 8 * MB;
+
+/** `cost` is as for a `ZstdBlock`. If this returns a promise, nothing more is decoded until that has resolved. */
+type Take = (piece: Uint8Array, cost: number) => Promise<void> | void;
+
+/** Hands each decoded piece on before `write` resolves, unless `take` makes it wait. Both methods reject on damaged data, or if `take` throws. */
 export interface Decoder {
   write(chunk: Buffer): Promise<void> | void;
   end(): Promise<void> | void;
 }
 
 /** Throws for a `content-encoding` that it does not know. */
-export function decoder(encoding: string | undefined, take: (piece: Uint8Array) => void): Decoder {
+export function decoder(encoding: string | undefined, take: Take): Decoder {
   const name = encoding?.toLowerCase() || "identity";
-  if (name === "identity") return { write: take, end: () => {} };
-  if (name === "zstd") {
-    const zstd = new Decompress((piece) => take(piece.slice()));
-    return { write: (chunk) => zstd.push(chunk), end: () => zstd.push(new Uint8Array(), true) };
-  }
+  if (name === "identity") return { write: (chunk) => take(chunk, chunk.length), end: () => {} };
+  if (name === "zstd") return zstdDecoder(take);
   if (!["br", "gzip", "x-gzip", "deflate"].includes(name)) throw new Error("unknown content-encoding");
 
   const zlib = name === "br" ? createBrotliDecompress() : createUnzip();
   zlib.on("data", (piece: Buffer) => {
     try {
-      take(piece);
+      const taken = take(piece, piece.length);
+      if (!taken) return;
+      zlib.pause();
+      taken.then(
+        () => zlib.resume(),
+        (error) => zlib.destroy(error),
+      );
     } catch (error) {
       zlib.destroy(error as Error);
     }
@@ -41,4 +51,16 @@ export function decoder(encoding: string | undefined, take: (piece: Uint8Array) 
       return done;
     },
   };
+}
+
+function zstdDecoder(take: Take): Decoder {
+  const zstd = new ZstdDecoder(MAX_HTTP_ZSTD_WINDOW);
+  const handOn = async (blocks: Iterable<ZstdBlock>): Promise<void> => {
+    const pause = timeSlices();
+    for (const { bytes, cost } of blocks) {
+      await take(bytes, cost);
+      await pause();
+    }
+  };
+  return { write: (chunk) => handOn(zstd.read(chunk)), end: () => handOn(zstd.end()) };
 }

@@ -3,19 +3,27 @@ import {
   type Exchange,
   type Fields,
   fieldsOf,
+  hashOf,
   listOf,
   readConversation,
 } from "@onbook/transcripts";
 import type { Adapter, Messages, ModelRequest } from "../adapters/adapter.ts";
 import { memberAt, type Span } from "../adapters/splice.ts";
-import { type HashedStep, hashSteps } from "./history.ts";
+import { type HashedStep, hashSteps, replyIdKey } from "./history.ts";
 import { endOf, type Lookup, type Prefix, STRIDE_BYTES } from "./prefixes.ts";
 
 /** A request's JSON. What an earlier request began with too is parsed only if something asks for it. */
 export type ParsedRequest = Pick<ModelRequest, "body" | "messages" | "historySpan"> & { steps: HashedStep[] };
 
 /** The hash that a request's first step is chained to. */
-type Seeder = (body: Fields) => string;
+export type Seeder = (body: Fields) => string;
+
+export function seederOf(adapter: Adapter, path: string, owner: string | null): Seeder {
+  return (body) => {
+    const { previousReplyId, conversationId = "" } = adapter.describe(body, path);
+    return previousReplyId ? replyIdKey(owner, previousReplyId) : hashOf(owner ?? "", conversationId);
+  };
+}
 
 /** Clients move their cache marks over the last few steps, so those are left out of a prefix. */
 const UNSETTLED_STEPS = 3;
@@ -86,12 +94,18 @@ function readAfter(known: Prefix, adapter: Adapter, bytes: Buffer, seedOf: Seede
   return { body, messages, steps, historySpan: () => list };
 }
 
-/** The messages at `spans`, of which the last are already `parsed`. */
-function messagesIn(bytes: Buffer, spans: Span[], parsed: Fields[]): Messages {
+/** The messages at `spans`, of which the last are already `parsed`. `supply` may fill one in before it is parsed. */
+export function messagesIn(
+  bytes: Buffer,
+  spans: Span[],
+  parsed: Fields[],
+  supply?: (index: number, messages: (Fields | undefined)[]) => void,
+): Messages {
   const { length } = spans;
   const messages = new Array<Fields | undefined>(length - parsed.length).concat(parsed);
   const at = (index: number): Fields | undefined => {
     const span = spans[index];
+    if (!messages[index]) supply?.(index, messages);
     if (span) messages[index] ??= fieldsOf(JSON.parse(bytes.toString("utf8", span.start, span.end)));
     return messages[index];
   };
@@ -103,7 +117,7 @@ function messagesIn(bytes: Buffer, spans: Span[], parsed: Fields[]): Messages {
 }
 
 /** A step of a known prefix. Its messages are parsed only if its observation or action is read. */
-class LazyStep implements HashedStep {
+export class LazyStep implements HashedStep {
   readonly before: string;
   readonly key: string | null;
   readonly end: number;

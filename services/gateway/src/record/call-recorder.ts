@@ -54,6 +54,7 @@ export class CallRecorder {
     this.#promptStepId = await this.#takePromptStep(run);
     const mayBeFork = call.runId && !run.labels && !history.last && !call.parentRunId;
     const step = this.#observe(run, mayBeFork ? await this.#identifier.finder.forkPoint(call) : forkedFrom);
+    await this.#core.runs.spooled(run.id);
     return this.#promptStepId ? null : step;
   }
 
@@ -144,6 +145,7 @@ export class CallRecorder {
       entries,
     };
     await Promise.all([
+      runs.spooled(run.id),
       entries.length > 0 && tables.ask((sql) => saveLedgerEntries(sql, entries)),
       isKept && this.#identifier.remember(this.#identified, run.id, step),
     ]);

@@ -20,6 +20,8 @@ export class Outbox {
   dropped = 0;
   readonly #stopping = new AbortController();
   readonly #nextLogAt = new Map<string, number>();
+  /** For each run that has an event being masked on another thread, the spooling of its newest event. */
+  readonly #pending = new Map<string, Promise<void>>();
   #draining: Promise<void> | null = null;
   #gathering: AbortController | null = null;
   #urgent = false;
@@ -65,6 +67,28 @@ export class Outbox {
   }
 
   send(event: OnbookEvent): void {
+    if (this.#pending.has(event.runId)) this.sendWhenReady(event.runId, Promise.resolve(event));
+    else this.#append(event);
+  }
+
+  /** Sends an event that is still being prepared. Later events of its run wait behind it, and those of others do not. */
+  sendWhenReady(runId: string, event: Promise<OnbookEvent>): void {
+    const prepared = event.catch((error) =>
+      this.#drop(1, "unfit", `one could not be masked (${messageOf(error)})`),
+    );
+    const spooled = Promise.all([prepared, this.#pending.get(runId)]).then(([ready]) => {
+      if (this.#pending.get(runId) === spooled) this.#pending.delete(runId);
+      if (ready) this.#append(ready);
+    });
+    this.#pending.set(runId, spooled);
+  }
+
+  /** Resolves once the events sent so far, of one run or of all, are in the spool. */
+  spooled(runId?: string): Promise<unknown> | undefined {
+    return runId === undefined ? Promise.all(this.#pending.values()) : this.#pending.get(runId);
+  }
+
+  #append(event: OnbookEvent): void {
     // Calls have drained by then. Only another gateway's reminder can still expire, and that gateway says so too.
     if (this.#stopping.signal.aborted || this.#isForgotten(event.runId)) return;
     this.spool.append(event);
@@ -88,6 +112,7 @@ export class Outbox {
 
   /** Publishes what it can in a short time. The rest stays on disk for the next start. */
   async stop(): Promise<void> {
+    await this.spooled();
     this.flush();
     if (this.#draining && !this.stalled) await within(LAST_FLUSH_MS, this.#draining, () => {});
     this.#stopping.abort();

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import type { ServerResponse } from "node:http";
 import type { Dispatcher } from "undici";
 import type { Adapter } from "../adapters/adapter.ts";
+import { type BodyLease, UNCOUNTED_REPLY_BYTES } from "../load/body-memory.ts";
 import { decodeBody } from "../read/body.ts";
 import { decoder } from "../read/encoding.ts";
 import { MB } from "../settings.ts";
@@ -12,6 +13,8 @@ import { ReplyReader } from "./reply-reader.ts";
 export const MAX_HELD_BYTES = 16 * MB;
 const MAX_ERROR_MB = 1;
 const KEEP_ALIVE_MS = 5000;
+/** A client that takes nothing of its reply for this long is cut off, and its call's memory is freed. */
+export const MAX_UNREAD_MS = 5 * 60_000;
 
 /** A reply that is arriving from a provider. It can be held, and then or at once be passed on, byte for byte. */
 export class ProviderReply {
@@ -25,9 +28,9 @@ export class ProviderReply {
   /** Why the reply broke off while it was held. */
   #failure: unknown = null;
 
-  constructor(upstream: Dispatcher.ResponseData, readWith: Adapter | undefined) {
+  constructor(upstream: Dispatcher.ResponseData, readWith: Adapter | undefined, lease?: BodyLease) {
     this.status = upstream.statusCode;
-    this.reader = readWith ? new ReplyReader(readWith, upstream.statusCode, upstream.headers) : null;
+    this.reader = readWith ? new ReplyReader(readWith, upstream.statusCode, upstream.headers, lease) : null;
     this.#upstream = upstream;
     this.#chunks = upstream.body[Symbol.asyncIterator]();
   }
@@ -43,6 +46,8 @@ export class ProviderReply {
         if (!chunk) return true;
         this.#held.push(chunk);
         this.heldBytes += chunk.length;
+        // Only what the reader takes is counted against the memory for bodies.
+        if (this.heldBytes > UNCOUNTED_REPLY_BYTES && !this.reader?.understood) break;
       }
     } catch (error) {
       this.#failure = error;
@@ -83,7 +88,7 @@ export class ProviderReply {
   async passOn(response: ServerResponse, signal: AbortSignal, record: () => Promise<void>): Promise<void> {
     signal.throwIfAborted();
     const output = decoder(response.headersSent ? this.#encoding : undefined, (piece) =>
-      response.write(piece),
+      response.write(piece) ? undefined : drained(response, signal),
     );
     if (!response.headersSent) response.writeHead(this.status, replyHeaders(this.#upstream.headers));
     const held = this.#held.length > 1 ? Buffer.concat(this.#held.splice(0)) : this.#held.pop();
@@ -91,7 +96,6 @@ export class ProviderReply {
     for (let chunk = held ?? (await this.#next()); chunk; chunk = await this.#next()) {
       if (this.reader?.isComplete) await record();
       await output.write(chunk);
-      if (response.writableNeedDrain) await once(response, "drain", { signal });
     }
     await record();
     await output.end();
@@ -109,4 +113,10 @@ export class ProviderReply {
     await this.reader?.read(value);
     return value;
   }
+}
+
+async function drained(response: ServerResponse, signal: AbortSignal): Promise<void> {
+  if (!response.writableNeedDrain) return;
+  const timer = setTimeout(() => response.destroy(), MAX_UNREAD_MS);
+  await once(response, "drain", { signal }).finally(() => clearTimeout(timer));
 }

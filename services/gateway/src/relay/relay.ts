@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import type { Adapter } from "../adapters/adapter.ts";
+import type { BodyLease } from "../load/body-memory.ts";
 import type { CallReminders, Rewrite } from "../remind/call-reminders.ts";
 import type { Route } from "../route/route.ts";
 import { requestHeaders } from "./headers.ts";
@@ -10,6 +11,7 @@ export interface AgentRequest {
   route: Route;
   request: IncomingMessage;
   body: Buffer;
+  lease: BodyLease;
   /** Aborted when the agent hangs up. */
   signal: AbortSignal;
   /** The adapter that reads the reply, if the reply is to be recorded. */
@@ -63,5 +65,6 @@ export async function send(agent: AgentRequest, rewrite: Rewrite | null | undefi
   return new ProviderReply(
     await route.upstream.send({ method, url: route.url, headers, body, signal }),
     agent.readWith,
+    agent.lease,
   );
 }

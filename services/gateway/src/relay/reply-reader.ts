@@ -1,11 +1,12 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { type Assembler, type Dialect, type Fields, fieldsOf, listOf, type Reply } from "@onbook/transcripts";
 import type { Adapter, StreamFormat } from "../adapters/adapter.ts";
+import { type BodyLease, UNCOUNTED_REPLY_BYTES } from "../load/body-memory.ts";
 import { type Decoder, decoder } from "../read/encoding.ts";
 import { MB } from "../settings.ts";
 
 /** Far more than any model writes. Past it a reply is still relayed, but no longer read. */
-const MAX_REPLY_BYTES = 128 * MB;
+export const MAX_REPLY_BYTES = 128 * MB;
 
 const WHITESPACE = Buffer.from(" \r\n");
 const BLANK_LINE = Buffer.from("\n\n");
@@ -38,10 +39,17 @@ export class ReplyReader {
   #remaining: number;
   #size = 0;
   readonly #dialect: Dialect;
+  readonly #lease: BodyLease | undefined;
   readonly #status: number;
   readonly #headers: IncomingHttpHeaders;
 
-  constructor({ dialect, streamFormat, contentOf }: Adapter, status: number, headers: IncomingHttpHeaders) {
+  constructor(
+    { dialect, streamFormat, contentOf }: Adapter,
+    status: number,
+    headers: IncomingHttpHeaders,
+    lease?: BodyLease,
+  ) {
+    this.#lease = lease;
     this.#dialect = dialect;
     this.#contentOf = contentOf;
     this.#status = status;
@@ -72,6 +80,7 @@ export class ReplyReader {
       if (this.understood) await this.#decoding.write(chunk);
     } catch {
       this.understood = false;
+      this.#pieces.length = 0;
       // It cannot be checked, so it is not held any longer.
       this.opensWith ??= "text";
     }
@@ -128,6 +137,8 @@ export class ReplyReader {
   #take(piece: Uint8Array): void {
     this.#size += piece.length;
     if (this.#size > MAX_REPLY_BYTES) throw new RangeError("The reply is too large to read.");
+    if (this.#size > UNCOUNTED_REPLY_BYTES && this.#lease?.take(piece.length) === false)
+      throw new RangeError("There is no memory left to read the reply.");
     if (!this.#hasStarted) this.#start(piece);
     if (this.#stream) this.#stream.feed(piece);
     else this.#pieces.push(piece);

@@ -1,12 +1,13 @@
 import { failurePatterns } from "@onbook/memory/failure";
-import { qualifiedRunId, teamOfOwner } from "@onbook/service";
+import { qualifiedRunId, teamOfOwner, timeSlices } from "@onbook/service";
 import { readTracedRun } from "@onbook/store";
-import { callsIn, type PlacedCall, type Span, TracedRuns, UnreadCalls } from "@onbook/transcripts";
+import { type PlacedCall, TracedRuns } from "@onbook/transcripts";
 import { LRUCache } from "lru-cache";
 import type { Core } from "../core/core.ts";
 import { ownerOf } from "../core/locate.ts";
 import { type Caller, usable } from "../read/caller.ts";
 import { costOfCall } from "../spending/price.ts";
+import type { TraceBatch } from "./read.ts";
 
 const WARN_EVERY_MS = 60_000;
 const MAX_RUNS = 50_000;
@@ -28,13 +29,14 @@ export class TraceRecorder {
 
   /** Says how many model calls it could not take, and why. Null if it took all. */
   async record(
-    spans: readonly Span[],
+    { calls, unread }: TraceBatch,
     { owner: sender, labels: given }: Caller,
   ): Promise<{ count: number; message: string } | null> {
     const core = this.#core;
-    const unread = new UnreadCalls();
+    const pause = timeSlices();
     const taken: string[] = [];
-    for (const call of callsIn(spans, unread)) {
+    for (const call of calls) {
+      await pause();
       const located = await this.#locate({ ...call, labels: { ...call.labels, ...given } }, sender);
       if (!located) continue;
       const { placed, owner } = located;
@@ -49,8 +51,9 @@ export class TraceRecorder {
       this.#runs.set(runId, { owner, labels });
       for (const event of traced.eventsOf(placed)) {
         if (event.type === "StepActed") event.costUsd ??= costOfCall(core.settings, event);
-        core.runs.publishTraced(event.type === "RunStarted" ? { ...event, owner } : event);
+        core.runs.publishTraced(event.type === "RunStarted" ? { ...event, owner } : event, owner);
       }
+      await core.runs.spooled(runId);
     }
 
     const count = unread.count + taken.length;

@@ -1,24 +1,17 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { deserialize } from "node:v8";
 import { messageOf } from "@onbook/service";
-import {
-  causeOf,
-  decodeOtlp,
-  encodeOtlp,
-  type Fields,
-  type Span,
-  spansIn,
-  TooManyItems,
-} from "@onbook/transcripts";
-import { ZodError } from "zod";
+import { encodeOtlp, type Fields } from "@onbook/transcripts";
 import type { Core } from "../core/core.ts";
 import { HttpError } from "../http-error.ts";
+import type { BodyLease } from "../load/body-memory.ts";
+import { LARGE_BODY_BYTES } from "../load/workers.ts";
 import { decodeBody, readBody } from "../read/body.ts";
 import { readCaller } from "../read/caller.ts";
+import { readTraces, type TraceBatch, unreadable } from "./read.ts";
 import { TraceRecorder } from "./recorder.ts";
 
 const PROTOBUF = "application/x-protobuf";
-/** Spans, attributes and events in one request. Each takes two bytes to send, and far more to hold. */
-const MAX_ITEMS = 500_000;
 const SEND_LESS =
   "Lower OTEL_BSP_MAX_EXPORT_BATCH_SIZE in the agent, or send_batch_max_size in the Collector.";
 /** The `google.rpc.Code` of each status. */
@@ -39,7 +32,12 @@ export class TracesRoute {
     this.#recorder = new TraceRecorder(core);
   }
 
-  async handle(request: IncomingMessage, response: ServerResponse, owner: string | null): Promise<void> {
+  async handle(
+    request: IncomingMessage,
+    response: ServerResponse,
+    owner: string | null,
+    lease: BodyLease,
+  ): Promise<void> {
     if (request.method !== "POST") {
       response.setHeader("allow", "POST");
       return sendOtlpError(request, response, 405, "Send traces with POST.");
@@ -53,7 +51,7 @@ export class TracesRoute {
       );
     try {
       const caller = readCaller(request.headers, owner);
-      const rejected = await this.#recorder.record(await this.#readSpans(request), caller);
+      const rejected = await this.#recorder.record(await this.#read(request, lease), caller);
       const partialSuccess = rejected && {
         rejectedSpans: String(rejected.count),
         errorMessage: rejected.message,
@@ -66,26 +64,16 @@ export class TracesRoute {
     }
   }
 
-  async #readSpans(request: IncomingMessage): Promise<Span[]> {
-    const { maxBodyMb } = this.#core.settings;
-    const encoding = request.headers["content-encoding"];
-    try {
-      const bytes = await decodeBody(await readBody(request, maxBodyMb), encoding, maxBodyMb);
-      const isProtobuf = contentTypeOf(request) === PROTOBUF;
-      const body = isProtobuf
-        ? decodeOtlp("Request", bytes, MAX_ITEMS)
-        : JSON.parse(new TextDecoder().decode(bytes));
-      return spansIn(body, MAX_ITEMS);
-    } catch (error) {
-      if (error instanceof HttpError) throw error;
-      if (error instanceof TooManyItems) throw new HttpError(413, error.message);
-      // Node's message for bad JSON quotes the body, which may hold a secret.
-      if (error instanceof SyntaxError) throw new HttpError(400, "The body is not JSON.");
-      throw new HttpError(
-        400,
-        `The body cannot be read: ${error instanceof ZodError ? causeOf(error) : messageOf(error)}`,
-      );
-    }
+  async #read(request: IncomingMessage, lease: BodyLease): Promise<TraceBatch> {
+    const { settings, workers } = this.#core;
+    const isProtobuf = contentTypeOf(request) === PROTOBUF;
+    const bytes = await readBody(request, settings.maxBodyMb, lease)
+      .then((body) => decodeBody(body, request.headers["content-encoding"], settings.maxBodyMb, lease))
+      .catch((error) => Promise.reject(unreadable(error)));
+    if (bytes.length <= LARGE_BODY_BYTES) return readTraces(bytes, isProtobuf);
+    const job = { caller: lease.caller, size: bytes.length };
+    const { calls, unread } = await workers.run(job, "traces", bytes, isProtobuf);
+    return { calls: oneAtATime(calls), unread };
   }
 
   #explain(error: unknown): [status: number, message: string] {
@@ -95,6 +83,10 @@ export class TracesRoute {
     this.#core.context.logger.error(`Traces could not be recorded (${messageOf(error)}).`);
     return [500, "Onbook could not record the traces. Its log says why."];
   }
+}
+
+function* oneAtATime(calls: Uint8Array[]): TraceBatch["calls"] {
+  for (const call of calls) yield deserialize(call);
 }
 
 export function sendOtlpError(
