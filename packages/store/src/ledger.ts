@@ -41,6 +41,8 @@ export interface GatewayHealth {
   spoolBytes: number;
   /** Since the last report, so that the total outlives the process. */
   newlyDropped: number;
+  /** Why it cannot read the lessons' topic, if so. */
+  lessonsFault?: string | null;
 }
 
 /** What a gateway that meets a run must know of its past. */
@@ -216,10 +218,11 @@ export async function readModes(sql: Sql): Promise<Map<string, Mode>> {
 
 export async function reportGateway(sql: Sql, health: GatewayHealth): Promise<void> {
   await sql.query(
-    `insert into gateways values ($1, $2, $3, $4, now())
+    `insert into gateways values ($1, $2, $3, $4, now(), $5)
      on conflict (id) do update set
-       spool_events = $2, spool_bytes = $3, dropped_events = gateways.dropped_events + $4, seen_at = now()`,
-    [health.id, health.spoolEvents, health.spoolBytes, health.newlyDropped],
+       spool_events = $2, spool_bytes = $3, dropped_events = gateways.dropped_events + $4, seen_at = now(),
+       lessons_fault = $5`,
+    [health.id, health.spoolEvents, health.spoolBytes, health.newlyDropped, health.lessonsFault ?? null],
   );
 }
 

@@ -1,10 +1,18 @@
 import type { OnbookEvent, ProposalResolved, ToolCall } from "@onbook/schemas";
 import { oneLine } from "@onbook/service";
+import { counted } from "./output.ts";
 
 const GIST = 140;
 
 const spelled = (calls: ToolCall[]): string =>
   calls.map((call) => `${call.name} ${call.arguments}`).join("; ");
+
+const by = (operator: string | null): string => (operator === null ? "" : ` by ${oneLine(operator, GIST)}`);
+
+function lessonsIn(cites: string[]): string {
+  const ids = cites.filter((id) => /^L[0-9a-f]{10}$/.test(id));
+  return ids.length > 0 ? `, from lesson ${ids.join(" and ")}` : "";
+}
 
 function resolved({ resolution, reason, changed, heldMs }: ProposalResolved): string {
   const choice =
@@ -31,7 +39,7 @@ function gistOf(event: OnbookEvent): string | null {
     case "CheckCompleted": {
       const { outcome, step } = event;
       const detail = outcome === "objected" ? event.objection : event.reason;
-      return `${outcome.padEnd(10)} check of step ${step}${detail ? `: ${oneLine(detail, 1000)}` : ""}`;
+      return `${outcome.padEnd(10)} check of step ${step}${lessonsIn(event.cites)}${detail ? `: ${oneLine(detail, 1000)}` : ""}`;
     }
     case "ProposalResolved":
       return resolved(event);
@@ -48,7 +56,7 @@ function gistOf(event: OnbookEvent): string | null {
       const { firstStep, lastStep, verdict } = event;
       const steps = firstStep === lastStep ? `step ${lastStep}` : `steps ${firstStep}-${lastStep}`;
       const detail = verdict === "reminded" ? event.reminder : event.reason;
-      return `${verdict.padEnd(10)} ${steps}${detail ? `: ${oneLine(detail, 1000)}` : ""}`;
+      return `${verdict.padEnd(10)} ${steps}${lessonsIn(event.cites)}${detail ? `: ${oneLine(detail, 1000)}` : ""}`;
     }
     case "ReminderDelivered":
       return `delivered  the ${event.objection ? "objection" : "reminder"} went into the agent's call`;
@@ -62,6 +70,16 @@ function gistOf(event: OnbookEvent): string | null {
       return "resumed    its stop was undone";
     case "ModeSwitched":
       return `mode       ${[event.team && `team ${event.team}`, event.label].filter(Boolean).join(" ") || "fleet"}: ${event.mode ?? "unset"}`;
+    case "LessonProposed":
+      return `lesson     ${event.source}, ${event.active ? "and active" : "waits for approval"}: ${oneLine(event.content, 1000)}`;
+    case "LessonApproved":
+      return `lesson     approved${by(event.operator)}`;
+    case "LessonRetired":
+      return `lesson     retired${by(event.operator)} (${event.reason})${event.detail ? `: ${oneLine(event.detail, 1000)}` : ""}`;
+    case "LessonWidened":
+      return `lesson     widened to any kind of agent${by(event.operator)}`;
+    case "LessonEvidenceWithdrawn":
+      return `lesson     lost the evidence of ${counted(event.runIds.length, "forgotten run")}`;
     case "RecordRefused":
       return `refused    ${event.topic}/${event.partition}@${event.offset}: ${oneLine(event.reason, GIST)}`;
     default:

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Batch, Subscription } from "@onbook/log";
-import { type OnbookEvent, RUN_TOPICS } from "@onbook/schemas";
+import { isLessonEvent, type OnbookEvent, TOPICS } from "@onbook/schemas";
 import { batcher } from "@onbook/service";
 import { forgottenAmong, type Offsets, readOffsets } from "@onbook/store";
 import type { Parts } from "./api.ts";
@@ -33,7 +33,7 @@ export class Feed {
       this.#subscription = undefined;
     });
     this.#subscription ??= this.#parts.log.consume({
-      topics: RUN_TOPICS.filter((topic) => topic !== "agent.reminders"),
+      topics: TOPICS.filter((topic) => topic !== "agent.reminders"),
       from: "latest",
       onBatch: (batch) => this.#pass(batch),
     });
@@ -54,7 +54,7 @@ export class Feed {
       events.map((event) => event.runId),
     );
     for (const event of events) {
-      if (forgotten.has(event.runId) && event.type !== "RunForgotten") continue;
+      if (forgotten.has(event.runId) && event.type !== "RunForgotten" && !isLessonEvent(event)) continue;
       const shown = event.type === "RecordRefused" ? { ...event, key: null, value: null } : event;
       for (const listener of this.#listeners) listener(shown);
     }

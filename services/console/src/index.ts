@@ -1,4 +1,4 @@
 export type { Rebuilder } from "./api.ts";
 export { startConsole } from "./console.ts";
 export { consoleSettings } from "./settings.ts";
-export type { Health } from "./shapes/index.ts";
+export type { Health, LessonDetails, LessonTrial, ShownLesson } from "./shapes/index.ts";

@@ -114,3 +114,12 @@ export function readLessonCitations(sql: Sql, lessonIds: string[], limit: number
     [lessonIds, limit],
   );
 }
+
+/** Why running gateways cannot read the lessons' topic. Empty if they all can. */
+export async function readGatewayLessonFaults(sql: Sql): Promise<string[]> {
+  const rows = await sql.query<{ fault: string }>(
+    `select distinct lessons_fault as fault from gateways
+     where lessons_fault is not null and seen_at > now() - interval '15 seconds'`,
+  );
+  return rows.map(({ fault }) => fault);
+}

@@ -9,7 +9,13 @@ interface Forgotten {
   runs: string[];
   forks: string[];
   steps: number;
-  erasure: { waitingFor: string[]; erased: boolean; removedBy: string | null } | null;
+  lessons: string[];
+  erasure: { waitingFor: string[]; erased: boolean; removedBy: string | null; lessons: LostLesson[] } | null;
+}
+
+interface LostLesson {
+  id: string;
+  remindedRuns: string[];
 }
 
 const MOST_NAMED = 5;
@@ -40,13 +46,19 @@ export const forget = defineCommand({
       if (settings.dryRun) return showPlan(plan, settings.json);
       if (plan.runs.length > 0) await confirm(`This erases ${sizeOf(plan)}, for good.`);
     }
-    const { runs, forks, erasure } = await request({ wait: !settings.detach });
+    const { runs, forks, lessons, erasure } = await request({ wait: !settings.detach });
     if (runs.length === 0) throw new OnbookError("No run has those labels. See onbook runs.");
-    if (settings.json) printJson(forks.length > 0 ? { runs, forks } : { runs });
+    if (settings.json)
+      printJson({
+        runs,
+        ...(forks.length > 0 && { forks }),
+        ...(lessons.length > 0 && { lessons, withdrawnLessons: erasure?.lessons }),
+      });
     else
       print(`Forgot ${named(runs)}.${forks.length > 0 ? ` Cleared what ${named(forks)} had copied.` : ""}`);
     if (!erasure) return 0;
-    (settings.json ? console.error : print)(outlookOf(erasure));
+    for (const line of [...lessonLines(lessons, erasure), outlookOf(erasure)])
+      (settings.json ? console.error : print)(line);
     if (erasure.waitingFor.length === 0) return 0;
     throw new OnbookError(
       `The tables still hold the text, until this catches up: ${erasure.waitingFor.join(", ")}. See onbook doctor.`,
@@ -55,19 +67,37 @@ export const forget = defineCommand({
 });
 
 function showPlan(plan: Forgotten, asJson: boolean): number {
-  const { runs, forks, steps } = plan;
-  if (asJson) printJson({ runs, forks, steps });
+  const { runs, forks, steps, lessons } = plan;
+  if (asJson) printJson({ runs, forks, steps, ...(lessons.length > 0 && { lessons }) });
   else {
     for (const id of runs) print(`forget  ${id}`);
     for (const id of forks) print(`fork    ${id}`);
+    for (const id of lessons) print(`lesson  ${id}`);
     print(`This would erase ${sizeOf(plan)}. Nothing was done.`);
   }
   return 0;
 }
 
-function sizeOf({ runs, forks, steps }: Forgotten): string {
+function sizeOf({ runs, forks, steps, lessons }: Forgotten): string {
   const copies = forks.length > 0 ? `, and the copies in ${counted(forks.length, "fork")}` : "";
-  return `${counted(runs.length, "run")} with ${counted(steps, "step")}${copies}`;
+  const evidence = lessons.length > 0 ? `, and their evidence for ${counted(lessons.length, "lesson")}` : "";
+  return `${counted(runs.length, "run")} with ${counted(steps, "step")}${copies}${evidence}`;
+}
+
+function lessonLines(
+  resting: string[],
+  { lessons, erased, waitingFor }: NonNullable<Forgotten["erasure"]>,
+): string[] {
+  const kept = waitingFor.length > 0 ? 0 : resting.length - lessons.length;
+  const lines = lessons.map(({ id, remindedRuns }) => {
+    const copies = remindedRuns.length > 0 ? ` Reminders that quoted it stay in ${named(remindedRuns)}.` : "";
+    return `Took back lesson ${id}, which had too little evidence left.${copies}`;
+  });
+  if (kept > 0)
+    lines.push(`${counted(kept, "lesson")} lost evidence, and still ${kept > 1 ? "have" : "has"} enough.`);
+  if (lessons.length > 0 && !erased)
+    lines.push("Kafka keeps the text of every lesson, as memory.lessons never expires.");
+  return lines;
 }
 
 function named(ids: string[]): string {

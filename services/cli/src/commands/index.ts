@@ -24,6 +24,7 @@ export const COMMANDS: Record<string, () => Promise<Command>> = {
   diff: async () => (await import("./diff.ts")).diff,
   forget: async () => (await import("./forget.ts")).forget,
   // Operating.
+  lessons: async () => (await import("./lessons.ts")).lessons,
   mode: async () => (await import("./mode.ts")).mode,
   stop: async () => (await import("./stop.ts")).stop,
   doctor: async () => (await import("./doctor.ts")).doctor,

@@ -9,7 +9,7 @@ const RECONNECT_MS = 1000;
 
 export const tail = defineCommand({
   name: "tail",
-  summary: "follow steps, banks and verdicts as they happen, of the fleet or of one run",
+  summary: "follow steps, banks, verdicts and lessons as they happen, of the fleet or of one run",
   operands: "[run]",
   settings: consoleClientSettings.extend(jsonSetting),
   async run(settings, [run]) {
@@ -19,6 +19,7 @@ export const tail = defineCommand({
       try {
         for await (const event of client.stream<OnbookEvent | { type: "Ready" }>("GET", "/api/stream", {
           run,
+          lessons: run === undefined,
         })) {
           connected = true;
           if (event.type === "Ready") console.error(`Following ${settings.url}. Ctrl-C stops.`);

@@ -18,6 +18,7 @@ import {
 import type { Parts } from "../api.ts";
 import type { Health, Problem, Readings } from "../shapes/index.ts";
 import { LagClock } from "./lag.ts";
+import { lessonProblems } from "./lessons.ts";
 import { modelHealth } from "./models.ts";
 import { problemsIn } from "./problems.ts";
 
@@ -69,8 +70,11 @@ export class Monitor {
       (error) => [outage("log", error)],
     );
     const warnings = this.#parts.hasStaleTokens() ? [STALE_TOKENS] : [];
-    return withTimeout(this.#read()).then(
-      (readings) => ({ problems: [...problems, ...problemsIn(readings), ...warnings], readings }),
+    return withTimeout(Promise.all([this.#read(), lessonProblems(this.#parts)])).then(
+      ([readings, lessons]) => ({
+        problems: [...problems, ...problemsIn(readings), ...lessons, ...warnings],
+        readings,
+      }),
       (error) => ({ problems: [...problems, outage("database", error), ...warnings], readings: null }),
     );
   }

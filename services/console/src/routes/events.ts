@@ -1,3 +1,4 @@
+import { isLessonEvent, type OnbookEvent } from "@onbook/schemas";
 import { backlogWaitsOf, readCoaches, readOffsets, readProgress, shortfall } from "@onbook/store";
 import { z } from "zod";
 import { type Api, generation, id, type Parts, streamOf } from "../api.ts";
@@ -78,14 +79,19 @@ export function eventRoutes(api: Api, parts: Parts): void {
       exposeHeadRoute: false,
       schema: {
         summary: "Server-sent events: Ready, then every event from now on",
-        querystring: z.object({ run: id.optional() }),
+        querystring: z.object({
+          run: id.optional(),
+          lessons: z.stringbool().default(false).describe("The events of lessons too"),
+        }),
         ...streamOf("text/event-stream", "Each message is an event as JSON, with its `type`"),
       },
     },
     async ({ query }, reply) => {
       const stream = openEventStream(reply);
+      const isWanted = (event: OnbookEvent): boolean =>
+        isLessonEvent(event) ? query.lessons : (query.run ?? event.runId) === event.runId;
       await feed
-        .listen((event) => (query.run ?? event.runId) === event.runId && stream.send(event), stream.signal)
+        .listen((event) => isWanted(event) && stream.send(event), stream.signal)
         .then(() => stream.send({ type: "Ready" }), stream.end);
     },
   );

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { makeEvent } from "@onbook/schemas";
+import { LESSONS_TOPIC, makeEvent } from "@onbook/schemas";
 import { messageOf } from "@onbook/service";
 import {
   type ForgetPlan,
@@ -12,6 +12,7 @@ import {
 } from "@onbook/store";
 import { z } from "zod";
 import { type Api, ApiError, type Parts, runParams } from "../api.ts";
+import { lessonsRestingOn, lostAmong, lostLessons } from "../lessons/forgetting.ts";
 import { publish, type Signer } from "../publish.ts";
 import { offsets } from "../shapes/index.ts";
 import { requireRun } from "./runs.ts";
@@ -28,6 +29,7 @@ const forgotten = z.object({
   runs: z.array(z.string()),
   forks: z.array(z.string()).describe("These stay, and lose what they copied"),
   steps: z.number(),
+  lessons: z.array(z.string()).describe("The lessons that rest on these runs, and lose that evidence"),
   offsets,
   erasure: z
     .object({
@@ -37,6 +39,7 @@ const forgotten = z.object({
         .datetime()
         .nullable()
         .describe("When Kafka will have removed the records; null for never"),
+      lessons: lostLessons,
     })
     .nullable()
     .describe("Null without `wait`"),
@@ -98,7 +101,8 @@ async function forget(
   plan: ForgetPlan,
   { dryRun, wait, operator }: z.output<typeof options> & Signer,
 ): Promise<Forgotten> {
-  if (dryRun) return { ...plan, offsets: [], erasure: null };
+  const lessons = await lessonsRestingOn(parts.database, plan.runs);
+  if (dryRun) return { ...plan, lessons, offsets: [], erasure: null };
   const at = parts.now();
   const published = await publish(
     parts,
@@ -108,13 +112,21 @@ async function forget(
     ],
     { operator },
   );
-  return { ...plan, ...published, erasure: wait ? await awaitErasure(parts, published.offsets) : null };
+  if (!wait) return { ...plan, lessons, ...published, erasure: null };
+  const erasure = await awaitErasure(parts, plan.runs, published.offsets);
+  return {
+    ...plan,
+    lessons,
+    ...published,
+    erasure: { ...erasure, lessons: await lostAmong(parts.database, lessons) },
+  };
 }
 
 async function awaitErasure(
   { database, log, erase, now }: Parts,
+  runIds: string[],
   ends: number[],
-): Promise<Forgotten["erasure"]> {
+): Promise<Omit<NonNullable<Forgotten["erasure"]>, "lessons">> {
   if (erase) {
     await erase().catch((error) => {
       const cause = `The runs are forgotten, but their text is still on disk (${messageOf(error)}).`;
@@ -129,6 +141,12 @@ async function awaitErasure(
       const reached = await read(database);
       const isUnused = service === "analytics" && !reached["agent.steps"];
       if (!isUnused && shortfall(reached, { "agent.steps": ends }) > 0) waitingFor.push(service);
+    }
+    // Once the analytics have read this far, they have withdrawn the runs' evidence from the lessons.
+    if (waitingFor.length === 0) {
+      const withdrawals = { [LESSONS_TOPIC]: await log.ends(LESSONS_TOPIC) };
+      if (shortfall(await readOffsets(database), withdrawals) > 0) waitingFor.push("projector");
+      else if ((await lessonsRestingOn(database, runIds)).length > 0) waitingFor.push("analytics");
     }
     if (waitingFor.length > 0 && now() < deadline) continue;
     const keptFor = await log.keptFor();

@@ -4,10 +4,15 @@ import { count, labels, next, text, time } from "./fields.ts";
 export const lessonState = z.enum(["proposed", "active", "retired"]);
 
 export const lessonCounts = z.object({
-  cited: count.describe("Live reminders and objections that cite it, and reached their agent"),
+  delivered: count.describe("Live reminders and objections that cite it, and reached their agent"),
   followed: count.describe("Those after which the agent did as it says"),
-  helped: count,
-  harmed: count,
+  notFollowed: count,
+  worked: count.describe("Of those followed, the ones that went well"),
+  failedAgain: count,
+  passedRuns: count.describe("Of the runs that followed it and have an outcome"),
+  failedRuns: count,
+  helpful: count.describe("By operators' ratings"),
+  unhelpful: count,
 });
 
 export const lesson = z.object({
@@ -71,6 +76,8 @@ export const lessonDetails = lesson.extend({
         at: time,
         text,
         delivered: z.boolean(),
+        followed: z.boolean().nullable().describe("Null where that is not known"),
+        worked: z.boolean().nullable(),
       }),
     )
     .describe("The latest 50 live reminders and objections that cite it"),

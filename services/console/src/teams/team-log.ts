@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Batch, Log } from "@onbook/log";
-import { FLEET, isLessonEvent, type OnbookEvent, type Topic } from "@onbook/schemas";
+import { FLEET, isLessonEvent, LESSONS_TOPIC, type OnbookEvent, type Topic } from "@onbook/schemas";
 import { ownerOfTeam } from "@onbook/service";
 import { type RunOwnership, readOffsets, readOwnership, type Sql, shortfall } from "@onbook/store";
 import { LRUCache } from "lru-cache";
 import { ApiError } from "../api.ts";
+import { asOwnLessonEvent, ownLessonsIn } from "./team-lessons.ts";
 
 const POLL_MS = 25;
 const MOST_POLLS = 80;
@@ -33,13 +34,16 @@ export function teamLog(log: Log, tables: Sql, team: string): Log {
   }
 
   async function ownRecords<T extends Topic>(batch: Batch<T>): Promise<Batch<T>> {
+    if (batch.topic === LESSONS_TOPIC) {
+      const own = await ownLessonsIn(tables, team, batch);
+      return { ...batch, records: batch.records.filter(({ event }) => own.has(event.runId)), refused: [] };
+    }
     const events = batch.records.map(({ event }): OnbookEvent => event);
     const runs = await lookUp(events, async () => {
       const reached = batch.topic === "agent.steps" ? batch.next : 0;
       return Array.from({ length: log.partitions }, (_, at) => (at === batch.partition ? reached : 0));
     });
     const isOwn = (event: OnbookEvent): boolean => {
-      if (isLessonEvent(event)) return false;
       if (event.type === "ModeSwitched") return event.team === team;
       const run = runs.get(event.runId);
       if (!run) return event.type === "RunForgotten" && remembered.has(event.runId);
@@ -50,6 +54,8 @@ export function teamLog(log: Log, tables: Sql, team: string): Log {
   }
 
   async function publish(events: readonly OnbookEvent[]): Promise<void> {
+    if (events.every(isLessonEvent))
+      return log.publish(await Promise.all(events.map((event) => asOwnLessonEvent(tables, team, event))));
     const runs = await lookUp(events, () => log.ends("agent.steps"));
     const started = new Set<string>();
     const own = events.map((event): OnbookEvent => {

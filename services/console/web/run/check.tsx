@@ -2,6 +2,8 @@ import { Badge, Group } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Shape } from "../api.ts";
 import { compact, dollars, duration } from "../format.ts";
+import { CitedLessons, LessonsSeen } from "../lessons/link.tsx";
+import { isLessonId } from "../lessons/words.ts";
 import { Excerpt } from "../parts/excerpt.tsx";
 import { EntryLink } from "./edits.tsx";
 import type { Place } from "./place.ts";
@@ -51,6 +53,7 @@ export function WithheldReplies({ checks }: { checks: Check[] }): ReactNode {
 
 export function CheckOf({ check, place }: { check: Check; place: Place }): ReactNode {
   const { outcome, objection, step } = check;
+  const entries = check.cites.filter((id) => !isLessonId(id));
   const facts = [
     check.tokens && `${compact(check.tokens)} tokens`,
     outcome && check.costUsd !== 0 && dollars(check.costUsd),
@@ -69,16 +72,18 @@ export function CheckOf({ check, place }: { check: Check; place: Place }): React
       {objection !== null && (
         <div className="objection" data-outcome={outcome}>
           <Excerpt text={objection} lines={8} />
-          {check.cites.length > 0 && (
+          <CitedLessons cites={check.cites} />
+          {entries.length > 0 && (
             <Group gap={4} className="minor">
               Rests on
-              {check.cites.map((id) => (
+              {entries.map((id) => (
                 <EntryLink key={id} id={id} step={step} place={place} />
               ))}
             </Group>
           )}
         </div>
       )}
+      <LessonsSeen {...check} />
       <div className="minor">{resultOf(check)}</div>
       {check.calls.length > 0 && <ModelReplies {...check} rejectedEdits={[]} />}
     </section>

@@ -5,6 +5,7 @@ import {
   CreditCardIcon,
   GitCompareIcon,
   type Icon,
+  LightBulbIcon,
   PulseIcon,
   RowsIcon,
   SlidersIcon,
@@ -14,6 +15,7 @@ import { CostPage } from "../cost/page.tsx";
 import { EvalPage } from "../eval/page.tsx";
 import { FleetPage } from "../fleet/page.tsx";
 import { HealthPage } from "../health/page.tsx";
+import { LessonsPage } from "../lessons/page.tsx";
 import { FailuresPage } from "../lists/failures.tsx";
 import { GenerationsPage } from "../lists/generations.tsx";
 import { ModesPage } from "../lists/modes.tsx";
@@ -24,6 +26,7 @@ export const PAGES: { path: string; name: string; Icon: Icon; Page: ComponentTyp
   { path: "/", name: "Fleet", Icon: RowsIcon, Page: FleetPage },
   { path: "/reminders", name: "Reminders", Icon: CommentIcon, Page: RemindersPage },
   { path: "/failures", name: "Failures", Icon: AlertIcon, Page: FailuresPage },
+  { path: "/lessons", name: "Lessons", Icon: LightBulbIcon, Page: LessonsPage },
   { path: "/cost", name: "Cost", Icon: CreditCardIcon, Page: CostPage },
   { path: "/generations", name: "Generations", Icon: GitCompareIcon, Page: GenerationsPage },
   { path: "/eval", name: "Eval", Icon: BeakerIcon, Page: EvalPage },

@@ -1,0 +1,24 @@
+import type { LessonProposed } from "@onbook/schemas";
+import { readCoaches, readTokenTeams, type Sql } from "@onbook/store";
+import type { z } from "zod";
+import type { Parts } from "../api.ts";
+import { lessonPage } from "../shapes/index.ts";
+
+/** The coaches' `--lessons` for a run without labels. */
+export async function readLessonsMode(sql: Sql): Promise<z.output<typeof lessonPage>["mode"]> {
+  const [coach] = await readCoaches(sql);
+  return lessonPage.shape.mode.safeParse(coach?.lessons).data ?? null;
+}
+
+/** Why a lesson that was just written may not do what its author expects. */
+export async function notesOn({ team }: LessonProposed, parts: Parts): Promise<string[]> {
+  const [mode, tokens] = await Promise.all([readLessonsMode(parts.database), readTokenTeams(parts.database)]);
+  const teams = [...new Set(tokens.map((token) => token.team))].sort();
+  const notes: string[] = [];
+  if (mode === "off") notes.push("--lessons is off, so no agent is reminded of it until that changes.");
+  if (parts.team !== null) return notes;
+  if (team === null && teams.length > 0)
+    notes.push(`It reaches only runs that belong to no team. For a team's, name one of ${teams.join(", ")}.`);
+  if (team !== null && !teams.includes(team)) notes.push(`No gateway has listed a team "${team}" so far.`);
+  return notes;
+}

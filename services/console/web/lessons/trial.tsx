@@ -1,0 +1,48 @@
+import { Badge, Group } from "@mantine/core";
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { runPath } from "../address.ts";
+import { request, type Shape } from "../api.ts";
+import { trialOf } from "./words.ts";
+
+type Trial = Shape<"lessonTrial">;
+
+/** A trial reads many steps, so it is asked for once, and again only if the lesson's scope changes. */
+export function useTrial({ id, agentKind }: Shape<"lesson">): UseQueryResult<Trial> {
+  return useQuery({
+    queryKey: ["trial", id, agentKind],
+    queryFn: async ({ signal }) => (await request(`/lessons/${id}/trial`, { signal })).json(),
+    staleTime: "static",
+  });
+}
+
+export function TrialSummary({
+  trial,
+}: {
+  trial: { data?: Trial | undefined; error: Error | null };
+}): ReactNode {
+  if (trial.error) return <div className="minor">{trial.error.message}</div>;
+  return <div className="minor">{trial.data ? trialOf(trial.data) : "Trying it on past runs…"}</div>;
+}
+
+export function TrialPlaces({ places }: Trial): ReactNode {
+  return (
+    <ul className="rows" aria-label="Where it would have spoken">
+      {places.map(({ runId, title, reward, step, call }) => (
+        <li key={runId}>
+          <Group gap="xs" wrap="nowrap">
+            <Link href={runPath(runId, { step })} className="line grow">
+              {title || runId}
+            </Link>
+            {reward !== null && (
+              <Badge color={reward >= 1 ? "teal" : "gray"}>{reward >= 1 ? "passed" : "failed"}</Badge>
+            )}
+            <span className="minor">step {step}</span>
+          </Group>
+          <div className="line mono minor">{call}</div>
+        </li>
+      ))}
+    </ul>
+  );
+}
