@@ -178,6 +178,7 @@ describe.skipIf(!canLaunch || !services)("a broker with OAUTHBEARER and ACLs", (
       for (const entry of acl)
         await until(async () => expect((await admin.describeAcls(entry)).resources).toHaveLength(1));
     };
+    const lesson = lessonEvent("LessonProposed", { lessonId: "L", at: 1, content: "", source: "written" });
     const openWith = async (fault: RegExp) => {
       const context = listening();
       const log = await openKafka(options, context);
@@ -187,7 +188,6 @@ describe.skipIf(!canLaunch || !services)("a broker with OAUTHBEARER and ACLs", (
         level: "warning",
         message: expect.stringMatching(fault),
       });
-      const lesson = lessonEvent("LessonProposed", { lessonId: "L", at: 1, content: "", source: "written" });
       await expect(log.publish([lesson])).rejects.toThrow(fault);
       await followLessons(log, context.logger).caughtUp();
       await log.publish([ended("r", fault.source)]);
@@ -201,7 +201,9 @@ describe.skipIf(!canLaunch || !services)("a broker with OAUTHBEARER and ACLs", (
     await grant(acls.filter((acl) => isNew(acl) && acl.operation !== OPERATIONS.Read));
     await openWith(/read the topic \S+memory.lessons. Grant every service Describe/);
     await grant(acls.filter((acl) => isNew(acl) && acl.operation === OPERATIONS.Read));
-    expect((await openKafka(options)).lessonsFault).toBeNull();
+    const granted = await openKafka(options);
+    expect(granted.lessonsFault).toBeNull();
+    await expect(granted.publish([lesson])).rejects.toThrow(/Grant it Write/);
   });
 
   test("a command can give the token, and one token serves a burst of connections", async () => {
