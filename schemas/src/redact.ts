@@ -40,6 +40,7 @@ const EMPTIED = new Set([
   "tools",
   "cites",
   "lessonsSeen",
+  "lookUps",
   "rejectedEdits",
 ]);
 const SYMBOLS = new Set([LIVE, ...DEFINITIONS.flatMap(({ schema }) => symbolsIn(schema))]);

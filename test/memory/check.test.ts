@@ -88,7 +88,7 @@ test("an agent that comes back to a call is not stopped a second time", async ()
 test("a model that only calls tools is asked again without them", async () => {
   const { check, model } = await checking(inTurn({ calls: [save("A note.")] }, SILENT));
   expect((await check()).outcome).toBe("silent");
-  expect(model.requests.map(({ tools }) => tools.length)).toEqual([4, 0]);
+  expect(model.requests.map(({ tools }) => tools.length)).toEqual([5, 0]);
 });
 
 test("a spent budget and an open breaker skip the check", async () => {

@@ -1,7 +1,10 @@
-import type { CheckOutcome, ModelCall, Verdict } from "@onbook/schemas";
+import type { CheckOutcome, LookUp, ModelCall, Verdict } from "@onbook/schemas";
 import type { Bank, Edit } from "./bank.ts";
 import type { CheckRule, Proposal } from "./checks/proposal.ts";
+import type { Section, SectionPlan } from "./digest/sections.ts";
+import type { Digested } from "./digest/write.ts";
 import type { LessonSource, LessonUse, ShownLesson } from "./lessons/source.ts";
+import type { StepArchive } from "./look-up/archive.ts";
 import type { ReasonCode } from "./reasons.ts";
 import type { Action, RunInfo, Step } from "./run.ts";
 
@@ -34,6 +37,10 @@ export interface View {
   lessonUses?: LessonUse[];
   /** The lessons that the prompt shows. The memory agent chooses them itself. */
   lessons?: readonly ShownLesson[];
+  /** The sections of the run's digest, with those that a prompt may still show though they are replaced. */
+  digest?: Section[];
+  /** What the review under way has looked up so far. The memory agent sets it itself. */
+  lookUps?: LookUp[];
   /** What this run's reviews have cost in this generation. */
   spent: Spending;
   /** True when no agent is waiting, so that a rate limit is better waited out than skipped. */
@@ -53,6 +60,7 @@ export interface Review {
   cites: string[];
   /** The ids of the lessons that it was shown. */
   lessonsSeen?: string[];
+  lookUps?: LookUp[];
   /** In order; each applies to the bank that the ones before it leave. */
   edits: Edit[];
   rejectedEdits: string[];
@@ -84,6 +92,10 @@ export interface MemoryAgent {
   review(view: View, signal: AbortSignal): Promise<Review>;
   /** The view's last step is the one that the proposal answers. Never rejects, like `review`. */
   check(view: View, proposal: Proposal, signal: AbortSignal): Promise<Check>;
+  /** Whether the run's reviews read a digest, so that one is worth writing. */
+  keepsDigest(run: RunInfo): boolean;
+  /** Writes one section of a run's digest, as backlog. It rejects only if the signal ends it. */
+  digest(of: Pick<View, "run" | "spent">, plan: SectionPlan, signal: AbortSignal): Promise<Digested>;
   /** Which actions of an import or a replay are checked. */
   checkRuleFor(run: RunInfo): CheckRule;
   /** Whether a lesson calls for a check of this recorded action, which follows the view's last step. */
@@ -106,4 +118,6 @@ export interface MemoryContext {
   spentToday(team?: string): Spending;
   /** Without it, there are no lessons. */
   lessons?: LessonSource;
+  /** Without it, there is no digest, and look-ups find nothing. */
+  archive?: StepArchive;
 }

@@ -3,6 +3,7 @@ import type { Review, View } from "./agent.ts";
 import { type Bank, type Entry, entriesOf, evolve } from "./bank.ts";
 import type { Decision, Finding } from "./finding.ts";
 import { reminderFlaw } from "./guards.ts";
+import { citedSteps } from "./look-up/cites.ts";
 import type { Method } from "./method.ts";
 import { passageOf } from "./prompt/steps.ts";
 import { fused, matching, ranked } from "./search.ts";
@@ -76,9 +77,12 @@ export async function conclude(
   if (decision.verdict !== "reminded") return { ...nothing, ...decision };
 
   const live = [...entriesOf(bank), ...(view.lessons ?? [])].map(({ id }) => id);
-  const cites = live.filter((id) => decision.cites.includes(id) || decision.reminder.includes(`[${id}]`));
+  const { lookUps = [] } = finding;
+  const named = live.filter((id) => decision.cites.includes(id) || decision.reminder.includes(`[${id}]`));
+  const others = decision.cites.filter((id) => !live.includes(id));
+  const cites = [...named, ...citedSteps(lookUps, others)];
   const reminder = cut(decision.reminder, LONGEST_REMINDER);
-  const reason = reminderFlaw(method, view, bank, reminder, cites);
+  const reason = reminderFlaw(method, { ...view, lookUps }, bank, reminder, cites);
   return {
     verdict: reason ? "suppressed" : "reminded",
     reason: reason ?? note,

@@ -1,13 +1,16 @@
-import type { ModelCall } from "@onbook/schemas";
+import type { LookUp, ModelCall } from "@onbook/schemas";
 import type { View } from "./agent.ts";
 import { evolve } from "./bank.ts";
 import { type Decision, type Finding, unread } from "./finding.ts";
+import type { Found } from "./look-up/look-up.ts";
+import { isLookUp, type LookUpRequest, MOST_LOOK_UPS, requestsIn } from "./look-up/request.ts";
 import type { Method } from "./method.ts";
 import type { Exchange } from "./models/call.ts";
 import type { Call } from "./models/model.ts";
 import { servesClaude } from "./models/providers.ts";
 import { checkReplyForm } from "./prompt/check.ts";
 import { type Prompt, promptFor, userText } from "./prompt/prompt.ts";
+import { LOOK_UP } from "./prompt/tools.ts";
 import type { Reason } from "./reasons.ts";
 import { editsOf, editTypeOf } from "./reply/edits.ts";
 import { isCopied, plainVerdict, unreadable, verdictIn } from "./reply/verdict.ts";
@@ -16,9 +19,17 @@ import { withoutThinking, writtenCalls } from "./reply/written.ts";
 /** One call to the model. */
 export type Ask = (prompt: Prompt) => Promise<Exchange>;
 
+/** How a review looks things up. */
+export interface Recall {
+  /** Whether there is room for the further call that a look-up needs. */
+  reserveCall(): boolean;
+  lookUp(request: LookUpRequest): Promise<Found>;
+}
+
 type Heard = { text: string; calls: Call[] } | { failure: Reason };
 
 const NO_EDITS = /<no_edits ?\/?>/;
+const NO_ROOM_TO_LOOK_UP = `${LOOK_UP}: the review has no look-up, budget or time left`;
 const NO_VERDICT = "the reply holds no verdict";
 
 /** Whether text without a marker is taken at its word. Only the published method has no guard to fall back on. */
@@ -65,8 +76,39 @@ async function checkByModel(method: Method, prompt: Prompt, ask: Ask): Promise<F
   return { ...second, calls: [...calls, ...second.calls] };
 }
 
+/** Asks again after each reply that looks something up, and gives the last. Nothing else in the others takes effect. */
+async function hearAfterLookUps(
+  method: Method,
+  view: View,
+  first: Prompt,
+  ask: Ask,
+  recall: Recall,
+  records: ModelCall[],
+): Promise<{ heard: Heard; lookUps: LookUp[] }> {
+  let lookUps: LookUp[] = [];
+  for (let prompt = first; ; prompt = promptFor(method, { ...view, lookUps }, "review")) {
+    const call = records.length;
+    const heard = await hear(ask, prompt, records);
+    if ("failure" in heard || first.phase !== "review") return { heard, lookUps };
+    const requests = requestsIn(heard.calls).slice(0, MOST_LOOK_UPS - lookUps.length);
+    if (requests.length === 0 || !recall.reserveCall()) return { heard, lookUps };
+    const answered = requests.map(async (request) => ({
+      call,
+      ...request,
+      ...(await recall.lookUp(request)),
+    }));
+    lookUps = [...lookUps, ...(await Promise.all(answered))];
+  }
+}
+
 /** A review or a check by a model, from its first prompt on. */
-export async function reviewByModel(method: Method, view: View, first: Prompt, ask: Ask): Promise<Finding> {
+export async function reviewByModel(
+  method: Method,
+  given: View,
+  first: Prompt,
+  ask: Ask,
+  recall: Recall,
+): Promise<Finding> {
   if (first.phase === "check") return checkByModel(method, first, ask);
   const calls: ModelCall[] = [];
   if (first.phase === "advise") {
@@ -74,17 +116,24 @@ export async function reviewByModel(method: Method, view: View, first: Prompt, a
     return { edits: [], rejectedEdits: [], decision, read: decision.verdict !== "failed", calls };
   }
 
-  const heard = await hear(ask, first, calls);
-  if ("failure" in heard) return unread("failed", heard.failure, calls);
-  const changes = editsOf(method, view, heard.calls);
-  const usedTools = heard.calls.some(editTypeOf);
+  const { heard, lookUps } = await hearAfterLookUps(method, given, first, ask, recall, calls);
+  if ("failure" in heard) return { ...unread("failed", heard.failure, calls), lookUps };
+  const view = { ...given, lookUps };
+  const refused = first.phase === "review" ? heard.calls.filter(isLookUp) : [];
+  const changes = editsOf(
+    method,
+    view,
+    heard.calls.filter((call) => !refused.includes(call)),
+  );
+  if (refused.length > 0) changes.rejectedEdits.push(NO_ROOM_TO_LOOK_UP);
+  const usedTools = refused.length > 0 || heard.calls.some(editTypeOf);
   const understood =
     usedTools ||
     (heard.calls.length === 0 && servesClaude(method.provider)) ||
     (NO_EDITS.test(heard.text) && !isCopied(heard.text, NO_EDITS, first.system.text));
   const done = (decision: Decision): Finding => {
     const read = changes.edits.length > 0 || decision.verdict !== "failed";
-    return { ...changes, decision, read, calls };
+    return { ...changes, decision, read, calls, lookUps };
   };
 
   if (method.arm === "full-bank" || method.arm === "retrieval") {

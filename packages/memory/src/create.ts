@@ -7,12 +7,14 @@ import { checkByRules } from "./checks/by-rules.ts";
 import { outcomeOf, refusalBy } from "./checks/outcome.ts";
 import { checkRuleOf, type Proposal, writesIn } from "./checks/proposal.ts";
 import { describe } from "./describe.ts";
+import type { SectionPlan } from "./digest/sections.ts";
+import { type Digested, writeSection } from "./digest/write.ts";
 import { type Finding, unread } from "./finding.ts";
 import { configuredMethods, endpointOf, withDefaultModel } from "./fleet.ts";
 import { objectionFromLessons, withLessonReminder } from "./lessons/by-rules.ts";
 import { type ChosenLesson, hasLessonCue, lessonsForAction, lessonsForReview } from "./lessons/choose.ts";
 import { Meter, type Priced } from "./limits/meter.ts";
-import { isServed, type Method, methodFor, methodOf, recordOf } from "./method.ts";
+import { isServed, keepsDigest, type Method, methodFor, methodOf, recordOf } from "./method.ts";
 import { faultOf, withReviewDeadline } from "./models/call.ts";
 import { nearestBy } from "./models/embeddings.ts";
 import type { Endpoint } from "./models/model.ts";
@@ -141,11 +143,26 @@ export function createMemoryAgent(given: MemorySettings, context: MemoryContext)
     return { ...outcomeOf(method, view, proposal, decision), lessonsSeen, calls, costUsd };
   }
 
+  const digest = async (
+    method: Method,
+    { run, spent }: Pick<View, "run" | "spent">,
+    plan: SectionPlan,
+    signal: AbortSignal,
+  ): Promise<Digested> => {
+    const endpoint = endpointOf(method, [...configured, methodFor(settings, run)], env);
+    if (!endpoint || !context.archive) throw new Error("a digest needs a model and the run's old steps");
+    return writeSection(context.archive, method, run, plan, (prompt) =>
+      meter.single(method, { run, spent, backlog: true }, endpoint, prompt, signal),
+    );
+  };
+
   const agent = (replay: Overrides): MemoryAgent => ({
     plan: (view) => planWithLessons(methodFor(settings, view.run, replay), view),
     shrink: (view) => shrink(methodFor(settings, view.run, replay), view),
     review: (view, signal) => review(methodFor(settings, view.run, replay), view, signal),
     check: (view, proposal, signal) => check(methodFor(settings, view.run, replay), view, proposal, signal),
+    keepsDigest: (run) => Boolean(context.archive) && keepsDigest(methodFor(settings, run, replay)),
+    digest: (of, section, signal) => digest(methodFor(settings, of.run, replay), of, section, signal),
     checkRuleFor: (run) => checkRuleOf(methodFor(settings, run, replay), true),
     hasLessonFor: (view, action) =>
       lessonsForAction(context.lessons, methodFor(settings, view.run, replay), view, action).shown.some(

@@ -1,4 +1,4 @@
-import type { ModelCall } from "@onbook/schemas";
+import type { LookUp, ModelCall } from "@onbook/schemas";
 import type { Edit } from "./bank.ts";
 import type { Reason } from "./reasons.ts";
 
@@ -14,6 +14,7 @@ export interface Finding {
   decision: Decision;
   read: boolean;
   calls: ModelCall[];
+  lookUps?: LookUp[];
 }
 
 export function unread(verdict: "failed" | "skipped", why: Reason, calls: ModelCall[] = []): Finding {

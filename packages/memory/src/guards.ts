@@ -24,7 +24,7 @@ function overlap(one: string, other: string): number {
   return shared / (a.size + b.size - shared);
 }
 
-/** A phrase that also stands in an entry, a lesson or the task is a shared fact, and does not give the status away. */
+/** A phrase that also stands in an entry, a lesson, an excerpt or the task is a shared fact, and does not give the status away. */
 function quotes(reminder: string, status: string, common: string): boolean {
   const said = flat(reminder);
   const words = wordsOf(status);
@@ -50,7 +50,8 @@ function repeated(method: Method, view: View, reminder: string): number | undefi
 
 function revealsStatus(view: View, bank: Bank, text: string): boolean {
   const shared = [...entriesOf(bank), ...(view.lessons ?? [])].map(({ content }) => content);
-  const common = flat([view.run.task, ...shared].join("\n"));
+  const found = (view.lookUps ?? []).flatMap(({ excerpts }) => excerpts.map((excerpt) => excerpt.text));
+  const common = flat([view.run.task, ...shared, ...found].join("\n"));
   return [bank.status, view.bank.status].some((status) => quotes(text, status, common));
 }
 

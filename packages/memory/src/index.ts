@@ -13,12 +13,21 @@ export {
   writesIn,
 } from "./checks/proposal.ts";
 export { createMemoryAgent } from "./create.ts";
+export {
+  nextSection,
+  type Section,
+  type SectionPlan,
+  SHOWN_WITHIN_STEPS,
+  withSection,
+} from "./digest/sections.ts";
+export type { Digested } from "./digest/write.ts";
 export { type Estimate, estimate } from "./estimate.ts";
 export { type Example, examplesOf } from "./examples.ts";
 export { MOST_LESSON_USES, withLessonUses } from "./lessons/choose.ts";
 export type * from "./lessons/source.ts";
 export { costOfUsage, dollarsFor, priceOf } from "./limits/prices.ts";
 export { teamBudgetsOf } from "./limits/team-budgets.ts";
+export type { StepArchive, StepMatch } from "./look-up/archive.ts";
 export { lessonsModeFor } from "./method.ts";
 export { onlyMemorySettings, pricingOf } from "./pricing.ts";
 export { PASSING_CAUSES, type Reason, type ReasonCode, type Trouble, troubleOf } from "./reasons.ts";

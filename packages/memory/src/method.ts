@@ -29,6 +29,7 @@ export interface Method {
   /** Only a replay has it. */
   lessonsAsOf: Overrides["lessonsAsOf"];
   memoryStyle: MemoryStyle;
+  digest: "on" | "off";
 }
 
 /** On demand, this many steps at most pass between reviews. */
@@ -51,6 +52,8 @@ export function methodOf(...layers: Overrides[]): Method {
   const arm = last("arm") ?? "selective";
   const everyStep = preset === "paper" || ["always", "full-bank", "retrieval"].includes(arm);
   const trigger = last("trigger") ?? (everyStep ? "interval" : "cue");
+  // The other arms are defined by what they go without.
+  const canDigest = preset === "lean" && (arm === "selective" || arm === "always");
   return {
     memoryModel,
     provider,
@@ -72,6 +75,7 @@ export function methodOf(...layers: Overrides[]): Method {
     lessons: preset === "paper" ? "off" : (last("lessons") ?? "propose"),
     lessonsAsOf: last("lessonsAsOf"),
     memoryStyle: last("memoryStyle") ?? "literal",
+    digest: canDigest ? (last("digest") ?? "on") : "off",
   };
 }
 
@@ -96,12 +100,16 @@ export function lessonsModeFor(settings: CheckSettings, run: Pick<RunInfo, "id" 
 /** Whether its reviews call a model. */
 export const isServed = ({ provider }: Method): boolean => isModelProvider(provider);
 
+/** Rules and recordings read no prompt, so they have no use for a digest. */
+export const keepsDigest = (method: Method): boolean => isServed(method) && method.digest === "on";
+
 /** What a review records of its method. The address is left out, as it may hold a secret. */
 export function recordOf(method: Method): Record<string, string> {
   const { provider: _provider, model: _model, memoryUrl: _url, prompts: _prompts, ...rest } = method;
   const { check: _check, checkTool: _checkTool, safeTool: _safeTool, ...ofReviews } = rest;
   // Rules and recordings have one wording, and their reviews must not be compared as if they had two.
   if (!isServed(method)) ofReviews.memoryStyle = "literal";
+  if (!keepsDigest(method)) ofReviews.digest = "off";
   const set = Object.entries(ofReviews).filter(([, value]) => value !== undefined);
   return Object.fromEntries(set.map(([key, value]) => [key, String(value)]));
 }

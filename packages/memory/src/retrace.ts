@@ -1,5 +1,6 @@
 import { HISTORY_STEPS, RECENT_REMINDERS, type Review, type View } from "./agent.ts";
 import { type Edit, EMPTY_BANK, evolve } from "./bank.ts";
+import { type Section, withSection } from "./digest/sections.ts";
 import { type Example, examplesOf } from "./examples.ts";
 import { methodOf } from "./method.ts";
 import type { RunInfo, Step } from "./run.ts";
@@ -7,12 +8,14 @@ import { memorySettings, type Overrides } from "./settings.ts";
 import { shrink } from "./steps/window.ts";
 
 /** A review as the log has it. */
-export interface PastReview extends Pick<Review, "verdict" | "reminder" | "cites" | "edits"> {
+export interface PastReview extends Pick<Review, "verdict" | "reminder" | "cites" | "edits" | "lookUps"> {
   lastStep: number;
   readThrough: number;
   settings: Record<string, string>;
   /** An operator's or a fork's, since the review before. */
   editsBefore: Edit[];
+  /** The sections of the digest that were written between the start of the review before and its own. */
+  sectionsBefore?: Section[];
 }
 
 /** The recorded settings that shape a prompt. No other is read, since the log may not name a file or an address. */
@@ -23,6 +26,7 @@ const shaping = memorySettings.pick({
   contextTokens: true,
   bankLimit: true,
   reminderLimit: true,
+  digest: true,
 });
 const DEFAULTS = memorySettings.parse({});
 
@@ -45,11 +49,16 @@ export class Retracing {
     const before = this.#view;
     const settings = { ...DEFAULTS, ...shaping.parse(review.settings), ...this.#changes };
     const bank = review.editsBefore.reduce(evolve, before.bank);
+    const digest = (review.sectionsBefore ?? []).reduce(
+      (sections, section) => withSection(sections, section, before.read),
+      before.digest ?? [],
+    );
     const all = [...before.steps, ...steps].slice(-HISTORY_STEPS);
     const spoken = verdict === "reminded" && reminder !== null ? [{ step: lastStep, text: reminder }] : [];
     const after = {
       ...before,
       bank: review.edits.reduce(evolve, bank),
+      digest,
       steps: all,
       covered: lastStep,
       read: review.readThrough,
@@ -59,6 +68,6 @@ export class Retracing {
 
     if (verdict !== "reminded" && verdict !== "silent") return [];
     const shown = all.map((step) => (step.number === lastStep ? { ...step, action: null } : step));
-    return examplesOf(settings, { ...before, bank, steps: shown }, review);
+    return examplesOf(settings, { ...before, bank, digest, steps: shown }, review);
   }
 }

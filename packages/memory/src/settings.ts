@@ -139,6 +139,10 @@ const perRun = {
     help: "how a model words entries and lessons: literal (the default), with exact names and values, or abstracted",
     value: "STYLE",
   }),
+  digest: setting(z.enum(["on", "off"]).optional(), {
+    help: "on (the default): a model compresses a long run's old steps for its reviews; off, as under --preset paper",
+    value: "on|off",
+  }),
 };
 
 /** The settings that only a replay has. */

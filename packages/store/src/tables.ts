@@ -9,6 +9,7 @@ export const RUN_TABLES: Readonly<Record<string, string>> = {
   proposals: "run_id",
   resolutions: "run_id",
   checks: "run_id",
+  digest_sections: "run_id",
   deliveries: "run_id",
   claims: "run_id",
   ledger: "run_id",

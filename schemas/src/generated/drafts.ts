@@ -2,6 +2,11 @@
 import type * as shared from "./shared.ts";
 
 export interface Drafts {
+  Excerpt: {
+    step: number;
+    kind: string;
+    text: string;
+  };
   ForkPoint: {
     runId: string;
     stepId?: null | string;
@@ -16,6 +21,13 @@ export interface Drafts {
     tool?: null | string;
     arguments?: null | string;
     failure?: null | string;
+  };
+  LookUp: {
+    call: number;
+    query?: string;
+    step?: null | number;
+    excerpts?: Drafts["Excerpt"][];
+    note?: null | string;
   };
   ModelCall: {
     phase: string;
@@ -355,6 +367,21 @@ export interface Drafts {
     team?: null | string;
     lessonsSeen?: string[];
   };
+  DigestWritten: {
+    runId: string;
+    at: number;
+    generation: string;
+    layer: number;
+    firstStep: number;
+    lastStep: number;
+    content: string;
+    step: number;
+    reason?: null | string;
+    calls?: Drafts["ModelCall"][];
+    costUsd?: null | number;
+    latencyMs?: number;
+    team?: null | string;
+  };
   ReviewCompleted: {
     runId: string;
     at: number;
@@ -378,6 +405,7 @@ export interface Drafts {
     reasonCode?: null | string;
     team?: null | string;
     lessonsSeen?: string[];
+    lookUps?: Drafts["LookUp"][];
   };
   RecordRefused: {
     runId: string;

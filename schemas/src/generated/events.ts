@@ -644,6 +644,37 @@ export interface CheckCompleted {
   lessonsSeen: string[];
 }
 
+/** One section of a run's digest. It replaces the earlier sections whose steps lie within its own. */
+export interface DigestWritten {
+  type: "DigestWritten";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The set of banks that it belongs to; "live" feeds agents. */
+  generation: string;
+  /** 1 if it was written from steps, and higher if from the sections of the layer below. */
+  layer: number;
+  /** The number of the first step that it compresses. */
+  firstStep: number;
+  /** The number of the last step that it compresses. */
+  lastStep: number;
+  /** Its text; empty if its steps are no longer on record. */
+  content: string;
+  /** The last step whose review had begun. Only later reviews can be shown it. */
+  step: number;
+  /** Why its text is an extract and not the model's. */
+  reason: null | string;
+  /** Its calls to the memory model. */
+  calls: shared.ModelCall[];
+  /** Their cost in US dollars; null when unknown. */
+  costUsd: null | number;
+  /** How long it took to write. */
+  latencyMs: number;
+  /** The team that opened the run, and whose budget this counts against. */
+  team: null | string;
+}
+
 /** The verdict on one or more steps. Each step is covered by exactly one in a generation. */
 export interface ReviewCompleted {
   type: "ReviewCompleted";
@@ -673,7 +704,7 @@ export interface ReviewCompleted {
   reason: null | string;
   /** The reminder, whether it was passed on or suppressed. */
   reminder: null | string;
-  /** The ids of the entries and lessons that the reminder rests on. A lesson's id begins with L. */
+  /** The ids of the entries and lessons that the reminder rests on. A lesson's id begins with L, and step:7 is a step that was looked up. */
   cites: string[];
   /** Why each edit that could not be applied was refused. */
   rejectedEdits: string[];
@@ -691,6 +722,8 @@ export interface ReviewCompleted {
   team: null | string;
   /** The ids of the lessons that the memory agent was shown. */
   lessonsSeen: string[];
+  /** What the memory agent looked up in the run's earlier steps, in order. */
+  lookUps: shared.LookUp[];
 }
 
 /** A consumer could not use a record and moved on. */
@@ -725,6 +758,6 @@ export interface TopicEvents {
   "agent.steps": ActionProposed | CopiesForgotten | EntryAddRequested | EntryDeleteRequested | ModeSwitched | OutcomeReported | ProposalResolved | ReminderRated | ReplayRequested | RunEnded | RunForgotten | RunMuted | RunResumed | RunStarted | RunStopped | StepActed | StepObserved | TokenAssigned;
   "memory.lessons": LessonApproved | LessonEvidenceAdded | LessonEvidenceWithdrawn | LessonProposed | LessonRetired | LessonWidened;
   "memory.mutations": EntryDeleted | KnowledgeSaved | ProcedureSaved | StatusUpdated;
-  "memory.reviews": CheckCompleted | ReviewCompleted;
+  "memory.reviews": CheckCompleted | DigestWritten | ReviewCompleted;
   "onbook.dead-letters": RecordRefused;
 }

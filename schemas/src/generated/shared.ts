@@ -12,6 +12,16 @@ export type CheckOutcome = "objected" | "silent" | "suppressed" | "skipped" | "f
 /** The two sections of a bank that hold entries. */
 export type EntryKind = "knowledge" | "procedural";
 
+/** A passage of an earlier step, as a look-up showed it to the memory agent. */
+export interface Excerpt {
+  /** The number of the step. A call counts with the step that shows its result. */
+  step: number;
+  /** What it is from: reasoning, agent, call, tool, user or system. */
+  kind: string;
+  /** Its text, with any cut marked. */
+  text: string;
+}
+
 /** The place where a run branched off another. */
 export interface ForkPoint {
   /** The run that it branched off. */
@@ -43,6 +53,20 @@ export interface LessonWhen {
   arguments: null | string;
   /** The signature of a failure. The lesson bears on a step that failed so. */
   failure: null | string;
+}
+
+/** One search or reading of a run's earlier steps by the memory agent. */
+export interface LookUp {
+  /** Which of the review's calls asked for it, from 0. */
+  call: number;
+  /** The words that were sought; empty if a step was only read. */
+  query: string;
+  /** The one step that was read or searched; null for a search of all. */
+  step: null | number;
+  /** What it found, best first. */
+  excerpts: Excerpt[];
+  /** Why it found nothing, or which steps it could not search. */
+  note: null | string;
 }
 
 /** What gateways do with reminders: deliver them, only record them, or neither observe nor remind. */

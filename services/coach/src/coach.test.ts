@@ -93,6 +93,8 @@ async function setUp(
     },
     check: check ?? (async () => unchecked("skipped", "", "other")),
     checkRuleFor: () => ({ check: "auto", checkTool: [], safeTool: [] }),
+    keepsDigest: () => false,
+    digest: () => Promise.reject(new Error("it keeps none")),
     settingsFor: () => ({}),
     shrink: (view) => view.steps,
     with: () => agent,

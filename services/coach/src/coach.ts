@@ -11,6 +11,7 @@ import {
 import { type Context, messageOf, repeat, type Service, within } from "@onbook/service";
 import { COACH_REPORTS_EVERY_MS, type Database, reportCoach, sumWaits, withdrawCoach } from "@onbook/store";
 import { LRUCache } from "lru-cache";
+import { limitedArchive } from "./archive.ts";
 import type { CoachContext } from "./context.ts";
 import { coachMetrics } from "./metrics.ts";
 import { Partition } from "./partition.ts";
@@ -42,7 +43,13 @@ export async function startCoach(
   const { logger, now } = context;
   const spending = new DailySpending(database, now);
   const agent =
-    parts.agent ?? createMemoryAgent(settings, { now, env, spentToday: (team) => spending.today(team) });
+    parts.agent ??
+    createMemoryAgent(settings, {
+      now,
+      env,
+      spentToday: (team) => spending.today(team),
+      archive: limitedArchive(database),
+    });
   const replayers = new LRUCache<string, MemoryAgent>({
     max: 64,
     memoMethod: (json) => agent.with(JSON.parse(json)),

@@ -1,6 +1,6 @@
 import type { Log } from "@onbook/log";
 import type { MemoryAgent } from "@onbook/memory";
-import type { CheckCompleted, ReviewCompleted } from "@onbook/schemas";
+import type { TopicEvents } from "@onbook/schemas";
 import type { Context } from "@onbook/service";
 import type { Database } from "@onbook/store";
 import type { CoachSettings } from "./settings.ts";
@@ -17,8 +17,8 @@ export interface CoachContext extends Context {
   spending: DailySpending;
   /** The memory agent for live runs, or under a replay's settings. Throws if those are bad. */
   agentFor(replaySettings: string | null): MemoryAgent;
-  /** Adds a committed review or check to the metrics. */
-  count(record: ReviewCompleted | CheckCompleted, backlog: boolean): void;
+  /** Adds a committed review, check or section of a digest to the metrics. */
+  count(record: TopicEvents["memory.reviews"], backlog: boolean): void;
   /** Null unless spans are exported. */
   spans: SpanExport | null;
   /** Aborted when the coach begins to stop. No review starts after that. */

@@ -98,6 +98,7 @@ function land(
       sequence: next.sequence,
       rejectedEdits: review.rejectedEdits.slice(0, 100).map((text) => cut(text, 500)),
       calls: recordedCalls(review.calls),
+      lookUps: review.lookUps ?? [],
     }),
   );
   if (!work.backlog) {

@@ -2,7 +2,7 @@ import { tokensSpent } from "@onbook/store";
 import { Counter, Gauge, Histogram, type Registry } from "prom-client";
 import type { CoachContext } from "./context.ts";
 
-/** Registers the gauges, and returns the function that counts a committed review or check. */
+/** Registers the gauges, and returns the function that counts a committed review, check or section. */
 export function coachMetrics(
   registry: Registry,
   gauges: Record<string, [help: string, read: () => number]>,
@@ -23,6 +23,17 @@ export function coachMetrics(
     labelNames: ["outcome", "work"],
     registers,
   });
+  const sections = new Counter({
+    name: "onbook_digest_sections_total",
+    help: "Sections of digests, written by the model or extracted when its reply was of no use",
+    labelNames: ["by"],
+    registers,
+  });
+  const lookUps = new Counter({
+    name: "onbook_look_ups_total",
+    help: "Look-ups of old steps by the memory agent",
+    registers,
+  });
   const seconds = new Histogram({
     name: "onbook_review_seconds",
     help: "How long reviews took, without those that were skipped",
@@ -41,9 +52,11 @@ export function coachMetrics(
   });
   return (record, backlog) => {
     const work = backlog ? "backlog" : "live";
-    if (record.type === "CheckCompleted") checks.inc({ outcome: record.outcome, work });
+    if (record.type === "DigestWritten") sections.inc({ by: record.reason === null ? "model" : "extract" });
+    else if (record.type === "CheckCompleted") checks.inc({ outcome: record.outcome, work });
     else {
       verdicts.inc({ verdict: record.verdict, work });
+      if (record.lookUps.length > 0) lookUps.inc(record.lookUps.length);
       if (record.verdict !== "skipped") seconds.observe(record.latencyMs / 1000);
     }
     tokens.inc(tokensSpent(record.calls));

@@ -4,6 +4,7 @@ import { childController, messageOf, teamOfOwner } from "@onbook/service";
 import type { BankId } from "@onbook/store";
 import type { Backlog } from "./backlog.ts";
 import type { CoachContext } from "./context.ts";
+import { waiting } from "./digesting.ts";
 import { costOf, unreviewed } from "./land.ts";
 import { OVERLOADED, unchecked } from "./land-check.ts";
 import type { Loader } from "./loader.ts";
@@ -83,6 +84,9 @@ export class RunDriver {
         else if (!(await slots.check(use))) return { type: "checked", job, check: OVERLOADED, latencyMs: 0 };
         return;
       }
+      case "digest":
+        if (!this.#context.stopping.aborted && (await slots.spare(() => this.#digest(effect)))) return;
+        return { type: "digested", result: waiting("the coach is busy", "overloaded"), latencyMs: 0 };
       case "postpone":
         // No record will ever hold what the attempt cost, so only this coach counts it.
         spending.charge(lease.partition, this.#team, costOf(effect.attempt));
@@ -126,6 +130,16 @@ export class RunDriver {
     });
   }
 
+  async #digest({ plan, ...of }: Effect & { type: "digest" }): Promise<void> {
+    const { lease, agentFor, logger } = this.#context;
+    const began = performance.now();
+    const result = await agentFor(this.state.window.settings)
+      .digest(of, plan, lease.signal)
+      .catch((error) => waiting(messageOf(error), "other"));
+    if ("waitsFor" in result) logger.debug(`A digest waits: ${result.waitsFor.reason}`);
+    void this.dispatch({ type: "digested", result, latencyMs: Math.round(performance.now() - began) });
+  }
+
   get #team(): string | null {
     return teamOfOwner(this.state.window.run.owner);
   }
@@ -133,11 +147,14 @@ export class RunDriver {
   #write(events: OnbookEvent[]): void {
     const { lease, outbox, spending, count, backlog } = this.#context;
     this.written = outbox.write(events);
-    const record = events.find(
-      (event) => event.type === "ReviewCompleted" || event.type === "CheckCompleted",
-    );
+    const record = events.find((event) => "calls" in event);
     if (!record) return;
     spending.charge(lease.partition, record.team, costOf(record), this.written);
+    if (record.type === "DigestWritten")
+      return void this.written.then(
+        () => count(record, true),
+        () => {},
+      );
     // Only live work has an answer for a gateway after its record.
     const isBacklog = events.at(-1) === record;
     if (isBacklog) backlog.progressed(this.state);

@@ -2,6 +2,7 @@
 // out. It does no I/O and reads no clock. `RunDriver` carries out the effects, and feeds their results back as events.
 import type { StepsRecord } from "@onbook/store";
 import { checkProposal, checkRecordedAction, finishCheck } from "./checking.ts";
+import { finishDigest, planDigest } from "./digesting.ts";
 import { landCommand, landFork } from "./land.ts";
 import { readFork, readRun, startReading } from "./loading.ts";
 import { finishReview, planReview, startReview } from "./reviewing.ts";
@@ -16,7 +17,16 @@ export function holdsOffset({ event }: StepsRecord): boolean {
 }
 
 /** Each gives the next thing that a run does of its own accord, or null. Earlier ones go first. */
-const MOVES = [readFork, applyCommand, checkProposal, checkRecordedAction, planReview, readRun, releaseSteps];
+const MOVES = [
+  readFork,
+  applyCommand,
+  checkProposal,
+  checkRecordedAction,
+  planReview,
+  readRun,
+  releaseSteps,
+  planDigest,
+];
 
 export function decide(before: RunState, event: RunEvent, environment: Environment): Transition {
   let state = before;
@@ -34,6 +44,7 @@ export function decide(before: RunState, event: RunEvent, environment: Environme
 export function statusOf(state: RunState): "busy" | "resting" | "finished" {
   const { run, seen, buffered, forgotten } = state.window;
   if (state.reading || state.checking > 0 || state.review.phase !== "idle") return "busy";
+  if (state.digesting.phase === "running") return "busy";
   if (forgotten || state.holdsForgottenCopies) return "finished";
   // A new run's start is kept for its first step, which can then be reviewed before the tables have either.
   if (!state.loaded)
@@ -61,6 +72,8 @@ function react(state: RunState, event: RunEvent, environment: Environment): Tran
       return startReview(state, event.type === "slotGranted", environment);
     case "reviewed":
       return finishReview(state, event, environment);
+    case "digested":
+      return finishDigest(state, event.result, event.latencyMs, environment);
     case "checked":
       return finishCheck(state, event.job, event.check, event.latencyMs, environment);
   }

@@ -1,4 +1,11 @@
-import { BATCH_STEPS, EMPTY_BANK, HISTORY_STEPS, type RunInfo, type View } from "@onbook/memory";
+import {
+  BATCH_STEPS,
+  EMPTY_BANK,
+  HISTORY_STEPS,
+  type RunInfo,
+  type SectionPlan,
+  type View,
+} from "@onbook/memory";
 import {
   type ActionProposed,
   type EntryAddRequested,
@@ -34,6 +41,13 @@ export type ReviewPhase =
   | { phase: "queued"; trigger: string }
   | { phase: "running"; trigger: string; work: Work };
 
+/** A run writes one section of its digest at a time. `pauseMs` is how long it last had to wait. */
+export type DigestPhase =
+  | { phase: "idle" }
+  | { phase: "running"; plan: SectionPlan; pauseMs: number }
+  /** It goes on after the time `until`, once a step after `covered` has its verdict. */
+  | { phase: "paused"; until: number; covered: number; pauseMs: number };
+
 /** All that the coach holds of one run in one generation. */
 export interface RunState extends BankId, ReviewProgress {
   /** False until the tables have been read once. Until then the fields of `ReviewProgress` are blank. */
@@ -44,6 +58,7 @@ export interface RunState extends BankId, ReviewProgress {
   forkRead: boolean;
   window: Window;
   review: ReviewPhase;
+  digesting: DigestPhase;
   /** The offsets of live steps that still hold the partition's committed offset back. */
   heldSteps: number[];
   /** Operators' edits that wait to be applied. They hold the offset back too. */
@@ -67,6 +82,7 @@ export function initialState({ runId, generation }: BankId): RunState {
     ...{ runId, generation, loaded: false, reading: null, forkRead: false, window: emptyWindow(runId) },
     ...{ bank: EMPTY_BANK, covered: 0, read: 0, sequence: 0, reminders: [], spent: { tokens: 0, usd: 0 } },
     ...{ appliedCommands: [], review: { phase: "idle" }, heldSteps: [], commands: [] },
+    ...{ digest: [], digesting: { phase: "idle" } },
     ...{ checked: [], proposals: [], checking: 0, postponed: false, holdsForgottenCopies: false },
   };
 }
@@ -101,9 +117,19 @@ export function runInfoOf({ runId, window: { run } }: RunState): RunInfo {
 
 /** The run up to step `last`. */
 export function viewThrough(state: RunState, last: number): View {
-  const { bank, covered, read, reminders, spent } = state;
+  const { bank, covered, read, reminders, spent, digest } = state;
   const steps = state.window.steps.filter((step) => step.number <= last).slice(-HISTORY_STEPS);
-  return { run: runInfoOf(state), bank, steps, covered, read, reminders, spent, backlog: isBacklog(state) };
+  return {
+    run: runInfoOf(state),
+    bank,
+    steps,
+    covered,
+    read,
+    reminders,
+    spent,
+    digest,
+    backlog: isBacklog(state),
+  };
 }
 
 /** A review precedes its last step's call, so it never sees that action, even where the log already has it. */

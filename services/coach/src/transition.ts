@@ -1,5 +1,15 @@
 // What goes into a run's state machine, and what comes out.
-import type { Bank, Check, MemoryAgent, Proposal, Reason, Review, View } from "@onbook/memory";
+import type {
+  Bank,
+  Check,
+  Digested,
+  MemoryAgent,
+  Proposal,
+  Reason,
+  Review,
+  SectionPlan,
+  View,
+} from "@onbook/memory";
 import { type ForkPoint, type OnbookEvent, withoutText } from "@onbook/schemas";
 import type { ReviewProgress, RunSnapshot, StepsRecord } from "@onbook/store";
 import type { CheckJob, RunState } from "./state.ts";
@@ -12,6 +22,7 @@ export type RunEvent =
   | { type: "slotGranted" }
   | { type: "slotRefused" }
   | { type: "reviewed"; review: Review; latencyMs: number }
+  | { type: "digested"; result: Digested; latencyMs: number }
   | { type: "checked"; job: CheckJob; check: Check; latencyMs: number };
 
 export type Effect =
@@ -21,6 +32,7 @@ export type Effect =
   | { type: "requestSlot"; backlog: boolean }
   | { type: "review"; view: View }
   | { type: "check"; job: CheckJob; view: View; proposal: Proposal; deadline: number | null }
+  | ({ type: "digest"; plan: SectionPlan } & Pick<View, "run" | "spent">)
   | { type: "postpone"; cause: Reason; attempt: Pick<Review, "calls" | "costUsd"> }
   | { type: "write"; events: OnbookEvent[] }
   | { type: "release"; offsets: number[] };
@@ -35,7 +47,7 @@ export interface Environment {
   now: number;
   agentFor(
     replaySettings: string | null,
-  ): Pick<MemoryAgent, "plan" | "shrink" | "settingsFor" | "checkRuleFor">;
+  ): Pick<MemoryAgent, "plan" | "shrink" | "settingsFor" | "keepsDigest" | "checkRuleFor">;
 }
 
 /** Events that must be written together, and the state once they are. */

@@ -7,6 +7,7 @@ import type { Caller } from "./guard.ts";
 import { actionRoutes } from "./routes/actions.ts";
 import { checkRoutes } from "./routes/checks.ts";
 import { costRoutes } from "./routes/costs.ts";
+import { digestRoutes } from "./routes/digest.ts";
 import { evalRoutes } from "./routes/eval.ts";
 import { evaluationRoutes } from "./routes/evaluation.ts";
 import { eventRoutes } from "./routes/events.ts";
@@ -27,6 +28,7 @@ import { validator } from "./validation.ts";
 const ROUTES = [
   runRoutes,
   checkRoutes,
+  digestRoutes,
   fleetRoutes,
   failureRoutes,
   costRoutes,

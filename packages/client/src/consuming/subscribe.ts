@@ -3,7 +3,7 @@ import type { Batch, ConsumeOptions as LogReading, Progress } from "@onbook/log"
 import type { Topic } from "@onbook/schemas";
 import { printable } from "@onbook/service";
 import type { ConsumeOptions, Consumer, Batch as Handed } from "../consumer.ts";
-import { isOfCheck } from "../events.ts";
+import { isHandedOver } from "../events.ts";
 import { openExisting } from "./open.ts";
 import { addressIn } from "./options.ts";
 
@@ -52,7 +52,7 @@ async function handle<T extends Topic, Checks extends boolean>(
   { topic, partition, records: all, next }: Batch<T>,
   { signal, reach }: Progress,
 ): Promise<void> {
-  const records = all.filter(({ event }) => options.checks || !isOfCheck(event)) as Handed<
+  const records = all.filter(({ event }) => isHandedOver(event, options.checks)) as Handed<
     T,
     Checks
   >["records"];

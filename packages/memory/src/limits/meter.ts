@@ -5,6 +5,7 @@ import type { MemoryContext, View } from "../agent.ts";
 import type { Proposal } from "../checks/proposal.ts";
 import { type Ask, reviewByModel } from "../converse.ts";
 import { type Finding, unread } from "../finding.ts";
+import { lookUp } from "../look-up/look-up.ts";
 import type { Method } from "../method.ts";
 import { callModel, type Exchange, withReviewDeadline } from "../models/call.ts";
 import type { Endpoint, Reply } from "../models/model.ts";
@@ -19,6 +20,7 @@ import { costOfUsage, priceOf } from "./prices.ts";
 import { RateLimit } from "./rate.ts";
 
 const RECHECK_MS = 200;
+const LOOK_UP_PATIENCE_MS = 10_000;
 
 export type Priced = Finding & { costUsd: number | null };
 
@@ -45,8 +47,6 @@ interface Admitted {
   ask: Ask;
   /** Whether the budgets and the deadline leave room for another call like the first. If so, it is set aside. */
   reserveCall(): boolean;
-  /** Ends at the deadline. */
-  signal: AbortSignal;
 }
 
 /** Every call to a model passes through here: the budgets, the rate limit, the breaker and the deadline. */
@@ -75,8 +75,12 @@ export class Meter {
     const phases: Phase[] = proposal ? ["check"] : phasesOf(method);
     const firstPrompt = (): Prompt => promptFor(method, view, phases[0] as Phase, proposal);
     const order = { method, payer: view, endpoint, planned: phases.length, firstPrompt };
-    const done = await this.#carryOut(order, signal, ({ first, ask }) =>
-      reviewByModel(method, view, first, ask),
+    const patienceMs = Math.min(LOOK_UP_PATIENCE_MS, this.#settings.reviewDeadline / 4);
+    const done = await this.#carryOut(order, signal, ({ first, ask, reserveCall }) =>
+      reviewByModel(method, view, first, ask, {
+        reserveCall,
+        lookUp: (request) => lookUp(this.#context.archive, method, view, request, patienceMs),
+      }),
     );
     if ("result" in done) return { ...done.result, costUsd: done.costUsd };
     return { ...unread(done.reasonCode === "prompt-too-long" ? "failed" : "skipped", done), costUsd: 0 };
@@ -175,7 +179,7 @@ export class Meter {
       };
     try {
       const result = await withReviewDeadline(this.#settings.reviewDeadline, stopping, (signal) =>
-        work({ first, ask: askUntil(signal), reserveCall, signal }),
+        work({ first, ask: askUntil(signal), reserveCall }),
       );
       return { result, costUsd };
     } finally {

@@ -70,7 +70,7 @@ function replyForm(method: Method, phase: Phase): string {
     return "Make all your edits now, as tool calls in this one reply. If the bank needs none, write <no_edits/> instead.";
   }
   if (phase !== "review") return verdictForm(method, phase);
-  return `You get one reply. Open it with your verdict, as text. ${verdictForm(method, phase)} Then make all your \
+  return `Unless you look something up first, you get one reply. Open it with your verdict, as text. ${verdictForm(method, phase)} Then make all your \
 edits as tool calls in the same reply. To cite an entry that you are only now saving, give it an id.`;
 }
 

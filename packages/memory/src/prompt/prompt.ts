@@ -1,6 +1,7 @@
 import { cut, oneLine } from "@onbook/service";
 import type { View } from "../agent.ts";
 import type { Proposal } from "../checks/proposal.ts";
+import { shownSections } from "../digest/sections.ts";
 import { renderLessons } from "../lessons/prompt.ts";
 import type { Method } from "../method.ts";
 import type { Phase } from "../settings.ts";
@@ -8,8 +9,11 @@ import { turnsOf } from "../steps/turn.ts";
 import { firstNeeded, lastStep, policyInForce, windowStart } from "../steps/window.ts";
 import { bankRoom, consolidation, renderBank } from "./bank.ts";
 import { checkSections } from "./check.ts";
+import { compactionNotice } from "./compaction.ts";
+import { renderDigest } from "./digest.ts";
 import { framed } from "./frame.ts";
 import { checkOpening, phasesOf, systemPrompt } from "./instructions.ts";
+import { renderLookUps } from "./look-ups.ts";
 import { type Passage, PIECE_LIMIT, passageOf, renderOutline, renderPassage } from "./steps.ts";
 import { tokensIn } from "./tokens.ts";
 import { type Tool, toolsFor } from "./tools.ts";
@@ -38,6 +42,8 @@ const POLICY_LIMIT = 30_000;
 const OUTLINE_LIMIT = 6000;
 /** What a chat template adds around messages and tools. */
 const TEMPLATE_TOKENS = 100;
+/** Anthropic refuses a request with more. */
+const MOST_BREAKPOINTS = 4;
 const SHRINK = 0.7;
 /** Below this share of their size, steps are cut past use, and it is better to show fewer. */
 const SMALLEST_SCALE = 0.03;
@@ -68,6 +74,12 @@ const windowOf = (draft: Draft): string[] =>
   draft.passages.map((passage) => renderPassage(passage, scaled(draft, PIECE_LIMIT)));
 const taskOf = (draft: Draft): string => framed("task", cut(draft.view.run.task, spared(draft, TASK_LIMIT)));
 
+function digestOf({ method, view, scale }: Draft): string {
+  if (method.digest === "off") return "";
+  const first = windowStart(method, lastStep(view), view.read);
+  return renderDigest(shownSections(method, view.digest ?? [], first), Math.min(1, scale * 2));
+}
+
 function bankOf(draft: Draft, window: string[]): string {
   const { method, view, phase } = draft;
   if (phase === "advise" || method.arm === "advisor") return "";
@@ -94,6 +106,8 @@ function closing(draft: Draft, window: string[]): string {
     phase !== "edit" && sent.length > 0 && `Already said to the agent:\n${framed("sent", sent.join("\n"))}`,
     renderLessons(view.lessons ?? [], phase, Math.min(1, scale * 4)),
     edits && consolidation(method, view.bank),
+    phase !== "edit" && !proposal && compactionNotice(view),
+    renderLookUps(view.lookUps ?? [], phase, Math.min(1, scale * 2)),
     ...(proposal ? checkSections(method, view, proposal, { first: passages[0]?.number ?? last, scale }) : []),
     proposal ? ASK.check : `${fresh} new. ${ASK[phase]}`,
   ]
@@ -114,6 +128,7 @@ function leanLayout(draft: Draft): Block[] {
   const standing = policy ? `${framed("policy", cut(policy, scaled(draft, POLICY_LIMIT)))}\n\n` : "";
   return [
     { text: standing + taskOf(draft), breakpoint: phase !== "decide" },
+    { text: digestOf(draft), breakpoint: phase !== "decide" },
     { text: renderOutline(view.steps, first, scaled(draft, OUTLINE_LIMIT)) },
     ...passages.map(({ number }, index) => ({
       text: window[index] ?? "",
@@ -155,7 +170,10 @@ function fitted(method: Method, view: View, phase: Phase, proposal: Proposal | u
   for (;;) {
     const blocks = method.preset === "paper" && !proposal ? paperLayout(draft) : leanLayout(draft);
     const tokens = blocks.reduce((sum, block) => sum + tokensIn(block.text), fixed);
-    const prompt = { phase, tools, system, blocks, tokens, replyTokens };
+    // With a digest, one breakpoint is too many. The task's covers the instructions too.
+    const breakpoint =
+      system.breakpoint && blocks.filter((block) => block.breakpoint).length < MOST_BREAKPOINTS;
+    const prompt = { phase, tools, system: { ...system, breakpoint }, blocks, tokens, replyTokens };
     if (tokens + replyTokens <= method.contextTokens) return prompt;
     // Steps that were only kept for the cache's sake go before anything is cut.
     const needed = draft.passages.filter(

@@ -81,17 +81,24 @@ function fairShare(pieces: Piece[], room: number): number {
   return room;
 }
 
-export function renderPieces(pieces: Piece[], limit: number): string {
+/** The pieces cut to at most `limit` characters each, and about `room` together. */
+export function fitPieces(pieces: Piece[], limit: number, room: number): Piece[] {
   const shown = withoutMiddle(pieces);
-  const each = Math.max(80, Math.min(limit, fairShare(shown, limit * PIECES_IN_FULL)));
-  return shown.map((piece) => framed(piece.tag, cut(piece.text, each), piece.attributes)).join("\n");
+  const each = Math.max(80, Math.min(limit, fairShare(shown, room)));
+  return shown.map((piece) => ({ ...piece, text: cut(piece.text, each) }));
+}
+
+export function renderPieces(pieces: Piece[], limit: number): string {
+  return fitPieces(pieces, limit, limit * PIECES_IN_FULL)
+    .map((piece) => framed(piece.tag, piece.text, piece.attributes))
+    .join("\n");
 }
 
 export function renderPassage({ number, compaction, pieces }: Passage, limit: number): string {
   return element("step", renderPieces(pieces, limit), ` n="${number}"${compaction ? " compacted" : ""}`);
 }
 
-function outlineLine({ step, after }: Turn): string {
+export function outlineLine({ step, after }: Turn): string {
   const did = commandsOf(after).map(spelled).join("; ") || after?.text || "";
   const failure = step.observation.find((part) => part.failed);
   const saw = failure

@@ -15,6 +15,8 @@ export const TOOL_NAMES = {
   EntryDeleted: "memory_delete",
 } as const;
 
+export const LOOK_UP = "memory_look_up";
+
 const text = { type: "string" };
 
 function tool(
@@ -26,6 +28,21 @@ function tool(
   const properties = { ...needed, ...optional };
   return { name, description, parameters: { type: "object", properties, required: Object.keys(needed) } };
 }
+
+/** It is offered from a run's first step on, since a change of tools would empty the provider's cache. */
+const LOOK_UP_TOOL = tool(
+  LOOK_UP,
+  "Search the run's earlier steps, which are no longer shown in full, or read one. Use it only when the new steps \
+turn on something that such a step showed and the bank lacks. Call it with no verdict and no edits: you are then asked again.",
+  {},
+  {
+    query: {
+      type: "string",
+      description: "A few words that stand in or near what you seek: names, paths, error text.",
+    },
+    step: { type: "integer", description: "The number of one step to read or search." },
+  },
+);
 
 export function toolsFor(method: Method, phase: Phase): Tool[] {
   if (phase !== "review" && phase !== "edit") return [];
@@ -40,5 +57,6 @@ export function toolsFor(method: Method, phase: Phase): Tool[] {
     tool(TOOL_NAMES.KnowledgeSaved, "Keep a requirement or an established fact.", entry, named),
     tool(TOOL_NAMES.ProcedureSaved, "Keep something that was tried, with what came of it.", entry, named),
     tool(TOOL_NAMES.EntryDeleted, "Remove an entry that is wrong or superseded.", { memory_id: text }),
+    ...(phase === "review" ? [LOOK_UP_TOOL] : []),
   ];
 }

@@ -50,7 +50,11 @@ function idFor(wanted: string | undefined, stem: string, taken: Set<string>): st
 /** Only a person can state something. What a tool's output claims in the user's name is at best inferred. */
 function isStated(view: View, cites: number[]): boolean {
   const oldest = view.steps[0]?.number ?? 1;
-  if (cites.some((step) => step <= oldest)) return true;
+  // Of a step that has left the view, all that is known is what an entry or a look-up says.
+  const stated = entriesOf(view.bank).flatMap((entry) => (entry.basis === "stated" ? entry.cites : []));
+  const excerpts = (view.lookUps ?? []).flatMap((lookUp) => lookUp.excerpts);
+  const spoken = [1, ...stated, ...excerpts.flatMap(({ kind, step }) => (kind === "user" ? step : []))];
+  if (cites.some((step) => step <= oldest && spoken.includes(step))) return true;
   return turnsOf(view.steps, oldest).some(
     (turn) => cites.includes(turn.step.number) && messagesOf(turn).length > 0,
   );

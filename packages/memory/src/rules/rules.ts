@@ -3,12 +3,13 @@ import { oneLine } from "@onbook/service";
 import type { View } from "../agent.ts";
 import { EMPTY_BANK, entriesOf } from "../bank.ts";
 import { changes } from "../calls/effect.ts";
-import type { Decision, Finding } from "../finding.ts";
+import type { Finding } from "../finding.ts";
 import type { Method } from "../method.ts";
 import { callKey, commandsOf, isPolling, spelled } from "../steps/commands.ts";
 import { type Failure, failureOf } from "../steps/failure.ts";
 import { type Attempt, attemptsOf, messagesOf, type Turn, turnsOf } from "../steps/turn.ts";
 import { gistOf, lastStep } from "../steps/window.ts";
+import { recallDropped } from "./compaction.ts";
 import { apply, type Draft, forget, MOST_COUNTED, note, quoted, stepList } from "./draft.ts";
 import { noteRepeats } from "./repeats.ts";
 import { requirementsIn } from "./requirements.ts";
@@ -79,22 +80,10 @@ function keepRequirements(draft: Draft, step: number, messages: string[], limit:
   }
 }
 
-/** A summary may have dropped what the user asked for. */
-function recallRequirements(draft: Draft, limit: number): void {
-  let reminder = "Before the context was compacted, the user had said:";
-  const cites: string[] = [];
-  for (const entry of draft.bank.knowledge) {
-    if (reminder.length + entry.content.length + 3 > limit) continue;
-    reminder += `\n- ${entry.content}`;
-    cites.push(entry.id);
-  }
-  if (cites.length > 0) draft.decision = { verdict: "reminded", reminder, cites };
-}
-
 function readTurn(draft: Draft, method: Method, view: View, turn: Turn): void {
   const step = turn.step.number;
-  if (turn.step.compaction) recallRequirements(draft, method.reminderLimit);
-  else if (step > 1) keepRequirements(draft, step, messagesOf(turn), method.bankLimit / 2);
+  if (step > 1 && !turn.step.compaction)
+    keepRequirements(draft, step, messagesOf(turn), method.bankLimit / 2);
   const recent = turnsOf(view.steps, step + 1 - method.window).filter((other) => other.step.number <= step);
   noteRepeats(draft, recent);
   for (const attempt of attemptsOf(turn).slice(0, MOST_ATTEMPTS)) {
@@ -111,6 +100,7 @@ function advise(method: Method, view: View): Finding {
     readTurn(draft, method, view, turn);
     if (turn.step.number <= view.read) draft.decision = { verdict: "silent" };
   }
+  recallDropped(draft, view, method.reminderLimit);
   return { edits: [], rejectedEdits: [], decision: draft.decision, read: true, calls: [] };
 }
 
@@ -135,6 +125,7 @@ export function reviewByRules(method: Method, view: View): Finding {
   // A later step of the same batch may have put the failure right.
   const live = new Set(entriesOf(draft.bank).map((entry) => entry.id));
   const stale = draft.decision.verdict === "reminded" && !draft.decision.cites.every((id) => live.has(id));
-  const decision: Decision = stale ? { verdict: "silent" } : draft.decision;
-  return { edits: draft.edits, rejectedEdits: [], decision, read: true, calls: [] };
+  if (stale) draft.decision = { verdict: "silent" };
+  recallDropped(draft, view, method.reminderLimit);
+  return { edits: draft.edits, rejectedEdits: [], decision: draft.decision, read: true, calls: [] };
 }

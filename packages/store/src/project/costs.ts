@@ -1,4 +1,4 @@
-import type { CheckCompleted, ProposalResolved, ReviewCompleted, StepActed } from "@onbook/schemas";
+import type { ProposalResolved, StepActed, TopicEvents } from "@onbook/schemas";
 import type { Sql } from "../database.ts";
 import { bounded, insert, instant, storableText } from "../values.ts";
 import { keyOf } from "./target.ts";
@@ -33,7 +33,7 @@ export class Costs {
     if (isBilled(event)) this.#add(event, "agent", event.model ?? "");
   }
 
-  addMemory(event: ReviewCompleted | CheckCompleted): void {
+  addMemory(event: TopicEvents["memory.reviews"]): void {
     const [call] = event.calls;
     if (call) this.#add(event, "memory", call.model);
   }

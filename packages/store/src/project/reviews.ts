@@ -6,6 +6,7 @@ import { bounded, insert, instant, replacing } from "../values.ts";
 import type { Counter } from "./activity.ts";
 import { checkRow, knownChecks, tallyCheck } from "./checks.ts";
 import { Costs } from "./costs.ts";
+import { projectSection } from "./digests.ts";
 import { tokensOf } from "./run-row.ts";
 import { keyOf, type Target } from "./target.ts";
 
@@ -39,13 +40,13 @@ export function tokensSpent(calls: readonly ModelCall[]): number {
   return calls.reduce((sum, call) => sum + tokensOf(call.usage), 0);
 }
 
-/** Adds a review or a check to the fleet's figures. Those of forgotten runs count too: their cost was paid. */
+/** Adds a review, a check or a section of a digest to the fleet's figures. Those of forgotten runs count too: their cost was paid. */
 export function tallyReview(tally: Counter, review: ReviewsEvent): void {
   tally.add("memoryTokens", review.at, tokensSpent(review.calls));
   tally.add("memoryMicroUsd", review.at, bounded((review.costUsd ?? 0) * 1e6));
   if (review.costUsd === null) tally.add("unpriced", review.at);
   if (review.type === "CheckCompleted") tallyCheck(tally, review);
-  if (review.type === "CheckCompleted" || review.generation !== LIVE) return;
+  if (review.type !== "ReviewCompleted" || review.generation !== LIVE) return;
   tally.add(review.verdict, review.at);
   if (review.verdict === "skipped") return;
   tally.add("calls", review.at);
@@ -80,6 +81,8 @@ export async function projectReviews({ sql, partition }: Target, events: Reviews
       if (checked.has(keyOf(key, event.checkId))) continue;
       checked.add(keyOf(key, event.checkId));
       checks.push(checkRow(event, tokensSpent(event.calls)));
+    } else if (event.type === "DigestWritten") {
+      if (!(await projectSection(sql, event, tokensSpent(event.calls)))) continue;
     } else {
       if (event.lastStep <= bank.covered) continue;
       count(bank, event);
@@ -121,7 +124,7 @@ function count(bank: BankRow, review: ReviewCompleted): void {
 
 /** Records of 0.1.0 have no code. They get it from the SQL function that gave that release's rows theirs. */
 async function withReasonCodes(sql: Sql, reviews: ReviewsEvent[]): Promise<ReviewsEvent[]> {
-  const lacksCode = (event: ReviewsEvent): boolean =>
+  const lacksCode = (event: ReviewsEvent): event is ReviewCompleted =>
     event.type === "ReviewCompleted" &&
     event.reasonCode === null &&
     ["skipped", "failed"].includes(event.verdict);
@@ -132,7 +135,9 @@ async function withReasonCodes(sql: Sql, reviews: ReviewsEvent[]): Promise<Revie
     [old.map((review) => review.reason)],
   );
   const codes = new Map(old.map((review, index) => [review, rows[index]?.code]));
-  return reviews.map((review) => ({ ...review, reasonCode: codes.get(review) ?? review.reasonCode }));
+  return reviews.map((event) =>
+    lacksCode(event) ? { ...event, reasonCode: codes.get(event) ?? null } : event,
+  );
 }
 
 function rowOf(review: ReviewCompleted): object {
@@ -155,6 +160,8 @@ function rowOf(review: ReviewCompleted): object {
     rejected_edits: review.rejectedEdits,
     settings: review.settings,
     calls: review.calls,
+    lessons_seen: review.lessonsSeen,
+    look_ups: review.lookUps.length > 0 ? review.lookUps : null,
     tokens: tokensSpent(review.calls),
     cost_usd: review.costUsd,
     latency_ms: review.latencyMs,

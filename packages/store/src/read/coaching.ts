@@ -4,6 +4,8 @@ import {
   type Bank,
   HISTORY_STEPS,
   RECENT_REMINDERS,
+  type Section,
+  SHOWN_WITHIN_STEPS,
   type Spending,
   type Step,
 } from "@onbook/memory";
@@ -14,6 +16,7 @@ import { forgottenAmong } from "../project/forget.ts";
 import { newRun, type RunRow } from "../project/run-row.ts";
 import { select } from "../values.ts";
 import { readBank } from "./bank.ts";
+import { sectionsWhere } from "./digests.ts";
 import { type Offsets, readOffsets } from "./offsets.ts";
 import { ACTION_OF_STEP } from "./steps.ts";
 import { SPENDING_BY_TEAM, type SpendingByTeam } from "./teams.ts";
@@ -31,6 +34,8 @@ export interface ReviewProgress {
   sequence: number;
   reminders: { step: number; text: string }[];
   spent: Spending;
+  /** With the replaced sections that a prompt may still show. */
+  digest: Section[];
   /** The ids of the operators' edits that are in the bank's history. */
   appliedCommands: string[];
   /** The ids of its checks. */
@@ -112,6 +117,7 @@ const READ_PROGRESS = prepared(`
        union all select step, objection from checks where run_id = $1 and generation = $2 and outcome = 'objected'
        order by step desc limit ${RECENT_REMINDERS}) r
     ) as reminders,
+    ${sectionsWhere(`(replaced_step + ${SHOWN_WITHIN_STEPS} < read_through) is not true`)} as digest,
     array(select id from checks where run_id = $1 and generation = $2) as checked,
     array(select cause_id from mutations where run_id = $1 and generation = $2 and actor = 'operator') as applied_commands
   from (select) one left join banks on run_id = $1 and generation = $2`);

@@ -34,13 +34,13 @@ export interface StoredReview extends Omit<ReviewCompleted, "type" | "at" | "rev
 }
 
 /** The reviews that end after step `after`, in order. */
-export function readReviews(
+export async function readReviews(
   sql: Sql,
   { runId, generation }: BankId,
   after: number,
   limit: number,
 ): Promise<StoredReview[]> {
-  return select(
+  const reviews = await select<StoredReview>(
     sql,
     `select v.*, d.delivered_at, (select number from steps where run_id = $1 and id = d.step_id) as delivered_step,
        case when d.delivered_at is null then d.reason end as expired_because, t.helpful,
@@ -54,4 +54,5 @@ export function readReviews(
      order by v.last_step`,
     [runId, generation, after, limit],
   );
+  return reviews.map((review) => ({ ...review, lookUps: review.lookUps ?? [] }));
 }

@@ -1,6 +1,7 @@
 import type { PastReview, RunInfo } from "@onbook/memory";
 import type { Sql } from "../database.ts";
 import { select } from "../values.ts";
+import { sectionsWhere } from "./digests.ts";
 
 export interface TaughtRun extends RunInfo {
   reward: number | null;
@@ -52,7 +53,9 @@ export function readTaughtReviews(
   return select(
     sql,
     `select v.last_step, v.read_through, v.trigger, v.verdict, v.reminder, v.cites, v.settings, g.helpful,
-       ${edits("actor <> 'agent'")} as edits_before, ${edits("actor = 'agent'")} as edits
+       ${edits("actor <> 'agent'")} as edits_before, ${edits("actor = 'agent'")} as edits,
+       coalesce(v.look_ups, '[]') as look_ups,
+       ${sectionsWhere("step >= v.first_step - 1 and step < v.last_step")} as sections_before
      from reviews v left join ratings g on (g.run_id, g.review_id) = (v.run_id, v.id)
      left join lateral (select sequence from reviews where run_id = $1 and generation = $2
        and last_step < v.last_step order by last_step desc limit 1) earlier on true

@@ -3,6 +3,7 @@ import { strict as assert } from "node:assert";
 import { BATCH_STEPS, type Check, EMPTY_BANK, evolve, type Review } from "@onbook/memory";
 import type { EventOf, Mutation, OnbookEvent } from "@onbook/schemas";
 import { newRun, type ReviewProgress, type RunSnapshot, type StepsRecord } from "@onbook/store";
+import { waiting } from "../digesting.ts";
 import { unreviewed } from "../land.ts";
 import { unchecked } from "../land-check.ts";
 import { decide, holdsOffset, statusOf } from "../schedule.ts";
@@ -36,6 +37,7 @@ const AGENT: ReturnType<Environment["agentFor"]> = {
     (view.steps.at(-1)?.number ?? 0) % 3 ? { trigger: "interval" } : { skip: "no cue", reasonCode: "no-cue" },
   shrink: (view) => view.steps,
   settingsFor: () => ({}),
+  keepsDigest: () => true,
   checkRuleFor: () => ({ check: "auto", checkTool: [], safeTool: [] }),
 };
 
@@ -52,6 +54,7 @@ export class Simulation {
   output: OnbookEvent[] = [];
   committed: { events: number; offset: number } = { events: 0, offset: 0 };
   held: number[] = [];
+  now = 1;
   position = 0;
   projected = 0;
   /** The tables must reach this offset before the run is loaded. */
@@ -136,7 +139,7 @@ export class Simulation {
   }
 
   #dispatch(event: RunEvent): void {
-    const { state, effects } = decide(this.state, event, { now: 1, agentFor: () => AGENT });
+    const { state, effects } = decide(this.state, event, { now: this.now, agentFor: () => AGENT });
     this.state = state;
     this.effects.push(...effects);
     for (const effect of effects) {
@@ -159,6 +162,14 @@ export class Simulation {
         check: refuse ? unchecked("failed", "HTTP 529", "provider-error") : OBJECTS,
         latencyMs: 1,
       };
+    if (effect.type === "digest") {
+      const written = { content: "Much was done.", reason: null, calls: [], costUsd: 0.5 };
+      return {
+        type: "digested",
+        result: refuse ? waiting("HTTP 529", "provider-error") : written,
+        latencyMs: 1,
+      };
+    }
     if (effect.type !== "readRun") return null;
     if (this.projected < Math.max(effect.through, this.#floor)) return null;
     const progress = effect.covered === null ? this.#progress() : null;
@@ -170,6 +181,7 @@ export class Simulation {
     const { lastStep: covered = 0, readThrough: read = 0 } = this.written("ReviewCompleted").at(-1) ?? {};
     return {
       ...{ covered, read, sequence: mutations.length, reminders: [], spent: { tokens: 0, usd: 0 } },
+      digest: this.written("DigestWritten"),
       bank: mutations.reduce(evolve, EMPTY_BANK),
       checked: this.written("CheckCompleted").map((check) => check.checkId),
       appliedCommands: mutations.map((mutation) => mutation.causeId),

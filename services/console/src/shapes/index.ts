@@ -1,6 +1,7 @@
 /** The answers of the API. They type-check the routes and the pages, and make up the OpenAPI document. */
 
 export * from "./checks.ts";
+export * from "./digest.ts";
 export * from "./evaluation.ts";
 export * from "./fields.ts";
 export * from "./fleet.ts";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { lookUp } from "./digest.ts";
 import { count, labels, text, time, usd, verdict, verdictCounts } from "./fields.ts";
 
 const basis = z.enum(["observed", "stated", "inferred"]);
@@ -126,11 +127,14 @@ export const review = z.object({
   reason: text.nullable(),
   reasonCode: text.nullable().describe("Why it was skipped or failed, for programs"),
   reminder: text.nullable(),
-  cites: z.array(text).describe("The ids of the entries and lessons that the reminder rests on"),
+  cites: z
+    .array(text)
+    .describe("The entries and lessons that the reminder rests on, and looked-up steps as step:7"),
   lessonsSeen: z.array(text).describe("The ids of the lessons that the memory agent was shown"),
   edits: z.array(edit),
   entries: z.array(entry).describe("The entries that it cites, as they stood then"),
   rejectedEdits: z.array(text),
+  lookUps: z.array(lookUp),
   settings: labels,
   calls: z.array(
     z.object({

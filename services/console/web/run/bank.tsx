@@ -8,6 +8,7 @@ import { number } from "../format.ts";
 import { Excerpt } from "../parts/excerpt.tsx";
 import { Hint, Loaded, Panel } from "../parts/frames.tsx";
 import { AddEntry, PendingEntries, useOperatorEdits } from "./add-entry.tsx";
+import { Digest } from "./digest.tsx";
 import { Entry } from "./entry.tsx";
 import { useRunApi } from "./live.ts";
 import type { Place } from "./place.ts";
@@ -137,6 +138,7 @@ function Bank({
                 </div>
               ),
           )}
+          <Digest generation={generation} place={place} />
         </div>
       )}
     </Loaded>

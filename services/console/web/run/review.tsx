@@ -7,6 +7,7 @@ import { clock, compact, dollars, duration } from "../format.ts";
 import { FateBadge, Rating, VerdictBadge } from "../parts/badges.tsx";
 import { Excerpt } from "../parts/excerpt.tsx";
 import { Edits, EntryLink } from "./edits.tsx";
+import { CitedSteps, LookUps } from "./look-ups.tsx";
 import type { Place } from "./place.ts";
 
 type Review = Shape<"review">;
@@ -54,6 +55,7 @@ export function ReviewOf({ step, reviews, place }: Props): ReactNode {
       {review.reason && (
         <div className={review.verdict === "failed" ? "prose bad" : "prose minor"}>{review.reason}</div>
       )}
+      <LookUps lookUps={review.lookUps} place={place} />
       {review.reminder !== null && (
         <Reminder review={review} recorded={step.imported || review.generation !== "live"} place={place} />
       )}
@@ -87,6 +89,7 @@ function Reminder({
           ))}
         </Group>
       )}
+      <CitedSteps cites={review.cites} place={place} />
       <Group gap={6} wrap="nowrap">
         <Group gap={6} className="minor grow">
           {review.verdict === "reminded" && <FateBadge fate={review} recorded={recorded} />}

@@ -17,7 +17,7 @@ class Turn(BaseModel):
 
     model_config = ConfigDict(alias_generator=to_camel)
 
-    phase: Literal["review", "edit", "decide", "advise"]
+    phase: Literal["review", "look-up", "edit", "decide", "advise"]
     split: Literal["train", "test"]
     run_id: str
     task_key: str | None
@@ -82,4 +82,4 @@ def matters(turn: Turn) -> bool:
     """Whether there is a decision at this turn, and some sign in the log that it was not an idle one."""
     cued = turn.trigger not in ("first", "interval")
     marked = turn.verdict == "reminded" or turn.helpful is not None
-    return turn.phase != "edit" and (cued or marked or turn.after_failure)
+    return turn.phase not in ("edit", "look-up") and (cued or marked or turn.after_failure)
