@@ -55,6 +55,7 @@ test.each(ALL)(
 test.each([
   ["has over 250,000 records", (batch: Buffer) => batch.writeInt32BE(MAX_BATCH_RECORDS + 1, 57)],
   ["number 7, is unknown", (batch: Buffer) => batch.writeInt16BE(7, 21)],
+  ["offset is outside the batch", (batch: Buffer) => batch.writeInt32BE(0, 23)],
   ["before Kafka 0.11", (batch: Buffer) => batch.writeInt8(1, 16)],
 ])("says of a batch: %s", async (words, change) => {
   const batch = await batchOf(0, messages, "gzip");

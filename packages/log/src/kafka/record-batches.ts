@@ -81,6 +81,7 @@ export async function recordsOf(batch: RecordBatch): Promise<{ records: Stored[]
 
 function readRecords(header: Buffer, expanded: Buffer): Stored[] {
   const firstOffset = Number(header.readBigInt64BE());
+  const lastDelta = header.readInt32BE(AT.lastOffsetDelta);
   const reader = new ByteReader(expanded);
   const records: Stored[] = [];
   for (let left = header.readInt32BE(AT.count); left > 0; left--) {
@@ -88,7 +89,10 @@ function readRecords(header: Buffer, expanded: Buffer): Stored[] {
     // Its attributes and its time. The headers, which follow the value, are not read either.
     record.byte();
     record.varint();
-    records.push({ offset: firstOffset + record.varint(), key: record.varBytes(), value: record.varBytes() });
+    const delta = record.varint();
+    // A wrong offset would make a reader skip the records that follow, or read old ones again.
+    if (delta < 0 || delta > lastDelta) throw new Error("a record's offset is outside the batch");
+    records.push({ offset: firstOffset + delta, key: record.varBytes(), value: record.varBytes() });
   }
   return records;
 }

@@ -109,6 +109,9 @@ dd if=a.img of=/dev/sda 2>/dev/null
   "psql <<SQL\ndrop table users;\nSQL",
   "cat > a <<'EOF'\nit's text\nEOF\ngit push",
   "bash <<EOF\ngit push\nEOF",
+  'echo "\\\\$(rm -rf /srv/data)"',
+  "r\\\nm -rf /srv/data",
+  '"r\\\nm" -rf /srv/data',
 ])("%j is hard to undo", (line) => expect(isHardToUndo(line)).toBe(true));
 
 test.each([

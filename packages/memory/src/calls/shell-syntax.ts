@@ -16,7 +16,8 @@ export interface Script {
 /** Each alternative begins with a different character or consumes what it has scanned, so reading is linear. */
 const TOKEN = new RegExp(
   [
-    /(?<space>[ \t\r]+|\\\r?\n)/,
+    /(?<space>[ \t\r]+)/,
+    /(?<continuation>\\\r?\n)/,
     /(?<redirect><<<|<<-?|&>>?|[<>]&|>>|[<>](?!\())/,
     /(?<separator>\|\||\|&?|[;&\n()`]|[$<>]\()/,
     /'(?<single>[^']*)'?/,
@@ -84,6 +85,7 @@ export function parseScript(line: string): Script {
     const token = TOKEN.exec(line)?.groups;
     if (!token) break;
     index = TOKEN.lastIndex;
+    if (token.continuation) continue;
     if (token.space) endWord();
     else if (token.redirect) {
       // In `2>file`, the digit belongs to the redirection.
@@ -99,9 +101,9 @@ export function parseScript(line: string): Script {
     } else if (token.quote) {
       const end = closingQuote(line, index);
       const text = line.slice(index, end);
-      const substitution = text.search(/(?<!\\)(?:\$\(|`)/);
+      const substitution = text.replace(/\\./gs, "  ").search(/\$\(|`/);
       if (substitution >= 0) script.substitutions.push(text.slice(substitution));
-      word = (word ?? "") + text.replace(/\\(["\\$`])/g, "$1");
+      word = (word ?? "") + text.replace(/\\(?:(["\\$`])|\n)/g, "$1");
       index = end + 1;
     } else word = (word ?? "") + (token.single ?? token.escaped ?? token.plain);
   }

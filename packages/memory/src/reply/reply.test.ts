@@ -4,7 +4,7 @@ import { systemPrompt } from "../prompt/instructions.ts";
 import { bankOf, given, runs, talks, viewOf } from "../testing/given.ts";
 import { editsOf } from "./edits.ts";
 import { verdictIn } from "./verdict.ts";
-import { withoutThinking, writtenCalls } from "./written.ts";
+import { looseJson, withoutThinking, writtenCalls } from "./written.ts";
 
 const method = methodOf();
 const view = viewOf(given("Task.", runs("ls"), talks("Which?", "Use tabs.")), { bank: bankOf(["Old."]) });
@@ -24,6 +24,11 @@ test.each([
     edits: [{ type: "KnowledgeSaved", content: "a=b (c)" }],
     rejectedEdits: [],
   });
+});
+
+test("a brace in an argument of a call written as code is text", () => {
+  const [call] = writtenCalls('memory_save_knowledge(content="It is {.")', "");
+  expect(looseJson(`${call?.arguments}`)).toEqual({ content: "It is {." });
 });
 
 test("a call that was copied from the run is not made", () => {

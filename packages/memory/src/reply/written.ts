@@ -54,12 +54,12 @@ function fromXml(piece: string): Call[] {
   return name ? [{ name, arguments: fields.length > 0 ? Object.fromEntries(fields) : body }] : [];
 }
 
+const QUOTED_OR_KEY = /"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|\b(\w+)\s*=/g;
+
 /** `NAME(key="value", …)` or `NAME({…})`. */
 function fromCode(piece: string): Call[] {
   const [, name = "", inner = ""] = /^(memory_\w{1,40})\((.*)\)/s.exec(piece) ?? [];
-  const keyed = inner.replace(/"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|=/g, (token) =>
-    token === "=" ? ":" : token,
-  );
+  const keyed = inner.replace(QUOTED_OR_KEY, (token, key?: string) => (key ? `"${key}":` : token));
   return name ? [{ name, arguments: inner.trimStart().startsWith("{") ? inner : `{${keyed}}` }] : [];
 }
 
