@@ -54,7 +54,7 @@ export function webhookBody(alert: Alert, labels: Record<string, string>, consol
       : `/failures?failure=${encodeURIComponent(alert.failureId)}`;
   // A run's id could otherwise end the address early and go on as markup.
   const url =
-    consoleUrl.replace(/\/+$/, "") +
+    consoleUrl.replace(/(?<!\/)\/+$/, "") +
     path.replace(/[!'()*~]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
   const named = Object.entries(labels).map((label) => quoted(label.join("=")));
   return { ...alert, text: [alert.text, ...named, url].join(" "), labels, url };

@@ -47,7 +47,7 @@ export class ConsoleClient {
   }
 
   async send(method: string, path: string, query: Query, body?: unknown): Promise<Response> {
-    const url = new URL(this.#settings.url.replace(/\/+$/, "") + path);
+    const url = new URL(this.#settings.url.replace(/(?<!\/)\/+$/, "") + path);
     for (const [name, values] of Object.entries(query)) {
       for (const value of [values ?? []].flat()) url.searchParams.append(name, String(value));
     }

@@ -110,6 +110,7 @@ function usesOfLine(command: Command): Use[] {
 function isGuarded(line: string, program: string): boolean {
   const start = `(?:^|[\\s;&|(])${escaped(program)}(?![\\w.+-])`;
   const silenced = "(?:[2&]> ?/dev/null|> ?/dev/null 2>&1)";
+  // Bounded input: the line is cut at LONGEST_LINE.
   return new RegExp(`\\|\\|${start}|${start}[^;&|\\n]{0,500}(?:${silenced}|\\|\\|)`).test(line);
 }
 

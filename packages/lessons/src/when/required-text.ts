@@ -1,7 +1,8 @@
 /** Flags may ignore case, and quoting changes what every later character means. */
 const TOO_HARD = /\(\?[a-zA-Z-]*i|\\Q|\[:/;
 /** One escape, class, repeat count or character of a pattern in RE2's syntax. */
-const PIECE = /\\[pPx]\{[^}]*\}|\\x..|\\[pP].|\\\d{1,3}|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{\d+,?\d*\}|./gsu;
+const PIECE =
+  /\\[pPx]\{[^}]{0,64}\}|\\x..|\\[pP].|\\\d{1,3}|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]?|\{\d+(?:,\d*)?\}|./gsu;
 const LITERAL = /^(?:\\[^\w]|[^\\[.^$()|*+?])$/su;
 
 /**

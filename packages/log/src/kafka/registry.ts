@@ -35,7 +35,7 @@ export class Registry {
         "Move the credentials in --registry to --registry-username and --registry-password.",
       );
     }
-    this.address = origin + pathname.replace(/\/+$/, "");
+    this.address = origin + pathname.replace(/(?<!\/)\/+$/, "");
   }
 
   /** The id of each of our schemas, or null where it is not registered. */

@@ -30,14 +30,14 @@ const CAUSE_CODE = new RegExp(
 
 const PARTICULARS: [RegExp, string][] = [
   [/\bhttps?:\/\/[^\s'")]+/g, "<url>"],
-  [/[\w.+-]+@[\w-]+\.[\w.]+/g, "<email>"],
+  [/(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.]+/g, "<email>"],
   [/(?<![\w<>/.~-])(?:~|\.{1,2})?(?:\/[\w.@+-]+)+\/?/g, "<path>"],
 ];
 
 const SHELL_WORDINGS: [RegExp, string][] = [
   [/^(?:-?bash|\/bin\/(?:ba)?sh|sh|zsh|<path>): (?:line #: |#: )?(?=.*: (?:command )?not found)/, ""],
   [/^(\S+): not found$/, "$1: command not found"],
-  [/^E +|^[= ]+|[= ]+$/g, ""],
+  [/^E +|^[= ]+|(?<![= ])[= ]+$/g, ""],
 ];
 
 /** A line without these says too little to tell causes apart, so the program that was run is part of its kind. */

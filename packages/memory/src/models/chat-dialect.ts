@@ -13,7 +13,7 @@ const COMPLETE_PATH = /\/v\d+(?:(?:alpha|beta)\d*)?(?:\/openai)?$|\/endpoints\/o
 
 function baseOf({ provider, url }: Endpoint): URL {
   const base = new URL(url ?? (provider === "gemini" ? GEMINI : OPENAI));
-  const path = base.pathname.replace(/\/+$/, "");
+  const path = base.pathname.replace(/(?<!\/)\/+$/, "");
   const usual = provider === "gemini" ? "/v1beta/openai" : provider === "azure" ? "/openai/v1" : "/v1";
   if (COMPLETE_PATH.test(path) || AZURE_DEPLOYMENT.test(path)) base.pathname = path;
   else base.pathname = (provider === "azure" ? path.replace(/\/openai$/, "") : path) + usual;

@@ -54,5 +54,5 @@ export const OWN_CALL = { "x-onbook-internal": "memory" };
 
 /** A server's address without the `/v1` that some people add and some leave out. */
 export function originOf(url: string): string {
-  return url.replace(/\/+$/, "").replace(/\/v1$/, "");
+  return url.replace(/(?<!\/)\/+$/, "").replace(/\/v1$/, "");
 }

@@ -28,7 +28,7 @@ export const hook = defineCommand({
     if (client !== "codex")
       throw new OnbookError("The only client is codex. Claude Code's hooks call the gateway by HTTP.");
     try {
-      const response = await fetch(`${gatewayUrl.replace(/\/+$/, "")}/onbook/v1/hooks/codex`, {
+      const response = await fetch(`${gatewayUrl.replace(/(?<!\/)\/+$/, "")}/onbook/v1/hooks/codex`, {
         method: "POST",
         headers: {
           "content-type": "application/json",

@@ -17,7 +17,7 @@ export interface SpanExport {
 export async function startSpanExport(env: Env, logger: Context["logger"]): Promise<SpanExport | null> {
   const exporters = env.OTEL_TRACES_EXPORTER?.trim().toLowerCase();
   const endpoint = env.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT || env.OTEL_EXPORTER_OTLP_ENDPOINT;
-  const isWanted = exporters ? exporters.split(/\s*,\s*/).includes("otlp") : Boolean(endpoint);
+  const isWanted = exporters ? exporters.split(/[\s,]+/).includes("otlp") : Boolean(endpoint);
   if (!isWanted || env.OTEL_SDK_DISABLED?.trim().toLowerCase() === "true") return null;
 
   const protocol =

@@ -68,7 +68,7 @@ export const OWNERS: Owner[] = [
     provider: bedrock,
     title: "Amazon Bedrock",
     company: "Amazon",
-    host: /(?:^|\.)bedrock[\w.-]*\.(?:amazonaws\.com|api\.aws)$/,
+    host: /(?:^|\.)bedrock[\w.-]{0,253}\.(?:amazonaws\.com|api\.aws)$/,
     hasCredentials: (given) =>
       isSigned(given) ||
       "x-amz-security-token" in given.headers ||

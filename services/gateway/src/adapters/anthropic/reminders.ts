@@ -50,7 +50,7 @@ export function rewrite(
 ): RequestChanges {
   const { edits, betas, dropsThinking } = editsAndBetas(request, inserts, dropThinking);
   if (betas.length === 0) return { edits };
-  const listed = request.headers["anthropic-beta"]?.toString().split(/\s*,\s*/) ?? [];
+  const listed = request.headers["anthropic-beta"]?.toString().match(/[^\s,]+/g) ?? [];
   return {
     edits,
     dropsThinking,
