@@ -2,11 +2,11 @@ import { readdirSync, rmSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { prefixed } from "@onbook/log";
-import { rebuild } from "@onbook/projector";
+import { rebuild, verify } from "@onbook/projector";
 import { differences, readDigest } from "@onbook/store";
 import { describe, expect, test } from "vitest";
 import { KafkaClient } from "../../packages/log/src/kafka/client.ts";
-import { acted, failingRun, observed } from "../support/events.ts";
+import { acted, failingRun, observed, started } from "../support/events.ts";
 import { logOf, readTopic, tablesOf } from "../support/log.ts";
 import { services } from "../support/services.ts";
 import { onbook, Stack } from "../support/stack.ts";
@@ -86,15 +86,28 @@ describe.skipIf(!services)("on Kafka", () => {
     ).toEqual([{ count: 48, granted: true }]);
   });
 
-  test("under a retention, steps keep their numbers, and a live run's new steps get verdicts", async () => {
+  test("a run that outlasts its first records stays whole, and keeps its numbers even if the tables are lost", {
+    timeout: 180_000,
+  }, async () => {
     const stack = Stack.forTest("kafka");
     await stack.start("up", ["--partitions", "1", "--unload-after", "1ms"]);
+    await stack.api("/modes", { label: "a=b", mode: "off" });
+    await stack.publish([started("long", { owner: "team:red" })]);
     for (const n of [1, 2, 3, 4, 5]) await stack.publish([observed("long", n)]);
-    await deleteStepsBefore(stack, 3);
+    await stack.publish([started("new"), acted("new", 1)]);
+    await deleteStepsBefore(stack, 5);
+
+    const [log, tables] = [await logOf(stack), await tablesOf(stack)];
+    const job = { log, database: tables, onProgress: () => {} };
+    const before = await readDigest(tables);
+    await tables.script("delete from actions where run_id = 'new'");
+    expect(await verify(job)).toMatchObject({ keptRuns: 1, differences: [{ table: "actions", key: "new" }] });
+    expect(await rebuild(job)).toMatchObject({ keptRuns: 1 });
+    expect(differences(before, await readDigest(tables))).toEqual([]);
+
+    await tables.script(`drop schema ${tables.schema} cascade`);
     expect(await command(stack)).toMatchObject({ code: 0 });
     await stack.publish([observed("long", 6)]);
-
-    const tables = await tablesOf(stack);
     expect(await tables.query("select step, step_id from bi_steps order by step")).toEqual(
       [4, 5, 6].map((n) => ({ step: n, step_id: `s${n}` })),
     );

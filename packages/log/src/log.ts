@@ -106,6 +106,8 @@ export interface Log {
   lease(group: string, holder: LeaseHolder): Promise<Subscription>;
   /** For each partition, the offset after all that is written so far. */
   ends(topic: Topic): Promise<number[]>;
+  /** For each partition, the offset before which Kafka has deleted the records. The embedded log deletes only whole runs. */
+  starts?(topic: Topic): Promise<number[]>;
   /** The event in a record's value, wherever that record belongs. For a second look at a dead letter. */
   decode(value: Buffer): Promise<Decoded>;
   /** In how many milliseconds the log will by itself have removed all that it holds now. Null for never. */

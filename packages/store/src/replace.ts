@@ -3,6 +3,8 @@ import pRetry from "p-retry";
 import { type Database, quoted, type Sql } from "./database.ts";
 import { PROJECTED_TABLES, TOTALS, WRITTEN_AHEAD } from "./tables.ts";
 
+export * from "./lost-history.ts";
+
 const TABLES = Object.keys(PROJECTED_TABLES);
 const LOCK_NOT_AVAILABLE = "55P03";
 const DEADLOCK = "40P01";

@@ -1,5 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import type { Log } from "@onbook/log";
 import { type Context, OnbookError } from "@onbook/service";
 import {
   type Database,
@@ -12,39 +10,46 @@ import {
   readOffsets,
   replaceTables,
   shortfall,
+  unexplained,
 } from "@onbook/store";
 import { Registry } from "prom-client";
 import { endsOf, isAheadOfLog } from "./ends.ts";
+import { fill, type Rebuilding, reach } from "./fill.ts";
 import { follow } from "./follow.ts";
+import { incompleteRuns, keepLostHistory, truncatedPartitions } from "./lost-history.ts";
 import { startProjector } from "./projector.ts";
 
-export interface Rebuilding {
-  log: Log;
-  database: Database;
-  signal?: AbortSignal;
-  /** In offsets, of which transaction markers take some. The total grows if steps keep arriving. */
-  onProgress(done: number, total: number): void;
+export type { Rebuilding };
+
+export interface Rebuilt {
+  offsets: Offsets;
+  resumedAt: number;
+  /** Runs that were taken from the live tables, because Kafka has deleted records of theirs. */
+  keptRuns: number;
 }
 
 export interface Verification {
   offsets: Offsets;
   rows: number;
   differences: Difference[];
+  /** Runs that were not compared, because Kafka has deleted records of theirs. */
+  keptRuns: number;
 }
 
-const POLL_MS = 100;
 /** A round of catching up that is over this soon leaves the live projector next to nothing to redo. */
 const LAST_ROUND_MS = 1000;
 const MOST_ROUNDS = 20;
 
 /** Projects the whole log into fresh tables and switches to them. It resumes one that was cut short. */
-export async function rebuild(job: Rebuilding): Promise<{ offsets: Offsets; resumedAt: number }> {
+export async function rebuild(job: Rebuilding): Promise<Rebuilt> {
   const { log, database } = job;
   const fresh = database.beside(`${database.schema}_rebuild`);
   try {
     await migrate(fresh);
     if (await isAheadOfLog(fresh, log)) await empty(fresh);
     const resumedAt = shortfall({}, await readOffsets(fresh));
+    await migrate(database);
+    const keptRuns = await keepLostHistory(job, fresh);
     const follower = await follow(log, fresh, {});
     try {
       for (let round = 0; round < MOST_ROUNDS; round++) {
@@ -56,10 +61,9 @@ export async function rebuild(job: Rebuilding): Promise<{ offsets: Offsets; resu
       await follower.stop();
     }
     const offsets = await readOffsets(fresh);
-    await migrate(database);
     await replaceTables(database, fresh.schema);
     await database.script("analyze runs, steps, actions, banks, mutations, reviews, deliveries, activity");
-    return { offsets, resumedAt };
+    return { offsets, resumedAt, keptRuns };
   } finally {
     await fresh.close();
   }
@@ -77,16 +81,15 @@ export async function verify(job: Rebuilding): Promise<Verification> {
   const fresh = database.beside(`${database.schema}_verify`);
   try {
     await empty(fresh);
-    const follower = await follow(log, fresh, { until: live.offsets });
-    await reach(job, fresh, live.offsets).finally(() => follower.stop());
+    await fill(job, fresh, live.offsets);
     const rows = Object.values(live.tables)
       .flatMap((table) => [...table.values()])
       .reduce((sum, group) => sum + group.rows, 0);
-    return {
-      offsets: live.offsets,
-      rows,
-      differences: differences(live, await readDigest(fresh, live.horizon)),
-    };
+    const found = differences(live, await readDigest(fresh, live.horizon));
+    const truncated = await truncatedPartitions(log);
+    if (truncated.size === 0) return { offsets: live.offsets, rows, differences: found, keptRuns: 0 };
+    const kept = await incompleteRuns(job, found, truncated);
+    return { offsets: live.offsets, rows, differences: unexplained(found, kept), keptRuns: kept.length };
   } finally {
     await dropSchema(fresh, fresh.schema).finally(() => fresh.close());
   }
@@ -103,14 +106,4 @@ export async function catchUp(job: Rebuilding, context: Context): Promise<void> 
 async function empty(database: Database): Promise<void> {
   await dropSchema(database, database.schema);
   await migrate(database);
-}
-
-async function reach({ onProgress, signal }: Rebuilding, fresh: Database, ends: Offsets): Promise<void> {
-  const total = shortfall({}, ends);
-  for (;;) {
-    const left = shortfall(await readOffsets(fresh), ends);
-    onProgress(total - left, total);
-    if (left === 0) return;
-    await sleep(POLL_MS, undefined, { signal });
-  }
 }

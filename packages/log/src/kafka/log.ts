@@ -106,6 +106,7 @@ export async function openKafkaLog(options: KafkaLogOptions, { logger }: Context
         });
       }),
     ends,
+    starts: (topic) => settled(() => brokers.offsets(topic, "start")),
     lessonsFault,
     keptFor: async () =>
       longestStay(await administer(client, options, (admin) => existingTopics(admin, options))),

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { rebuild as rebuildTables, type Verification, verify } from "@onbook/projector";
+import { type Rebuilt, rebuild as rebuildTables, type Verification, verify } from "@onbook/projector";
 import { type Context, OnbookError, setting, toggle } from "@onbook/service";
-import { type Offsets, shortfall } from "@onbook/store";
+import { shortfall } from "@onbook/store";
 import { z } from "zod";
 import { defineCommand, jsonSetting } from "../command.ts";
 import { ConsoleClient, ConsoleUnreachable, consoleClientSettings } from "../console-client.ts";
@@ -11,7 +11,7 @@ import { DataInUse, DEFAULT_DATA, LOG_FILE, openLogIn, openTablesIn } from "../s
 import { type Backing, isRemote, openRemote, remoteSettings } from "../serve/remote.ts";
 import { type Defer, withTeardown } from "../serve/teardown.ts";
 
-type Report = Verification | { offsets: Offsets; resumedAt: number };
+type Report = Verification | Rebuilt;
 type OnProgress = (done: number, total: number) => void;
 
 const MOST_SHOWN = 50;
@@ -98,5 +98,9 @@ function show(report: Report): void {
     print(
       `${counted(report.differences.length, "difference")}. Equal counts mean that values differ. Run onbook rebuild.`,
     );
+  }
+  if (report.keptRuns > 0) {
+    const fate = "differences" in report ? "were not compared" : "were kept as the live tables had them";
+    print(`Kafka has deleted records of ${counted(report.keptRuns, "run")}, whose rows ${fate}.`);
   }
 }
