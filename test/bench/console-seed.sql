@@ -96,7 +96,11 @@ insert into analytics_run_failures
 select id, 'f' || (n / k) % greatest(1, k * k * :runs / 1000), 2, 10, 20, last_at, last_at, 'pytest', 'ImportError', true
 from plan, generate_series(1, 5) k on conflict do nothing;
 insert into analytics_occurrences
-select run_id, step, failure_id, last_at, call, error, quiet from analytics_run_failures, unnest(array[10, 20]) step;
+select run_id, step, failure_id, last_at, call, error, quiet, last_at::date, 'model', 0.01
+from analytics_run_failures, unnest(array[10, 20]) step;
+insert into analytics_owner_failures
+select owner, failure_id, count(*), sum(occurrences), min(first_at), max(f.last_at)
+from analytics_run_failures f join runs on id = run_id group by 1, 2;
 insert into analytics_failures
 select failure_id, 'bash', 'ImportError: No module named ' || failure_id, count(*), 0, sum(occurrences), min(first_at), max(last_at)
 from analytics_run_failures group by 1;

@@ -1,11 +1,12 @@
 import { definitionOf, makeEvent } from "@onbook/schemas";
-import { migrate, project, readCosts } from "@onbook/store";
+import { migrate, project, readCosts, readFailures, teamDatabase } from "@onbook/store";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { claimAlert } from "../../services/analytics/src/tables/alerts.ts";
 import { prepareTables, RUN_TABLES, TOPICS } from "../../services/analytics/src/tables/prepare.ts";
 import { record } from "../../services/analytics/src/tables/record.ts";
 import { edits, eventsOf, fails, runs, times } from "../../services/analytics/src/testing/moves.ts";
+import { started } from "../support/events.ts";
 import { delivered, FINDINGS, forgotten, newTables, reminded, rowsOf } from "./support.ts";
 
 const ERROR = "ModuleNotFoundError: No module named 'yaml'";
@@ -101,6 +102,28 @@ test("a failure met again costs the call that met it, and one within a loop coun
   expect(total.loops).toEqual({ usd: 2 ** 8 + 2 ** 9, calls: 2, unpriced: 0 });
 });
 
+test("a team's sums follow its runs, as they start late, are contested or are forgotten", async () => {
+  const { database, feed } = await tables();
+  const start = (runId: string, team: string) => started(runId, { owner: `team:${team}` });
+  const sumsOf = async (team: string) =>
+    (await readFailures(teamDatabase(database, team), {}, 9)).map(({ runs, occurrences }) => [
+      runs,
+      occurrences,
+    ]);
+  const twice = (runId: string) => eventsOf(runId, broken, broken);
+  await feed([
+    start("a", "red"),
+    start("b", "red"),
+    start("c", "blue"),
+    ...["a", "b", "c", "late"].flatMap(twice),
+  ]);
+  expect([await sumsOf("red"), await sumsOf("blue")]).toEqual([[[2, 4]], [[1, 2]]]);
+  await feed([start("late", "blue"), start("b", "blue")]);
+  expect([await sumsOf("red"), await sumsOf("blue")]).toEqual([[[1, 2]], [[2, 4]]]);
+  await feed([forgotten("a")]);
+  expect(await sumsOf("red")).toEqual([]);
+});
+
 test("finds the same however events are batched, repeated, delayed or interleaved across topics", async () => {
   const { feed, findings, empty } = await tables();
   for (const events of [STEPS, REVIEWS, DELIVERIES]) await feed(events);
@@ -190,5 +213,6 @@ test("forgetting clears every analytics table that has a run's rows", async () =
     "analytics_failures",
     "analytics_forgotten",
     "analytics_offsets",
+    "analytics_owner_failures",
   ]);
 });

@@ -37,14 +37,20 @@ export class Tally {
   /** Adds to the fleet's figures, and to those of a team in `team_activity`. */
   withTeam(team: string | null): Counter {
     if (team === null) return this;
-    const own = this.#teams.get(team) ?? new Tally();
-    this.#teams.set(team, own);
+    const own = this.onlyTeam(team);
     return {
       add: (...addition) => {
         this.add(...addition);
         own.add(...addition);
       },
     };
+  }
+
+  /** Adds to a team's figures alone. */
+  onlyTeam(team: string): Counter {
+    const own = this.#teams.get(team) ?? new Tally();
+    this.#teams.set(team, own);
+    return own;
   }
 
   add(measure: Measure, at: number, value = 1): void {
@@ -79,6 +85,8 @@ export class Tally {
       insert(sql, "team_activity", teamRows, ADDING_FOR_TEAM),
       rows.some((row) => row.value <= 0) &&
         sql.query("delete from activity where partition = $1 and value = 0", [partition]),
+      teamRows.some((row) => row.value <= 0) &&
+        sql.query("delete from team_activity where partition = $1 and value = 0", [partition]),
     ]);
   }
 }

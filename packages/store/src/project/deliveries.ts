@@ -1,7 +1,10 @@
 import type { TopicEvents } from "@onbook/schemas";
+import { teamOfOwner } from "@onbook/service";
 import type { Sql } from "../database.ts";
 import { saveLedgerEntries } from "../ledger.ts";
+import { prepared } from "../prepared.ts";
 import { insert, instant, json, replacing } from "../values.ts";
+import type { Counter } from "./activity.ts";
 import { refreshRunTotals } from "./run-totals.ts";
 import { keyOf, type Target } from "./target.ts";
 
@@ -21,12 +24,13 @@ export async function projectDeliveries(
   }
 
   for (const first of await fill(sql, expired, ["expired_at", "reason"])) {
-    if (first.expired_at && !first.delivered_at) tally.add("expired", first.expired_at.getTime());
+    if (!first.delivered_at) countFate(tally.withTeam(teamOfOwner(first.owner)), first, 1);
   }
   await projectLedger(sql, events);
   for (const first of await fill(sql, delivered, ["delivered_at", "step_id", "placement"])) {
-    if (first.delivered_at) tally.add("delivered", first.delivered_at.getTime());
-    if (first.expired_at) tally.add("expired", first.expired_at.getTime(), -1);
+    const counter = tally.withTeam(teamOfOwner(first.owner));
+    countFate(counter, first, 1);
+    countFate(counter, { ...first, delivered_at: null }, -1);
   }
   await refreshRunTotals(
     sql,
@@ -34,19 +38,57 @@ export async function projectDeliveries(
   );
 }
 
-export interface Fate {
+interface Fate {
+  run_id: string;
+  /** Null too while the tables lack the run's start. */
+  owner: string | null;
   delivered_at: Date | null;
   expired_at: Date | null;
+}
+
+const FATE = "run_id, (select owner from runs where id = run_id), delivered_at, expired_at";
+
+function countFate(counter: Counter, { delivered_at, expired_at }: Fate, sign: 1 | -1): void {
+  if (delivered_at) counter.add("delivered", delivered_at.getTime(), sign);
+  else if (expired_at) counter.add("expired", expired_at.getTime(), sign);
+}
+
+async function readFates(sql: Sql, runIds: string[]): Promise<Fate[]> {
+  if (runIds.length === 0) return [];
+  return sql.query(prepared(`select ${FATE} from deliveries where run_id = any($1) and not objection`), [
+    runIds,
+  ]);
+}
+
+/** Takes the runs' deliveries out of the totals. */
+export async function uncountDeliveries({ sql, tally }: Target, runIds: string[]): Promise<void> {
+  for (const fate of await readFates(sql, runIds))
+    countFate(tally.withTeam(teamOfOwner(fate.owner)), fate, -1);
+}
+
+/**
+ * Moves the deliveries of runs whose team has changed to the totals of their new one. A delivery does not name its
+ * team, and may be projected before its run's start. `formerTeams` is by run.
+ */
+export async function moveDeliveries(
+  { sql, tally }: Target,
+  formerTeams: Map<string, string | null>,
+): Promise<void> {
+  for (const fate of await readFates(sql, [...formerTeams.keys()])) {
+    const [from, to] = [formerTeams.get(fate.run_id), teamOfOwner(fate.owner)];
+    if (from) countFate(tally.onlyTeam(from), fate, -1);
+    if (to) countFate(tally.onlyTeam(to), fate, 1);
+  }
 }
 
 /** Sets the columns where the first of them is still null, and returns the rows that changed, except objections. */
 async function fill(sql: Sql, rows: Map<string, object>, columns: string[]): Promise<Fate[]> {
   if (rows.size === 0) return [];
   return sql.query(
-    `with filled as (insert into deliveries select * from json_populate_recordset(null::deliveries, $1::json)
+    prepared(`with filled as (insert into deliveries select * from json_populate_recordset(null::deliveries, $1::json)
      on conflict (run_id, review_id) do update set ${replacing(columns)} where deliveries.${columns[0]} is null
      returning *)
-     select delivered_at, expired_at from filled where not objection`,
+     select ${FATE} from filled where not objection`),
     [json([...rows.values()])],
   );
 }

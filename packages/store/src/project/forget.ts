@@ -5,7 +5,7 @@ import { prepared } from "../prepared.ts";
 import { RUN_TABLES, UNPROJECTED_RUN_TABLES } from "../tables.ts";
 import { insert, instant } from "../values.ts";
 import { keepCostTotals } from "./costs.ts";
-import type { Fate } from "./deliveries.ts";
+import { uncountDeliveries } from "./deliveries.ts";
 import { indexRunWords } from "./run-words.ts";
 import type { Target } from "./target.ts";
 
@@ -31,8 +31,9 @@ export async function forgottenAmong(sql: Sql, runIds: Iterable<string>): Promis
 }
 
 /** Removes the runs from every table. */
-export async function forget({ sql, tally }: Target, events: RunForgotten[]): Promise<void> {
+export async function forget(target: Target, events: RunForgotten[]): Promise<void> {
   if (events.length === 0) return;
+  const { sql } = target;
   const runIds = events.map(({ runId }) => runId);
   const expiredIds = events.filter(({ expired }) => expired).map(({ runId }) => runId);
   await insert(
@@ -45,14 +46,10 @@ export async function forget({ sql, tally }: Target, events: RunForgotten[]): Pr
   );
   // A rebuild may meet these deliveries only after the run is forgotten, and then does not count them.
   // Those of an expired run are before the horizon, up to which a rebuild keeps the live totals.
-  const fates = await sql.query<Fate>(
-    "select delivered_at, expired_at from deliveries where run_id = any($1) and run_id <> all($2) and not objection",
-    [runIds, expiredIds],
+  await uncountDeliveries(
+    target,
+    events.filter(({ expired }) => !expired).map(({ runId }) => runId),
   );
-  for (const fate of fates) {
-    if (fate.delivered_at) tally.add("delivered", fate.delivered_at.getTime(), -1);
-    else if (fate.expired_at) tally.add("expired", fate.expired_at.getTime(), -1);
-  }
   await keepCostTotals(sql, expiredIds);
   for (const [table, column] of Object.entries({ ...RUN_TABLES, ...UNPROJECTED_RUN_TABLES }))
     await sql.query(`delete from ${table} where ${column} = any($1)`, [runIds]);

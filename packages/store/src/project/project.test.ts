@@ -98,6 +98,7 @@ const MAKERS: Maker[] = [
       task: `t${n}`,
       origin: "api",
       labels: { [`k${n % 2}`]: `${n}` },
+      owner: n === 5 ? null : `team:t${n % 2}`,
     }),
   ...Array<Maker>(3).fill((runId, n) => observed(runId, n)),
   (runId, n, sequence) => acted(runId, n, `a${sequence % 3}`, sequence % 3 === 0 ? "429" : null),

@@ -1,8 +1,10 @@
 import { FLEET, type ModeSwitched } from "@onbook/schemas";
+import { teamOfOwner } from "@onbook/service";
 import type { Sql } from "../database.ts";
 import { prepared } from "../prepared.ts";
 import { insert, instant, replacing } from "../values.ts";
 import { knownResolutions } from "./checks.ts";
+import { moveDeliveries } from "./deliveries.ts";
 import { forget } from "./forget.ts";
 import { projectOperatorActions } from "./operator-actions.ts";
 import { newRun, type RunRow, type StepsEvent } from "./run-row.ts";
@@ -42,7 +44,13 @@ export async function projectSteps(target: Target, records: Logged<StepsEvent>[]
   const { sql, partition, tally } = target;
   const events = records.map((record) => record.event);
   const fold = new StepsFold(await readKnown(sql, events), partition, tally);
+  const runsBefore = new Map(fold.known.runs);
   for (const record of records) fold.apply(record);
+  const formerTeams = new Map<string, string | null>();
+  for (const { id, owner } of fold.known.runs.values()) {
+    const former = teamOfOwner(runsBefore.get(id)?.owner ?? null);
+    if (former !== teamOfOwner(owner)) formerTeams.set(id, former);
+  }
 
   await Promise.all([
     insert(sql, "runs", [...fold.known.runs.values()], RUN_CONFLICT),
@@ -58,6 +66,7 @@ export async function projectSteps(target: Target, records: Logged<StepsEvent>[]
   ]);
   const idsOf = (wanted: (run: RunRow) => boolean): string[] =>
     [...fold.known.runs.values()].filter(wanted).map((run) => run.id);
+  await moveDeliveries(target, formerTeams);
   await indexRunWords(
     sql,
     idsOf((run) => run.task !== null),

@@ -33,30 +33,42 @@ const KEYS = new Map([
   ["run", "run_id"],
   ["team", "coalesce(team, labels ->> 'team')"],
   ["model", "model"],
-  ["day", "to_char(day, 'YYYY-MM-DD')"],
+  ["day", "day"],
 ]);
+/** These are columns of what was spent. The others are its run's. */
+const OWN_KEYS = new Set(["run", "model", "day"]);
 
-/** Expired runs have neither id nor labels, so they count only where the question is about neither. */
-const EXPIRED = `union all
-  select null, team_of(owner), '{}', day, nullif(model, ''), spender, calls, unpriced,
-    case when unpriced < calls then nano_usd / 1e9 end from expired_costs`;
+/** Each has `run_id`, `day`, `model`, `part`, `calls`, `unpriced` and `nano_usd`. */
+const OF_RUNS = `
+  select run_id, day, nullif(model, '') as model, spender as part, calls, unpriced, nano_usd from run_costs
+  union all
+  select run_id, day, model, case kind when 'loop' then 'loops' else 'repeatedFailures' end,
+    1, (cost_usd is null)::int, cost_usd::numeric * 1e9 from bi_repeat_costs`;
+const SUMS = "sum(calls) as calls, sum(unpriced) as unpriced, sum(nano_usd) as nano_usd";
+const IN_RANGE = "day between $1::text::date and $2::text::date";
 
 /** What was spent, in groups: the latest day first, or else the dearest group. */
 export async function readCosts(sql: Sql, { by, labels, since, until }: CostQuery): Promise<CostReport> {
   const parameters: unknown[] = [since ?? "-infinity", until ?? "infinity"];
   const key = KEYS.get(by) ?? `labels ->> $${parameters.push(by.replace(/^label:/, ""))}::text`;
+  const isFiltered = Object.keys(labels).length > 0;
+  // OFFSET 0 has each run's key worked out once, and not for each of its rows.
+  const ofRuns =
+    isFiltered || !OWN_KEYS.has(by)
+      ? `select ${OWN_KEYS.has(by) ? key : "key"} as key, part, calls, unpriced, nano_usd from (${OF_RUNS}) spent join (
+           select id, ${OWN_KEYS.has(by) ? "null" : key} as key from run_summaries where ${matching({ labels }, parameters)} offset 0
+         ) chosen on id = run_id where ${IN_RANGE}`
+      : `select ${key} as key, part, calls, unpriced, nano_usd from (${OF_RUNS}) spent where ${IN_RANGE}`;
+  // Expired runs have neither id nor labels, so they count only where the question is about neither.
+  const ofExpired = `union all select ${key}, spender, calls, unpriced, nano_usd from (
+    select day, nullif(model, '') as model, team_of(owner) as team, '{}'::jsonb as labels, spender, calls, unpriced, nano_usd
+    from expired_costs where ${IN_RANGE}) expired`;
   const rows = await sql.query<Amount & { key: string | null; part: Part }>(
-    `select ${key} as key, part, sum(cost_usd)::float8 as usd, sum(calls)::float8 as calls, sum(unpriced_calls)::float8 as unpriced
-     from (
-       select run_id, team, labels, day, model, spender as part, calls, unpriced_calls, cost_usd from bi_costs
-       union all
-       select c.run_id, s.team, s.labels, c.day, c.model, case kind when 'loop' then 'loops' else 'repeatedFailures' end,
-         1, (c.cost_usd is null)::int, c.cost_usd::numeric
-       from bi_repeat_costs c join run_summaries s on s.id = c.run_id
-       ${KEYS.has(by) && by !== "run" ? EXPIRED : ""}
-     ) spent
-     where day between $1::text::date and $2::text::date and ${matching({ labels }, parameters)}
-     group by 1, 2 order by 1`,
+    `select ${by === "day" ? "to_char(key, 'YYYY-MM-DD')" : "key"} as key, part,
+       case when unpriced < calls then nano_usd / 1e9 end::float8 as usd, calls::float8, unpriced::float8
+     from (select key, part, ${SUMS}
+       from (${ofRuns} ${KEYS.has(by) && by !== "run" && !isFiltered ? ofExpired : ""}) keyed group by 1, 2) sums
+     order by 1`,
     parameters,
   );
 

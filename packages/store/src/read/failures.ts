@@ -60,14 +60,18 @@ export function readFailures(
          where f.occurrences > 1 and ${isChosen} group by f.id, tool, pattern`;
   return found(
     sql,
-    `select page.*, reminders.*, array(
+    // The reminders of the whole page are counted in one pass, so that the runs which count are looked up only once.
+    `with page as (
+       select * from (${sums}) sums ${after ? "where (runs, id) < ($2::int, $3)" : ""} order by runs desc, id desc limit $1)
+     select page.*, coalesce(reminded, 0) as reminded, coalesce(delivered, 0) as delivered,
+       coalesce(came_back, 0) as came_back, array(
        select run_id from analytics_run_failures where failure_id = page.id and ${isChosen}
        order by last_at desc, run_id desc limit ${LATEST_RUNS}) as latest_runs
-     from (select * from (${sums}) sums ${after ? "where (runs, id) < ($2::int, $3)" : ""}
-           order by runs desc, id desc limit $1) page,
-       lateral (select count(*) as reminded, count(delivered_step_id) as delivered,
-                  count(came_back_step) filter (where delivered_step_id is not null) as came_back
-                from analytics_reminders where failure_id = page.id and ${isChosen}) reminders
+     from page left join (
+       select failure_id, count(*) as reminded, count(delivered_step_id) as delivered,
+         count(came_back_step) filter (where delivered_step_id is not null) as came_back
+       from analytics_reminders where failure_id = any(array(select id from page)) and ${isChosen} group by 1
+     ) reminders on failure_id = page.id
      order by runs desc, id desc`,
     parameters,
   );

@@ -44,9 +44,7 @@ export function matching(filter: RunFilter, parameters: unknown[]): string {
     .join(" and ");
 }
 
-/** `words_of` leaves no punctuation in a word, so none can be taken for an operator of the query. */
 function foundBy(search: string): string {
-  const everyWord = `(select string_agg(word || ':*', ' & ')::tsquery from unnest(words_of(${search})) word)`;
-  return `(id in (select run_id from run_words where words @@ ${everyWord})
+  return `(id in (select run_id from run_words where words @@ search_query_of(${search}))
     or strpos(lower(id || e'\\n' || title), lower(${search})) > 0)`;
 }

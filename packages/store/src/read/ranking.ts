@@ -1,7 +1,6 @@
 import type { Sql } from "../database.ts";
-import { select } from "../values.ts";
 import { matching, type RunFilter } from "./filter.ts";
-import type { RunSummary } from "./runs.ts";
+import { type RunSummary, selectSummaries } from "./runs.ts";
 
 /** Written as the index `runs_open` is, so that live runs are found without reading the others. */
 export const IS_LIVE = "ended_at is null and not imported";
@@ -44,7 +43,7 @@ export async function readRankedRuns(
     const parameters: unknown[] = [limit - runs.length, ...(place ?? [])];
     const needs = (): string => needsAttention(`$${parameters.push(looping)}`);
     const inTier = tier === 0 ? needs() : tier === 1 ? `${IS_LIVE} and not (${needs()})` : `not (${IS_LIVE})`;
-    const found = await select<RunSummary>(
+    const found = await selectSummaries(
       sql,
       `select * from run_summaries
        where ${inTier} and ${place ? "(last_at, id) < ($2::timestamptz, $3) and" : ""} ${matching(filter, parameters)}

@@ -48,6 +48,16 @@ export interface RunDetail extends RunSummary {
   generations: string[];
 }
 
+/** Runs a query for rows of `run_summaries`, and leaves out their owner, which may be a token's fingerprint. */
+export async function selectSummaries<Run extends RunSummary>(
+  sql: Sql,
+  text: string,
+  parameters: unknown[],
+): Promise<Run[]> {
+  const rows = await select<RunSummary & { owner: unknown }>(sql, text, parameters);
+  return rows.map(({ owner: _, ...run }) => run as Run);
+}
+
 export function readRuns(
   sql: Sql,
   filter: RunFilter,
@@ -55,7 +65,7 @@ export function readRuns(
   after?: [string, string],
 ): Promise<RunSummary[]> {
   const parameters: unknown[] = [limit, ...(after ?? [])];
-  return select(
+  return selectSummaries(
     sql,
     `select * from run_summaries
      where ${after ? "(last_at, id) < ($2::timestamptz, $3) and" : ""} ${matching(filter, parameters)}
@@ -65,7 +75,7 @@ export function readRuns(
 }
 
 export async function readRun(sql: Sql, id: string): Promise<RunDetail | undefined> {
-  const [run] = await select<RunDetail>(
+  const [run] = await selectSummaries<RunDetail>(
     sql,
     `select s.*, r.task, r.policy, 'live'::text || array(
        select generation from banks where run_id = $1 and generation <> 'live' order by requested_at) as generations

@@ -1,4 +1,3 @@
-import { ownerOfTeam } from "@onbook/service";
 import { quoted } from "../database.ts";
 
 /** The columns of each table and view. */
@@ -34,31 +33,23 @@ function reachingSwitches(table: string, scope: Scope): string {
   return `select * from ${scope.schema}.${table} t where label = '' or ${hasLabel(scope)}`;
 }
 
-function failuresOf(scope: Scope): string {
-  return `select f.id, f.tool, f.pattern, met.runs, met.occurrences, met.first_at, met.last_at from (
-      select failure_id, count(*)::int as runs, sum(occurrences) as occurrences, min(first_at) as first_at, max(last_at) as last_at
-      from ${scope.schema}.analytics_run_failures t where ${isOwnRun("t.run_id", scope)} group by 1
-    ) met join ${scope.schema}.analytics_failures f on f.id = met.failure_id`;
+function failuresOf({ schema, owners }: Scope): string {
+  return `select met.failure_id as id, f.tool, f.pattern, met.runs, met.occurrences, met.first_at, met.last_at from (
+      select failure_id, sum(runs)::int as runs, sum(occurrences) as occurrences, min(first_at) as first_at, max(last_at) as last_at
+      from ${schema}.analytics_owner_failures where owner in (${owners}) group by 1
+    ) met left join ${schema}.analytics_failures f on f.id = met.failure_id`;
 }
 
 /** The tables and views whose rows for a team are not simply those that name one of its runs. */
 const SPECIAL: Record<string, (scope: Scope) => string> = {
-  runs: ({ schema, owners }) => `select * from ${schema}.runs where owner in (${owners})`,
-  run_summaries: (scope) => `select * from ${scope.schema}.run_summaries t where ${isOwnRun("t.id", scope)}`,
+  run_summaries: ({ schema, owners }) => `select * from ${schema}.run_summaries where owner in (${owners})`,
   modes: (scope) => reachingSwitches("modes", scope),
   mode_switches: (scope) => reachingSwitches("mode_switches", scope),
   reached_caps: (scope) =>
     `select * from ${scope.schema}.reached_caps t where team = ${literal(scope.team)} or team = '' and ${hasLabel(scope)}`,
   analytics_failures: failuresOf,
-
-  // A delivery does not say whose run it is for, so these are counted here and not as they are projected.
-  activity: ({ schema, team }) => `
-    select seconds, start, measure, partition, value from ${schema}.team_activity where team = ${literal(team)}
-    union all
-    select seconds, coalesce(delivered_at, expired_at), case when delivered_at is null then 'expired' else 'delivered' end,
-      r.partition, 1::numeric
-    from ${schema}.deliveries d join ${schema}.runs r on r.id = d.run_id, (values (60), (3600)) grains (seconds)
-    where r.owner = ${literal(ownerOfTeam(team))} and not objection`,
+  activity: ({ schema, team }) =>
+    `select seconds, start, measure, partition, value from ${schema}.team_activity where team = ${literal(team)}`,
 
   // A report names other teams and their labels, and counts their work.
   coaches: ({ schema, team }) => `

@@ -1,5 +1,6 @@
 import type { EventOf, TopicEvents } from "@onbook/client";
 import { extend, isLoop, type Streak } from "@onbook/memory";
+import { CONTESTED, teamOfOwner } from "@onbook/service";
 import { type Action, type Observation, type Result, resultsOf } from "./results.ts";
 
 export interface RunProgress {
@@ -8,6 +9,7 @@ export interface RunProgress {
   ended: boolean;
   labels: Record<string, string>;
   origin: string | null;
+  owner: string | null;
   /** Whether its newest step comes from a recording. */
   imported: boolean;
   streaks: Streak[];
@@ -19,8 +21,19 @@ interface Successor {
   observation: Observation;
 }
 
+/** The model call that gave an action. */
+interface Paid {
+  /** In UTC, as YYYY-MM-DD. */
+  day: string;
+  model: string | null;
+  cost_usd: number | null;
+}
+
+/** Halves that were stored before costs were have no `paid`. */
+type PaidAction = Action & { paid?: Paid };
+
 /** A result is known once an action and the step after it have both arrived. This is the one that came first. */
-export type Half = { action: Action; actionIds: string[] } | { successor: Successor };
+export type Half = { action: PaidAction; actionIds: string[] } | { successor: Successor };
 
 /** What the tables hold of one run, as far as a batch names it. */
 export interface Known {
@@ -47,6 +60,8 @@ export interface Loop {
   onset: (Occurrence & { repeats: number }) | null;
 }
 
+const dayOf = (at: number): string => new Date(at).toISOString().slice(0, "YYYY-MM-DD".length);
+
 export function loopIdOf({ callHash, firstStep }: Streak): string {
   return `${firstStep}-${callHash}`;
 }
@@ -54,7 +69,7 @@ export function loopIdOf({ callHash, firstStep }: Streak): string {
 /** Finds one run's failures and loops, without I/O. It finds the same however events are repeated or batched. */
 export class RunFold {
   readonly steps: { id: string; number: number; previous_id: string | null }[] = [];
-  readonly failures: (Occurrence & NonNullable<Result["kind"]>)[] = [];
+  readonly failures: (Occurrence & Paid & NonNullable<Result["kind"]>)[] = [];
   readonly loops = new Map<string, Loop>();
 
   constructor(readonly known: Known) {}
@@ -72,8 +87,11 @@ export class RunFold {
     return ended ? [] : streaks.filter(isLoop).map(loopIdOf);
   }
 
-  #started({ labels, origin }: EventOf<"RunStarted">): void {
+  #started({ labels, origin, owner }: EventOf<"RunStarted">): void {
     const { run } = this.known;
+    // As in the projector, a run that two teams have opened is neither's.
+    if (run.origin === null) run.owner = owner;
+    else if (teamOfOwner(run.owner) && teamOfOwner(owner) && run.owner !== owner) run.owner = CONTESTED;
     run.labels = { ...labels, ...run.labels };
     run.origin ??= origin;
   }
@@ -98,9 +116,13 @@ export class RunFold {
     else halves.set(previousStepId, { successor });
   }
 
-  #acted({ stepId, actionId, text, toolCalls }: EventOf<"StepActed">, offset: number): void {
+  #acted(
+    { stepId, actionId, text, toolCalls, at, model, costUsd }: EventOf<"StepActed">,
+    offset: number,
+  ): void {
     const { followed, halves } = this.known;
-    const action = { text: toolCalls.length > 0 ? "" : text, toolCalls };
+    const paid = { day: dayOf(at), model, cost_usd: costUsd };
+    const action = { text: toolCalls.length > 0 ? "" : text, toolCalls, paid };
     const half = halves.get(stepId);
     if (half && "successor" in half) this.#judge(stepId, action, half.successor, offset);
     else if (!followed.has(stepId) && !half?.actionIds.includes(actionId)) {
@@ -108,16 +130,17 @@ export class RunFold {
     }
   }
 
-  #judge(stepId: string, action: Action, { step, at, observation }: Successor, offset: number): void {
+  #judge(stepId: string, action: PaidAction, { step, at, observation }: Successor, offset: number): void {
     const { run, halves } = this.known;
     halves.delete(stepId);
     const results = resultsOf(action, observation);
     run.streaks = extend(run.streaks, step, results);
 
+    const { paid = { day: dayOf(at), model: null, cost_usd: null } } = action;
     const kinds = new Set<string>();
     for (const { call, callHash, kind: failure } of results) {
       const sighting = { step, at, offset, call };
-      if (failure && !kinds.has(failure.id)) this.failures.push({ ...sighting, ...failure });
+      if (failure && !kinds.has(failure.id)) this.failures.push({ ...sighting, ...paid, ...failure });
       if (failure) kinds.add(failure.id);
 
       const streak = run.streaks.find((found) => found.callHash === callHash);

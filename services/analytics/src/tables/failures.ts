@@ -9,6 +9,9 @@ export interface OccurrenceRow {
   at: string;
   call: string;
   error: string;
+  day: string;
+  model: string | null;
+  cost_usd: number | null;
   quiet: boolean;
   imported: boolean;
   tool: string;
@@ -52,6 +55,15 @@ export async function recordFailures(sql: Sql, rows: OccurrenceRow[]): Promise<v
          min(first_at) as first_at, max(last_at) as last_at,
          count(*) filter (where total = occurrences and imported) as imported_runs
        from seen join of_runs using (run_id, failure_id) group by failure_id, tool, pattern
+     ), of_owners as (
+       insert into analytics_owner_failures as old
+       select owner, failure_id, count(*) filter (where total = occurrences), sum(occurrences), min(first_at), max(last_at)
+       from seen join of_runs using (run_id, failure_id),
+         lateral (select owner from analytics_runs where run_id = seen.run_id offset 0) run
+       where owner is not null group by 1, 2
+       on conflict (owner, failure_id) do update set runs = old.runs + excluded.runs,
+         occurrences = old.occurrences + excluded.occurrences,
+         first_at = least(old.first_at, excluded.first_at), last_at = greatest(old.last_at, excluded.last_at)
      ), of_fleet as (
        insert into analytics_failures as old select * from added
        on conflict (id) do update set runs = old.runs + excluded.runs, quiet_runs = old.quiet_runs + excluded.quiet_runs,
@@ -67,4 +79,32 @@ export async function recordFailures(sql: Sql, rows: OccurrenceRow[]): Promise<v
     sql,
     sums.map(({ id, tool, pattern, runs }) => failureAlert({ failureId: id, tool, pattern, runs })),
   );
+}
+
+/** The ids of the failures that the runs have met. */
+export async function failuresOfRuns(sql: Sql, runIds: string[]): Promise<string[]> {
+  const rows = await sql.query<{ id: string }>(
+    "select distinct failure_id as id from analytics_run_failures where run_id = any($1)",
+    [runIds],
+  );
+  return rows.map(({ id }) => id);
+}
+
+/** Works out every owner's sums of these failures again. */
+export async function recountOwners(sql: Sql, failureIds: string[]): Promise<void> {
+  if (failureIds.length === 0) return;
+  await lockSums(sql);
+  await sql.query("delete from analytics_owner_failures where failure_id = any($1)", [failureIds]);
+  await sql.query(
+    `insert into analytics_owner_failures
+     select owner, failure_id, count(*), sum(occurrences), min(first_at), max(last_at)
+     from analytics_run_failures join analytics_runs using (run_id)
+     where failure_id = any($1) and owner is not null group by 1, 2`,
+    [failureIds],
+  );
+}
+
+/** For runs whose owner has changed after their first step. */
+export async function recountOwnersOf(sql: Sql, runIds: string[]): Promise<void> {
+  if (runIds.length > 0) await recountOwners(sql, await failuresOfRuns(sql, runIds));
 }

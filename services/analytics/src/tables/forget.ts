@@ -1,7 +1,7 @@
 import { insert, type Sql } from "@onbook/store";
 import { hashOf } from "@onbook/transcripts";
 import { RECURRING_RUNS } from "./alerts.ts";
-import { lockSums } from "./failures.ts";
+import { failuresOfRuns, lockSums, recountOwners } from "./failures.ts";
 import { RUN_TABLES } from "./prepare.ts";
 
 /** Those of the runs that have been forgotten. A run's id may itself be personal, so only its hash is kept. */
@@ -25,13 +25,10 @@ export async function forget(sql: Sql, events: { runId: string; expired: boolean
     "analytics_forgotten",
     events.filter(({ expired }) => !expired).map(({ runId }) => ({ hash: hashOf(runId) })),
   );
-  const had = await sql.query<{ id: string }>(
-    "select distinct failure_id as id from analytics_run_failures where run_id = any($1)",
-    [runIds],
-  );
+  const ids = await failuresOfRuns(sql, runIds);
   for (const table of RUN_TABLES) await sql.query(`delete from ${table} where run_id = any($1)`, [runIds]);
 
-  const ids = had.map(({ id }) => id);
+  await recountOwners(sql, ids);
   await sql.query(
     `update analytics_failures f set (runs, quiet_runs, imported_runs, occurrences, first_at, last_at) = (
        select count(*), count(*) filter (where quiet), count(*) filter (where imported), coalesce(sum(occurrences), 0),

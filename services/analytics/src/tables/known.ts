@@ -24,6 +24,7 @@ export async function readKnown(sql: Sql, events: TopicEvents["agent.steps"][]):
       streaks: [],
       labels: {},
       origin: null,
+      owner: null,
       imported: false,
     };
     known.set(id, { run, steps: new Set(), followed: new Set(), halves: new Map() });

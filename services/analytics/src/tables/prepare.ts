@@ -17,7 +17,13 @@ export const RUN_TABLES = [
   "analytics_reminders",
   "analytics_alerts",
 ];
-const TABLES = ["analytics_offsets", "analytics_failures", "analytics_forgotten", ...RUN_TABLES];
+const TABLES = [
+  "analytics_offsets",
+  "analytics_failures",
+  "analytics_owner_failures",
+  "analytics_forgotten",
+  ...RUN_TABLES,
+];
 
 /** How far the tables have got. Null if one is missing, or if they have never been started. */
 export async function storedOffsets(sql: Sql): Promise<Offsets | null> {

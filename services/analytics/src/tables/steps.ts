@@ -3,7 +3,7 @@ import { insert, instant, json, replacing, type Sql } from "@onbook/store";
 import { type Alert, loopAlert } from "../alert.ts";
 import { type Half, RunFold } from "../find/fold.ts";
 import { raise } from "./alerts.ts";
-import { type OccurrenceRow, recordFailures } from "./failures.ts";
+import { type OccurrenceRow, recordFailures, recountOwnersOf } from "./failures.ts";
 import { readKnown } from "./known.ts";
 import { assessReminders } from "./reminders.ts";
 
@@ -21,6 +21,9 @@ export async function recordSteps(
   const folds = [...byRun.values()];
   const halvesBefore = new Map(folds.map((fold) => [fold, new Map(fold.known.halves)]));
   const looping = folds.filter((fold) => fold.ongoing().length > 0);
+  const ownersBefore = new Map(
+    folds.flatMap(({ known: { run } }) => (run.observed > 0 ? [[run, run.owner]] : [])),
+  );
   for (const { event, offset } of records) byRun.get(event.runId)?.apply(event, offset);
 
   const runs = folds.map((fold) => fold.known.run);
@@ -28,7 +31,7 @@ export async function recordSteps(
     sql,
     "analytics_runs",
     runs,
-    `(run_id) do update set ${replacing(["observed", "ended", "streaks", "labels", "origin", "imported"])}`,
+    `(run_id) do update set ${replacing(["observed", "ended", "streaks", "labels", "origin", "owner", "imported"])}`,
   );
   const steps = folds.flatMap((fold) => fold.steps.map((step) => ({ run_id: idOf(fold), ...step })));
   await insert(sql, "analytics_steps", steps);
@@ -41,6 +44,10 @@ export async function recordSteps(
 
   const failures = folds.flatMap((fold) => failuresOf(fold, alertFrom));
   await recordFailures(sql, failures);
+  await recountOwnersOf(
+    sql,
+    [...ownersBefore].flatMap(([run, owner]) => (run.owner === owner ? [] : run.run_id)),
+  );
   await assessReminders(sql, failures);
 }
 
