@@ -1,5 +1,12 @@
 import { lessonEvent } from "@onbook/lessons";
-import { definitionOf, makeEvent, type OnbookEvent, type Topic, withoutText } from "@onbook/schemas";
+import {
+  definitionOf,
+  isLessonEvent,
+  makeEvent,
+  type OnbookEvent,
+  type Topic,
+  withoutText,
+} from "@onbook/schemas";
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Database } from "../database.ts";
@@ -249,7 +256,7 @@ test("a fork loses its copies, whether they are projected before the order to fo
 
 test("an event without its text counts the same in the totals", async () => {
   const events = [
-    ...MAKERS.map((make, index) => make("a", 2, index + 1)),
+    ...MAKERS.map((make, index) => make("a", 2, index + 1)).filter((event) => !isLessonEvent(event)),
     makeEvent("RunForgotten", { runId: "a", at: 9 }),
   ];
   expect(differences(await projected(events), await projected(events.map(withoutText)))).toEqual([]);
@@ -270,7 +277,7 @@ test("forgetting reaches every table that can hold a run's text", async () => {
       "replies",
     ],
     ...["forgotten", "forget_notices", "retention_horizon", "unreadable_calls", "expired_costs"],
-    ...["token_teams", "team_activity", "team_mode_switches"],
+    ...["token_teams", "team_activity", "team_mode_switches", "reached_caps"],
     // The analytics withdraw a forgotten run's evidence through the log, and the fold erases a lesson that has too little.
     "lessons",
   ];
