@@ -114,7 +114,7 @@ describe.skipIf(!services)("on Kafka", () => {
     expect((await readTopic(await logOf(stack), "agent.reminders")).at(-1)).toMatchObject({
       stepIds: ["s6"],
     });
-    await stack.cli("replay", "--into", "again");
+    await stack.cli("replay", "--into", "again", "--yes");
     expect(
       await tables.query("select last_step from bi_reviews where generation = 'again' order by 1"),
     ).toEqual([4, 5, 6].map((n) => ({ last_step: n })));

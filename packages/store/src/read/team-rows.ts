@@ -47,6 +47,9 @@ const SPECIAL: Record<string, (scope: Scope) => string> = {
   mode_switches: (scope) => reachingSwitches("mode_switches", scope),
   reached_caps: (scope) =>
     `select * from ${scope.schema}.reached_caps t where team = ${literal(scope.team)} or team = '' and ${hasLabel(scope)}`,
+  // A plain token's lessons follow it into a team.
+  lessons: ({ schema, team, owners }) =>
+    `select * from ${schema}.lessons where team = ${literal(team)} or owner in (${owners})`,
   analytics_failures: failuresOf,
   activity: ({ schema, team }) =>
     `select seconds, start, measure, partition, value from ${schema}.team_activity where team = ${literal(team)}`,
