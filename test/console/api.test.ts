@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import { deadLetter } from "@onbook/log";
 import { FLEET, makeEvent } from "@onbook/schemas";
+import { reportGateway } from "@onbook/store";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { framed, schemaOf, stranger } from "../log/stranger.ts";
 import { acted, failingRun, observed, started } from "../support/events.ts";
-import { logOf } from "../support/log.ts";
+import { logOf, tablesOf } from "../support/log.ts";
 import { eventually, MODES, Stack } from "../support/stack.ts";
 import { play, stuckRun } from "./runs.ts";
 
@@ -21,8 +22,10 @@ describe.each(MODES)("%s", (mode) => {
     const json = body && { headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
     const response = await fetch(`${stack.url}/api${address}`, { method, ...json });
     const answer = await response.json();
-    const path = Object.keys(paths).find((known) =>
-      new RegExp(`^${known.replace(/\{\w+\}/g, "[^/?]+")}(\\?|$)`).test(`/api${address}`),
+    const path = Object.keys(paths).find(
+      (known) =>
+        method.toLowerCase() in paths[known] &&
+        new RegExp(`^${known.replace(/\{\w+\}/g, "[^/?]+")}(\\?|$)`).test(`/api${address}`),
     );
     const { responses } = paths[path][method.toLowerCase()];
     ajv.validate(
@@ -301,6 +304,92 @@ describe.each(MODES)("%s", (mode) => {
       await eventually(async () =>
         expect(await get("/runs/unkeyed")).toMatchObject({ title: "The task of unkeyed." }),
       );
+    },
+  );
+
+  test("a written lesson is tried, active at once, retired, and written again", async () => {
+    const draft = { content: "Build with ninja.", when: { tool: "^bash$", arguments: "^make$" } };
+    const trial = await call("POST", "/lessons/trial", draft);
+    expect(trial).toMatchObject({ complete: true, spoke: { runs: 3, passed: 1, failed: 1, times: 12 } });
+    expect(trial.places[0]).toMatchObject({ runId: "old-1", reward: 1, step: 1, call: "make" });
+    expect(await call("POST", "/lessons/trial", { ...draft, runs: 1 })).toMatchObject({
+      complete: false,
+      read: { runs: 1 },
+    });
+    for (const scope of [{ labels: { env: "none" } }, { team: "other" }, { agentKind: "other" }])
+      expect((await call("POST", "/lessons/trial", { ...draft, ...scope })).read.runs).toBe(0);
+
+    const { id, ...written } = await call("POST", "/lessons", {
+      ...draft,
+      enforce: true,
+      agentKind: "coder",
+    });
+    expect(written).toMatchObject({
+      status: 200,
+      state: "active",
+      enforce: true,
+      projected: true,
+      notes: [],
+    });
+    const masked = await call("POST", "/lessons", { content: "Log in with password=hunter22.\0" });
+    expect(masked.content).toBe("Log in with password=[masked]");
+    expect(masked.notes).toEqual(["A secret in its text was masked."]);
+    const active = (await get("/lessons?state=active")).lessons;
+    expect(active.map((lesson) => lesson.id).sort()).toEqual([id, masked.id].sort());
+    expect(await walk("/lessons?state=active", "lessons")).toEqual(active);
+
+    expect(await call("POST", `/lessons/${id}/widen`)).toMatchObject({ agentKind: null });
+    expect((await get(`/lessons/${id}/trial`)).spoke.runs).toBe(3);
+    await call("POST", `/lessons/${id}/retire`, { reason: "Ninja is gone." });
+    expect(await get(`/lessons/${id}`)).toMatchObject({
+      state: "retired",
+      retirement: { reason: "operator", detail: "Ninja is gone." },
+    });
+    expect(await call("POST", "/lessons", { ...draft, enforce: true, agentKind: "coder" })).toMatchObject({
+      id,
+      state: "active",
+    });
+    for (const each of [id, masked.id]) await call("POST", `/lessons/${each}/retire`);
+    // Programs that read the export of release 0.1.0 take each line's runId for a run's.
+    expect(await (await fetch(`${stack.url}/api/export?format=events`)).text()).not.toContain(
+      "LessonProposed",
+    );
+  });
+
+  test.each([
+    [{ content: " " }, '"content" must not be empty'],
+    [{ content: "x".repeat(601) }, '"content" must be at most 600 characters'],
+    [{ when: { tool: "(?<=a)b" } }, '"when.tool" must be a regular expression in RE2 syntax'],
+    [{ when: { tool: "a", arguments: "[" } }, '"when.arguments" must be a regular expression'],
+    [{ when: { tool: "" } }, '"when.tool" must not be empty'],
+    [{ when: { args: "a" } }, 'has no field "args"'],
+    [{ when: { arguments: `ghp_${"a1".repeat(18)}` } }, '"when.arguments" seems to hold a secret'],
+    [{ when: { tool: "a", failure: "f" } }, "either a call or a failure"],
+    [{ enforce: true }, '"enforce" needs "when.tool" or "when.arguments"'],
+    [{ enforce: true, when: {} }, '"enforce" needs'],
+    [{ labels: { a: 1 } }, '"labels.a" must be text'],
+  ])("bad lesson %# is refused in plain words", async (fields, complaint) => {
+    expect(await call("POST", "/lessons", { content: "Advice.", ...fields })).toEqual({
+      status: 400,
+      error: expect.stringContaining(complaint),
+    });
+  });
+
+  test.skipIf(mode !== "kafka")(
+    "Health says who is kept from the lessons' topic, and what to grant",
+    async () => {
+      const tables = await tablesOf(stack);
+      const report = (lessonsFault: string | null) =>
+        reportGateway(tables, { id: "denied", spoolEvents: 0, spoolBytes: 0, newlyDropped: 0, lessonsFault });
+      const problems = async () => (await get("/health")).problems.filter(({ code }) => code === "lessons");
+      await eventually(async () => {
+        await report("Lessons are off in a.b. Grant Read. Restart.");
+        expect(await problems()).toMatchObject([
+          { message: "Lessons are off in a.b. This holds for a gateway.", fix: "Grant Read. Restart." },
+        ]);
+      });
+      await report(null);
+      expect(await problems()).toEqual([]);
     },
   );
 

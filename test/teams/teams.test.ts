@@ -62,7 +62,7 @@ async function sendTrace(token: string, turn: number) {
 /** Opens the event stream. `text` grows as events come, and `ended` resolves when the stream does. */
 async function listen(token: string) {
   const stop = new AbortController();
-  const response = await fetch(`${company.stack.url}/api/stream`, {
+  const response = await fetch(`${company.stack.url}/api/stream?lessons=true`, {
     headers: { "x-onbook-token": token },
     signal: stop.signal,
   });
@@ -163,6 +163,8 @@ describe("two teams", { timeout: 120_000 }, () => {
     await api(RED, `/runs/${RED_RUN}/entries`, { kind: "knowledge", content: SECRET });
     await api(RED, "/replays", { generation: SECRET, runs: [RED_RUN], settings: { memoryModel: "rules" } });
     await api(RED, "/modes", { mode: "shadow", label: `${SECRET}=other` });
+    const lesson = (await api(RED, "/lessons", { content: SECRET, labels: { [SECRET]: "none" } })).json;
+    expect(lesson).toMatchObject({ team: "red", author: "red" });
     await api(ADMIN, "/modes", { mode: "on", label: `${SECRET}=${SECRET}` });
     await publish(BLUE, [started("azure-last"), observed("azure-last", 1, { imported: true })]);
     const failure = await eventually(async () => {
@@ -170,6 +172,7 @@ describe("two teams", { timeout: 120_000 }, () => {
       expect(failures).toMatchObject([{ runs: 1 }]);
       expect((await api(BLUE, "/failures")).json.failures).toMatchObject([{ runs: 1 }]);
       expect(redStream.text).toContain("ModeSwitched");
+      expect(redStream.text).toContain("LessonProposed");
       expect(blueStream.text).toContain("azure-last");
       return failures[0].id;
     });
@@ -194,6 +197,9 @@ describe("two teams", { timeout: 120_000 }, () => {
       "/attach/runs": { runs, traces: ["c1"] },
       "/score": { reference: null },
       "/export/chat": {},
+      "/lessons": { content: "planted", team: "red" },
+      "/lessons/trial": { when: { arguments: SECRET } },
+      "/lessons/{id}/retire": {},
       "/forget": { labels: { [SECRET]: SECRET } },
       "/runs/{id}/forget": {},
     };
@@ -205,7 +211,7 @@ describe("two teams", { timeout: 120_000 }, () => {
     )) {
       const template = fullPath.replace("/api", "");
       if (template === "/stream") continue;
-      const id = template.startsWith("/failures") ? failure : RED_RUN;
+      const id = { failures: failure, lessons: lesson.id }[template.split("/")[1]] ?? RED_RUN;
       const path = `${template.replace(/\{(\w+)\}/g, (_, name) => (name === "id" ? id : (values[name] ?? "0")))}?b=live`;
       for (const [name, { requestBody }] of Object.entries(methods)) {
         const method = name.toUpperCase();
@@ -213,9 +219,10 @@ describe("two teams", { timeout: 120_000 }, () => {
         if (requestBody) expect(body, `${route} needs a body in this test`).toBeDefined();
         const { status, text } = await api(BLUE, path, body, method);
         expect(text.replace(`\\"${RED_RUN}\\"`, ""), route).not.toMatch(new RegExp(`${SECRET}|\\bred\\b`));
-        expect(template.startsWith("/runs/{id}") ? [404] : [200, 403, 404], `${route}: ${text}`).toContain(
-          status,
-        );
+        expect(
+          /^\/(?:runs|lessons)\/\{id\}/.test(template) ? [404] : [200, 403, 404],
+          `${route}: ${text}`,
+        ).toContain(status);
         expect((await api(tokenOf("blue"), path, body, method)).status, route).toBe(401);
         if (method !== "GET") continue;
         const own = await api(RED, path);
@@ -231,6 +238,8 @@ describe("two teams", { timeout: 120_000 }, () => {
         "/reminders",
         "/failures",
         "/loops",
+        "/lessons",
+        "/lessons/{id}",
         "/generations",
         "/modes",
         "/export",

@@ -16,6 +16,8 @@ import { fleetRoutes } from "./routes/fleet.ts";
 import { forgetRoutes } from "./routes/forget.ts";
 import { generationRoutes } from "./routes/generations.ts";
 import { deadLetterRoutes, healthRoutes } from "./routes/health.ts";
+import { lessonTrialRoutes } from "./routes/lesson-trials.ts";
+import { lessonRoutes } from "./routes/lessons.ts";
 import { modeRoutes } from "./routes/modes.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { stopRoutes } from "./routes/stops.ts";
@@ -31,6 +33,8 @@ const ROUTES = [
   digestRoutes,
   fleetRoutes,
   failureRoutes,
+  lessonRoutes,
+  lessonTrialRoutes,
   costRoutes,
   actionRoutes,
   stopRoutes,

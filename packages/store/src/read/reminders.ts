@@ -10,6 +10,7 @@ export interface ListedReminder {
   step: number;
   at: Date;
   reminder: string;
+  cites: string[];
   deliveredAt: Date | null;
   expiredBecause: string | null;
   helpful: boolean | null;
@@ -20,9 +21,9 @@ export function readReminders(sql: Sql, limit: number, after?: [string, string])
   return select(
     sql,
     `select v.id, v.run_id, coalesce(r.title, '') as title, coalesce(r.imported, false) as imported,
-       v.last_step as step, v.at, coalesce(v.reminder, '') as reminder, d.delivered_at,
+       v.last_step as step, v.at, coalesce(v.reminder, '') as reminder, v.cites, d.delivered_at,
        case when d.delivered_at is null then d.reason end as expired_because, t.helpful
-     from (select id, run_id, last_step, at, reminder from reviews
+     from (select id, run_id, last_step, at, reminder, cites from reviews
        where verdict = 'reminded' and generation = 'live' ${after ? "and (at, id) < ($2::timestamptz, $3)" : ""}
        order by at desc, id desc limit $1) v
        left join runs r on r.id = v.run_id

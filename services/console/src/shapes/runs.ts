@@ -194,5 +194,6 @@ export const reminder = z.object({
   step: count,
   at: time,
   reminder: text,
+  cites: z.array(text).describe("As in a review"),
   ...fate,
 });

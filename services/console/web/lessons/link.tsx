@@ -30,11 +30,16 @@ export function LessonsSeen({ lessonsSeen, cites }: { lessonsSeen: string[]; cit
   return (
     <Group gap={4} className="minor">
       {others.length < lessonsSeen.length ? "Also saw" : "Saw"}
-      {others.map((id) => (
-        <Link key={id} href={lessonPath(id)} className="chip mono" aria-label={`Lesson ${id}`}>
-          {id}
-        </Link>
-      ))}
+      <LessonChips ids={others} />
     </Group>
   );
+}
+
+/** A link to each of the ids that is a lesson's. */
+export function LessonChips({ ids }: { ids: string[] }): ReactNode {
+  return ids.filter(isLessonId).map((id) => (
+    <Link key={id} href={lessonPath(id)} className="chip mono" aria-label={`Lesson ${id}`}>
+      {id}
+    </Link>
+  ));
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { runPath, useView } from "../address.ts";
 import { type Page, useApi } from "../api.ts";
+import { LessonChips } from "../lessons/link.tsx";
 import { FateBadge, Rating } from "../parts/badges.tsx";
 import { Ago, Heading, Hint, Loaded, Pager, Panel } from "../parts/frames.tsx";
 
@@ -47,6 +48,7 @@ export function ReminderList({ brief = false }: { brief?: boolean }): ReactNode 
                   <span className="line grow">
                     Step {found.step} of {found.title || found.runId}
                   </span>
+                  {!brief && <LessonChips ids={found.cites} />}
                   <Ago time={found.at} />
                   {!brief && <Rating {...found} />}
                 </Group>

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import type { Page, Shape } from "../api.ts";
 import { clock, compact, dollars, duration } from "../format.ts";
+import { CitedLessons, LessonsSeen } from "../lessons/link.tsx";
 import { FateBadge, Rating, VerdictBadge } from "../parts/badges.tsx";
 import { Excerpt } from "../parts/excerpt.tsx";
 import { Edits, EntryLink } from "./edits.tsx";
@@ -59,6 +60,7 @@ export function ReviewOf({ step, reviews, place }: Props): ReactNode {
       {review.reminder !== null && (
         <Reminder review={review} recorded={step.imported || review.generation !== "live"} place={place} />
       )}
+      <LessonsSeen {...review} />
       <Edits edits={review.edits} step={review.lastStep} place={place} />
       {review.calls.length + review.rejectedEdits.length > 0 && <ModelReplies {...review} />}
     </>
@@ -81,6 +83,7 @@ function Reminder({
       data-verdict={review.verdict}
     >
       <Excerpt text={review.reminder ?? ""} lines={5} />
+      <CitedLessons cites={review.cites} />
       {review.entries.length > 0 && (
         <Group gap={4} className="minor">
           Rests on
