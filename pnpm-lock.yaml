@@ -6,7 +6,7 @@ settings:
 
 patchedDependencies:
   kafkajs@2.2.4:
-    hash: 74b8384288c9c130e2684fc1d9ca511635206a3f1617d8d8c15b1fff0b1b6fa4
+    hash: b04835affa5345449a05a8d948a35d923f07c43599177f7e784372b4f6947c81
     path: infra/patches/kafkajs@2.2.4.patch
 
 importers:
@@ -205,7 +205,7 @@ importers:
         version: 3.15.0
       kafkajs:
         specifier: 2.2.4
-        version: 2.2.4(patch_hash=74b8384288c9c130e2684fc1d9ca511635206a3f1617d8d8c15b1fff0b1b6fa4)
+        version: 2.2.4(patch_hash=b04835affa5345449a05a8d948a35d923f07c43599177f7e784372b4f6947c81)
       kafkajs-snappy:
         specifier: 1.1.0
         version: 1.1.0
@@ -5438,7 +5438,7 @@ snapshots:
     dependencies:
       snappyjs: 0.6.1
 
-  kafkajs@2.2.4(patch_hash=74b8384288c9c130e2684fc1d9ca511635206a3f1617d8d8c15b1fff0b1b6fa4): {}
+  kafkajs@2.2.4(patch_hash=b04835affa5345449a05a8d948a35d923f07c43599177f7e784372b4f6947c81): {}
 
   lazystream@1.0.1:
     dependencies:

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import net from "node:net";
 import tls from "node:tls";
 import { messageOf, OnbookError } from "@onbook/service";
-import kafkajs, { type Kafka, type KafkaConfig, type Producer } from "kafkajs";
+import kafkajs, { type Kafka, type KafkaConfig, type Producer, type ProducerConfig } from "kafkajs";
 import pRetry from "p-retry";
 import { saslOf } from "./sasl.ts";
 import { brokersOf, type KafkaLogOptions } from "./settings.ts";
@@ -56,13 +56,14 @@ export class KafkaClient {
   async producer(
     signal: AbortSignal,
     transactionalId?: string,
-    onDisconnect?: () => void,
+    { onDisconnect, ...config }: ProducerConfig & { onDisconnect?: () => void } = {},
   ): Promise<Producer> {
     const producer = this.open(signal, onDisconnect).producer({
       idempotent: true,
       allowAutoTopicCreation: false,
       createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
       ...(transactionalId && { transactionalId, transactionTimeout: DEADLINE_MS }),
+      ...config,
     });
     await producer.connect();
     return producer;

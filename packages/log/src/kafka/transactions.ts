@@ -3,6 +3,7 @@ import { within } from "@onbook/service";
 import type { Transact } from "../lease.ts";
 import { afterLastTransaction, DEADLINE_MS } from "./client.ts";
 import type { Brokers } from "./internals/brokers.ts";
+import { withKnownCoordinators } from "./internals/coordinators.ts";
 import type { KafkaAssignment } from "./internals/group.ts";
 import { endHanging, topicsWithOpenTransaction } from "./internals/hanging.ts";
 import { requestsOf, send } from "./send.ts";
@@ -20,8 +21,11 @@ export async function fence(
   const transactionalId = `${groupId}-${partition}`;
   await endHanging(brokers, transactionalId, partition, released);
   let disconnected = false;
-  const producer = await brokers.client.producer(released, transactionalId, () => {
-    disconnected = true;
+  const producer = await brokers.client.producer(released, transactionalId, {
+    adaptCluster: (cluster) => withKnownCoordinators(cluster, released),
+    onDisconnect() {
+      disconnected = true;
+    },
   });
   // The first transaction claims the id. Being empty, it ends without a request.
   await (await producer.transaction()).abort();

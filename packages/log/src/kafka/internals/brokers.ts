@@ -4,6 +4,7 @@ import type { Cluster } from "kafkajs";
 import { codeOf, type KafkaClient } from "../client.ts";
 import { Reconnecting } from "../reconnecting.ts";
 import { prefixed } from "../settings.ts";
+import { Coordinators } from "./coordinators.ts";
 
 /** The answers that tell a member to join its group again. */
 export function isRebalance(error: unknown): boolean {
@@ -13,7 +14,7 @@ export function isRebalance(error: unknown): boolean {
 /** One log's topics on a Kafka cluster. */
 export class Brokers {
   /** Shared by all requests that are answered at once. */
-  readonly control: Reconnecting<Cluster>;
+  readonly control: Reconnecting<{ cluster: Cluster; coordinators: Coordinators }>;
   readonly #prefix: string | undefined;
 
   constructor(
@@ -25,7 +26,14 @@ export class Brokers {
     readonly topics: readonly Topic[] = TOPICS,
   ) {
     this.#prefix = prefix;
-    this.control = new Reconnecting((signal) => this.connect(signal), closed, isRebalance);
+    this.control = new Reconnecting(
+      async (signal) => {
+        const cluster = await this.connect(signal);
+        return { cluster, coordinators: new Coordinators(cluster, signal) };
+      },
+      closed,
+      isRebalance,
+    );
   }
 
   named(name: string): string {
@@ -43,7 +51,7 @@ export class Brokers {
   /** An end counts open transactions too, so that it never falls short of a commit that has just returned. */
   offsets(topic: Topic, edge: "start" | "end"): Promise<number[]> {
     const name = this.named(topic);
-    return this.control.use(async (cluster) => {
+    return this.control.use(async ({ cluster }) => {
       const partitions = cluster.findTopicPartitionMetadata(name).map((_, partition) => ({ partition }));
       const found = await cluster.fetchTopicsOffset([
         { topic: name, partitions, fromBeginning: edge === "start" },

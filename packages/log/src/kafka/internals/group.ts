@@ -7,6 +7,7 @@ import { aborted } from "../../notifier.ts";
 import { assign, type JoiningMember, type Partitions } from "../assignor.ts";
 import { codeOf } from "../client.ts";
 import { type Brokers, isRebalance } from "./brokers.ts";
+import { Coordinators } from "./coordinators.ts";
 
 const { MemberAssignment, MemberMetadata } = kafkajs.AssignerProtocol;
 
@@ -111,9 +112,7 @@ export class GroupMembership<T extends Topic> {
 
   #ask<R>(request: (coordinator: Broker) => Promise<R>): Promise<R> {
     const groupId = this.#groupId;
-    return this.#brokers.control.use(async (cluster) =>
-      request(await cluster.findGroupCoordinator({ groupId })),
-    );
+    return this.#brokers.control.use(({ coordinators }) => coordinators.ask({ groupId }, request));
   }
 
   async #heartbeat(session: NodeJS.Timeout): Promise<void> {
@@ -156,14 +155,16 @@ export class GroupMembership<T extends Topic> {
     const connection = childController(signal);
     try {
       const cluster = await brokers.connect(connection.signal, this.#topics);
-      const coordinator = await cluster.findGroupCoordinator({ groupId });
-      const { generationId, leaderId, memberId, members } = await coordinator.joinGroup({
-        groupId,
-        memberId: this.#memberId,
-        sessionTimeout: SESSION_MS,
-        rebalanceTimeout: REBALANCE_MS,
-        groupProtocols: PROTOCOLS.map((name) => ({ name, metadata })),
-      });
+      const coordinators = new Coordinators(cluster, connection.signal);
+      const { generationId, leaderId, memberId, members } = await coordinators.ask({ groupId }, (broker) =>
+        broker.joinGroup({
+          groupId,
+          memberId: this.#memberId,
+          sessionTimeout: SESSION_MS,
+          rebalanceTimeout: REBALANCE_MS,
+          groupProtocols: PROTOCOLS.map((name) => ({ name, metadata })),
+        }),
+      );
       this.#memberId = memberId;
       const partitionCount = this.#partitions.length / this.#topics.length;
       const plan = leaderId === memberId ? assign(members.map(decodeMember), partitionCount) : [];
@@ -171,7 +172,9 @@ export class GroupMembership<T extends Topic> {
         memberId: id,
         memberAssignment: MemberAssignment.encode({ version: 0, assignment, userData: Buffer.alloc(0) }),
       }));
-      const synced = await coordinator.syncGroup({ groupId, generationId, memberId, groupAssignment });
+      const synced = await coordinators.ask({ groupId }, (broker) =>
+        broker.syncGroup({ groupId, generationId, memberId, groupAssignment }),
+      );
       const ours = MemberAssignment.decode(synced.memberAssignment)?.assignment ?? {};
       return {
         member: { groupId, memberId, groupGenerationId: generationId },

@@ -43,7 +43,7 @@ export async function endHanging(
 ): Promise<void> {
   const open = await topicsWithOpenTransaction(brokers, partition);
   if (open.length === 0) return;
-  await brokers.control.use(async (cluster) => {
+  await brokers.control.use(async ({ cluster }) => {
     const key = { groupId: transactionalId, coordinatorType: TRANSACTION_COORDINATOR };
     const coordinator = (await cluster.findGroupCoordinator(key)) as RawBroker;
     const state = await stateOf(coordinator, transactionalId);
@@ -71,7 +71,7 @@ export async function endHanging(
 
 /** Of the topics that a lease writes, the names of those with an open transaction in this partition. */
 export function topicsWithOpenTransaction(brokers: Brokers, partition: number): Promise<string[]> {
-  return brokers.control.use(async (cluster) => {
+  return brokers.control.use(async ({ cluster }) => {
     const names = WRITTEN.map((topic) => brokers.named(topic));
     const blocked = await Promise.all(names.map((name) => isBlocked(cluster, name, partition)));
     return names.filter((_, index) => blocked[index]);
