@@ -12,6 +12,8 @@ import { type FetchedPartition, fetchBytes } from "./fetch-bytes.ts";
 const READ_COMMITTED = 1;
 /** Records end a poll at once. This only bounds how long a partition waits to be let into the next one. */
 const POLL_MS = 100;
+/** For a poll that holds every partition, so that none can be waiting. An idle reader then costs less. */
+const FULL_POLL_MS = 500;
 /** A partition is fetched ahead of its handler until this much is waiting. */
 const AHEAD_BYTES = 4_000_000;
 const RESPONSE_BYTES = 16_000_000;
@@ -37,9 +39,11 @@ export class Fetcher {
   readonly #cursors = new Set<Cursor>();
   readonly #roomToFetch = new Notifier();
   readonly #brokers: Brokers;
+  readonly #topics: readonly Topic[];
 
   constructor(brokers: Brokers, topics: readonly Topic[], stopped: AbortSignal) {
     this.#brokers = brokers;
+    this.#topics = topics;
     void keepTrying(brokers.logger, "Cannot read from Kafka", stopped, async (signal, progressed) => {
       const cluster = await brokers.connect(signal, topics);
       await Promise.all(
@@ -75,11 +79,11 @@ export class Fetcher {
 
   async #poll(cluster: Cluster, nodeId: string, signal: AbortSignal, progressed: () => void): Promise<void> {
     while (!signal.aborted) {
-      const cursors = [...this.#cursors].filter(
-        (cursor) => cursor.bytes < AHEAD_BYTES && !cursor.failure && leaderOf(cluster, cursor) === nodeId,
-      );
+      const ready = [...this.#cursors].filter((cursor) => cursor.bytes < AHEAD_BYTES && !cursor.failure);
+      const cursors = ready.filter((cursor) => leaderOf(cluster, cursor) === nodeId);
       if (cursors.length > 0) {
-        await this.#fetch(await cluster.findBroker({ nodeId }), cursors);
+        const maxWaitTime = ready.length === this.#partitionsIn(cluster) ? FULL_POLL_MS : POLL_MS;
+        await this.#fetch(await cluster.findBroker({ nodeId }), cursors, maxWaitTime);
         progressed();
       } else {
         await this.#roomToFetch.next(signal);
@@ -89,13 +93,18 @@ export class Fetcher {
     }
   }
 
-  async #fetch(broker: Broker, cursors: Cursor[]): Promise<void> {
+  #partitionsIn(cluster: Cluster): number {
+    return this.#topics.flatMap((topic) => cluster.findTopicPartitionMetadata(this.#brokers.named(topic)))
+      .length;
+  }
+
+  async #fetch(broker: Broker, cursors: Cursor[], maxWaitTime: number): Promise<void> {
     const find = (name: string, partition: number): Cursor | undefined =>
       cursors.find((cursor) => cursor.name === name && cursor.partition === partition);
     try {
       const partitions = await fetchBytes(broker, {
         isolationLevel: READ_COMMITTED,
-        maxWaitTime: POLL_MS,
+        maxWaitTime,
         maxBytes: RESPONSE_BYTES,
         topics: cursors.map(({ name, partition, next }) => ({
           topic: name,
