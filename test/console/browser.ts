@@ -1,14 +1,10 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { AxeBuilder } from "@axe-core/playwright";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { afterAll, expect, onTestFinished } from "vitest";
+import { onPath } from "../support/programs.ts";
 import { isCi } from "../support/provision.ts";
 
-export const chromiumPath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .map((folder) => join(folder, "chromium"))
-  .find((path) => existsSync(path));
+export const chromiumPath = onPath("chromium");
 
 if (!chromiumPath && isCi(process.env))
   throw new Error("Under CI the browser tests must run. Put chromium on PATH.");

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { expect, onTestFinished, test } from "vitest";
 import { stranger } from "../log/stranger.ts";
 import { startMemoryModel } from "../support/memory-model.ts";
+import { onPath } from "../support/programs.ts";
 import { services } from "../support/services.ts";
 import { onbook, Stack } from "../support/stack.ts";
 
@@ -72,20 +73,17 @@ test.skipIf(!services)(
   },
 );
 
-test.skipIf(spawnSync("promtool", ["--version"]).error)(
-  "every alert fires in its fault, and none before",
-  () => {
-    const cwd = new URL("../../infra/monitoring", import.meta.url);
-    for (const args of [
-      ["check", "config", "prometheus.yml"],
-      ["test", "rules", "alerts.test.yml"],
-    ]) {
-      const { status, stdout, stderr } = spawnSync("promtool", args, {
-        cwd,
-        encoding: "utf8",
-        env: { PATH: process.env.PATH },
-      });
-      expect(status, stdout + stderr).toBe(0);
-    }
-  },
-);
+test.skipIf(!onPath("promtool"))("every alert fires in its fault, and none before", () => {
+  const cwd = new URL("../../infra/monitoring", import.meta.url);
+  for (const args of [
+    ["check", "config", "prometheus.yml"],
+    ["test", "rules", "alerts.test.yml"],
+  ]) {
+    const { status, stdout, stderr } = spawnSync("promtool", args, {
+      cwd,
+      encoding: "utf8",
+      env: { PATH: process.env.PATH },
+    });
+    expect(status, stdout + stderr).toBe(0);
+  }
+});

@@ -1,20 +1,17 @@
-import { execFile, spawnSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { consume } from "@onbook/client";
 import { decompressFrame } from "lz4-napi";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { eventsOf, fails, runs } from "../../services/analytics/src/testing/moves.ts";
-import { INSTALLER_ENV } from "../support/installers.ts";
+import { UV_ENV as env, hasUvAndPython } from "../support/programs.ts";
 import { services } from "../support/services.ts";
 import { eventually, Stack } from "../support/stack.ts";
 
 vi.mock("lz4-napi", { spy: true });
 
-const env = { ...INSTALLER_ENV, UV_PYTHON_DOWNLOADS: "never" };
-const hasPython = spawnSync("uv", ["python", "find", ">=3.10"], { env }).status === 0;
-
-describe.skipIf(!services || !(hasPython || process.env.CI))(
+describe.skipIf(!services || !(hasUvAndPython() || process.env.CI))(
   "the Python examples (need Kafka, uv and Python)",
   () => {
     let stack: Stack;

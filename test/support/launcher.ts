@@ -6,7 +6,5 @@ const missing = missingPrograms().join(", ");
 /** Whether a test can `launch()` services of its own, to stop and kill. Docker is no substitute for that. */
 export const canLaunch = missing === "";
 
-if (!canLaunch) {
-  if (isCi(process.env)) throw new Error(`Under CI the fault tests must run. The launcher needs ${missing}.`);
-  console.log(`SKIPPED: tests that stop and restart real services. The launcher needs ${missing}.`);
-}
+if (!canLaunch && isCi(process.env))
+  throw new Error(`Under CI the fault tests must run. The launcher needs ${missing}.`);

@@ -1,0 +1,18 @@
+// The optional programs that some tests need. Each is looked for when it is asked about.
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { INSTALLER_ENV } from "./installers.ts";
+
+export function onPath(program: string): string | undefined {
+  return (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((folder) => join(folder, program))
+    .find((path) => existsSync(path));
+}
+
+export const UV_ENV = { ...INSTALLER_ENV, UV_PYTHON_DOWNLOADS: "never" };
+
+export function hasUvAndPython(): boolean {
+  return spawnSync("uv", ["python", "find", ">=3.10"], { env: UV_ENV }).status === 0;
+}
