@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { kafkaProxy } from "../log/proxy.ts";
 import { kafkaOptions, openKafka, read } from "../log/support.ts";
@@ -27,6 +29,32 @@ describe.skipIf(!services)("onbook gateway", () => {
     await stack.start("gateway", args);
     const step = ["StepObserved", "StepActed"];
     await until(() => expect(types()).toEqual(["RunStarted", ...step, ...step]));
+  });
+
+  test("follows a change of tokens in the config file, as does a console that was started by itself", async () => {
+    const stack = Stack.forTest("kafka");
+    const file = join(stack.data, "onbook.json");
+    const configure = (age: string) =>
+      writeFileSync(
+        file,
+        JSON.stringify({
+          team: [`red=${age}-agent-0123456789`],
+          teamConsole: [`red=${age}-console-0123456789`],
+        }),
+      );
+    configure("old");
+    for (const service of ["console", "gateway"])
+      await stack.start(service, ["--config", file, "--partitions", "1"]);
+    const status = async (url: string, token: string) =>
+      (await fetch(url, { headers: { "x-onbook-token": `${token}-0123456789` } })).status;
+    const statuses = async (age: string) => [
+      await status(`${stack.gatewayUrl}/onbook/v1/openapi.json`, `${age}-agent`),
+      await status(`${stack.url}/api/runs`, `${age}-console`),
+    ];
+    await until(async () => expect(await statuses("old")).toEqual([200, 200]));
+    configure("new");
+    await until(async () => expect(await statuses("new")).toEqual([200, 200]));
+    expect(await statuses("old")).toEqual([401, 401]);
   });
 
   test("finishes a call in flight on SIGTERM, and exits cleanly with its step published", async () => {

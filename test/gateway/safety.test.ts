@@ -2,7 +2,14 @@ import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
+import { makeEvent } from "@onbook/schemas";
+import { forgottenAmong } from "@onbook/store";
 import { describe, expect, test } from "vitest";
+import {
+  request as exportOf,
+  failingTurns,
+  spansOf,
+} from "../../packages/transcripts/src/traces/testing/spans.ts";
 import { Agent, PATHS, post, remindersIn, working } from "./agent.ts";
 import { freshRun, never, openRig, until } from "./rig.ts";
 
@@ -107,3 +114,56 @@ describe("access", () => {
     expect(provider.requests.map(remindersIn)).toEqual([["old"], [], [], ["old", "new"], []]);
   });
 });
+
+test("--mask-personal gives equal values equal marks within a run, at gateways that share a key", async () => {
+  const { gateway, another, provider } = await rig.given(working, { maskPersonal: ["email", "card"] });
+  const second = await another({ data: gateway.data });
+  const agent = new Agent("chat", gateway.url, { "x-onbook-run": "personal" });
+  await agent.say("Ana@example.com pays with 4111 1111 1111 1111.");
+  await Object.assign(agent, { url: second.url }).say("Write to ana@example.com, not to bo@example.com.");
+  await new Agent("chat", gateway.url, { "x-onbook-run": "other" }).say("Write to ana@example.com.");
+  expect(provider.requests[0].latest).toContain("Ana@example.com pays with 4111");
+
+  await rig.settle(gateway, second);
+  const marksIn = (runId: string) =>
+    JSON.stringify(rig.all("StepObserved", runId)).match(/\[email:\w+\]/g) ?? [];
+  expect([marksIn("personal").length, new Set(marksIn("personal")).size]).toEqual([3, 2]);
+  expect(new Set([...marksIn("personal"), ...marksIn("other")]).size).toBe(3);
+  expect(JSON.stringify([rig.all("RunStarted"), rig.all("StepObserved")])).not.toMatch(/example\.com|4111 /);
+});
+
+test.each(["that has heard the notice", "that starts after the notice is gone"])(
+  "the API, hooks and traces of a forgotten run and its new sub-agents succeed and record nothing, at a gateway %s",
+  async (when) => {
+    const [api, hooked, traced] = ["api", "hooked", "traced"].map((name) => `${name}-${when.length}`);
+    await rig.log.publish([api, hooked, traced].map((runId) => makeEvent("RunForgotten", { runId, at: 1 })));
+    await until(async () => expect((await forgottenAmong(rig.database, [api, hooked, traced])).size).toBe(3));
+    if (when.includes("gone")) await rig.database.query("delete from forget_notices");
+    const { gateway } = await rig.given();
+    const send = async (path: string, body: unknown) => (await post(gateway.url + path, body)).status;
+    const hook = (hook_event_name: string, more = {}) =>
+      send("/onbook/v1/hooks/claude-code", { session_id: hooked, hook_event_name, prompt: "Go.", ...more });
+    const action = { toolCalls: [{ name: "refund" }] };
+    const spans = spansOf(failingTurns(1), { attributes: { "gen_ai.conversation.id": traced } });
+    expect([
+      await send(`/onbook/v1/runs/${api}/steps`, { task: "Go." }),
+      await send(`/onbook/v1/runs/${api}/check`, { action }),
+      await send(`/onbook/v1/runs/${api}/steps`, { action, observation: "ok" }),
+      await send(`/onbook/v1/runs/child-of-${api}/steps`, { task: "Go.", parentRunId: api }),
+      await send(`/onbook/v1/runs/child-of-${api}/steps`, { action, observation: "ok" }),
+      await send(`/onbook/v1/runs/${api}/end`, {}),
+      await send(`/onbook/v1/runs/${api}/outcome`, { reward: 1 }),
+      await hook("UserPromptSubmit"),
+      await hook("PreToolUse", { tool_name: "refund" }),
+      await hook("SubagentStart", { agent_id: "child", agent_type: "general" }),
+      await send("/v1/traces", exportOf(spans)),
+    ]).toEqual([200, 200, 200, 200, 200, 202, 202, 200, 200, 200, 200]);
+
+    await rig.settle(gateway);
+    const types = ["RunStarted", "StepObserved", "StepActed", "ActionProposed", "OutcomeReported"] as const;
+    expect(types.flatMap((type) => rig.all(type).map(({ runId }) => `${type} ${runId}`))).toEqual([]);
+    expect(
+      await rig.database.query("select from reported_steps where run_id = any($1)", [[api, hooked]]),
+    ).toEqual([]);
+  },
+);

@@ -7,6 +7,7 @@ import { readCosts, readFamilyUsage, readStops } from "@onbook/store";
 import { NodeHttpHandler } from "@smithy/node-http-handler";
 import OpenAI from "openai";
 import { expect, test } from "vitest";
+import { failingTurns, request, spansOf } from "../../packages/transcripts/src/traces/testing/spans.ts";
 import { Agent, post, working } from "./agent.ts";
 import { never, openRig, until } from "./rig.ts";
 
@@ -235,4 +236,22 @@ test("a label's daily cap holds across runs and gateways, and spares the others"
   const { url } = await another();
   expect(await refusalOf(new Agent("chat", url, named("next", acme)))).toEqual({ calls: 0, message });
   expect((await call(url, { "x-onbook-labels": "customer=other" })).status).toBe(200);
+});
+
+test("steps that come by the API or traces are priced, unless they give their own cost", async () => {
+  const m = { input: 1000, output: 100_000, cacheRead: 100 };
+  const { gateway } = await rig.given(working, { prices: { m }, wait: "never" });
+  const usage = { inputTokens: 40, cacheReadTokens: 60, outputTokens: 5 };
+  const run = openRun({ url: gateway.url, task: "Work." });
+  await run.step();
+  for (const more of [{ model: "m" }, { model: "m", costUsd: 7 }, { model: "unheard-of" }])
+    await run.step({ action: { text: "Next.", usage, ...more }, observation: "ok" });
+  const spans = spansOf(failingTurns(1), { attributes: { "gen_ai.conversation.id": "traced" } });
+  await post(`${gateway.url}/v1/traces`, request(spans));
+
+  await rig.settle(gateway);
+  const costs = (runId: string) => rig.all("StepActed", runId).map(({ costUsd }) => costUsd);
+  const price = expect.closeTo(0.04 + 0.006 + 0.5, 9);
+  expect(costs(run.id)).toEqual([price, 7, null]);
+  expect(costs("traced")).toEqual([price, price]);
 });

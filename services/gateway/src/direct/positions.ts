@@ -69,7 +69,8 @@ export class Positions {
   /** Resolves once any gateway will find the newest step. */
   async save(run: ActiveRun): Promise<void> {
     const { newest } = this.of(run);
-    if (newest) await this.#core.tables.ask((sql) => saveReportedStep(sql, run, newest));
+    if (!newest || this.#core.forgotten.has(run.id)) return;
+    await this.#core.tables.ask((sql) => saveReportedStep(sql, run, newest));
   }
 
   /** Changes what is known of the newest step, if there is one, and saves it. */

@@ -41,6 +41,8 @@ export class Steps {
   readonly positions: Positions;
   readonly checks: ActionChecks;
   readonly #core: Core;
+  /** New sub-agents of forgotten runs. They would record its text again, so they are treated as if their mode were off. */
+  readonly #unobserved = new WeakSet<ActiveRun>();
 
   constructor(core: Core) {
     this.#core = core;
@@ -68,7 +70,9 @@ export class Steps {
       return { stepId, mode: "on", verdict: null, reminder: null };
     const hasNewLabel = Object.keys(known.labels).some((key) => !Object.hasOwn(position.labels, key));
     position.labels = { ...known.labels, ...position.labels };
-    const mode = await core.mode(position.labels, run.owner);
+    if (!position.newest && known.parentRunId && (await core.forgotten.check(known.parentRunId)))
+      this.#unobserved.add(run);
+    const mode = this.#unobserved.has(run) ? "off" : await core.mode(position.labels, run.owner);
     if (mode === "off") {
       await this.admit(run, known);
       return this.#answer(run, stepId, mode, { ...options, wait: false });

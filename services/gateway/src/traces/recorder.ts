@@ -112,6 +112,8 @@ export class TraceRecorder {
     if (!known && this.#core.runs.get(runId)?.steps.size) return false;
     const stored = (await this.#core.tables.ask((sql) => readTracedRun(sql, runId)))?.value;
     if (stored && (stored.origin !== "trace" || stored.owner !== owner)) return false;
+    // The outbox drops the events of a run once it is known to be forgotten.
+    if (!stored && !known) await this.#core.forgotten.check(runId);
     for (const { id, acted } of stored?.steps ?? []) traced.remember(id, acted);
     return true;
   }
