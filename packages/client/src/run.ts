@@ -127,6 +127,11 @@ export function openRun(options: RunOptions): Run {
         throw new Error("it timed out a moment ago");
       const response = await send(route, body, AbortSignal.timeout(timeoutMs));
       if (response.ok) return (await response.json()) as Advice;
+      // A run that the gateway has not recorded, as in mode off, has no step to check against.
+      if (route === "check" && response.status === 404 && !isOpen && !options.id) {
+        await response.body?.cancel();
+        return { outcome: "unchecked", objection: null };
+      }
       const refusal = (await response.json().catch(() => null)) as {
         error?: { message?: string; code?: string };
       } | null;
@@ -162,9 +167,7 @@ export function openRun(options: RunOptions): Run {
       return adviceIn(answer);
     },
     async check(proposal): Promise<Check> {
-      // A run that the gateway has not recorded, as in mode off, has no step to check against.
-      const answer =
-        isOpen || options.id ? await post("check", proposal) : { outcome: "unchecked", objection: null };
+      const answer = await post("check", { ...proposal, labels });
       return { outcome: answer?.outcome ?? null, objection: answer?.objection ?? null };
     },
     verdict: async () => adviceIn(await post("verdict", {})),

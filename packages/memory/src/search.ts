@@ -7,7 +7,7 @@ const FUSION_DAMPING = 60;
 const termsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /** The entries that share a word with the query, best first by BM25. */
-export function matching(entries: Entry[], query: string): Entry[] {
+export function matching<Item extends { content: string }>(entries: Item[], query: string): Item[] {
   const index = new MiniSearch({ fields: ["content"], tokenize: termsOf });
   index.addAll(entries.map(({ content }, id) => ({ id, content })));
   const known = new Set(entries.flatMap((entry) => termsOf(entry.content)));

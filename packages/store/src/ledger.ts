@@ -202,7 +202,7 @@ export function findRunsOfReply(sql: Sql, lookupKeys: readonly string[]): Promis
 
 /** Deletes a bounded number, so that it never holds up the queries that calls wait for. */
 export async function pruneReplies(sql: Sql, before: number): Promise<void> {
-  for (const table of ["replies", "reported_steps", "claimed_steps"]) {
+  for (const table of ["replies", "reported_steps", "claimed_steps", "mcp_calls"]) {
     await sql.query(
       `delete from ${table} where ctid = any(array(select ctid from ${table} where at < $1 order by at limit 20000))`,
       [new Date(before)],

@@ -27,6 +27,7 @@ export const RUN_TABLES: Readonly<Record<string, string>> = {
 export const UNPROJECTED_RUN_TABLES: Readonly<Record<string, string>> = {
   reported_steps: "run_id",
   claimed_steps: "run_id",
+  mcp_calls: "run_id",
   import_arrivals: "run_id",
 };
 

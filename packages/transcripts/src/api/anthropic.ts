@@ -97,7 +97,10 @@ function assembler(): Assembler {
   return {
     add(event: Fields): boolean {
       const delta = fieldsOf(event.delta);
-      if (event.type === "message_start") head = fieldsOf(event.message);
+      if (event.type === "message_start") {
+        head = fieldsOf(event.message);
+        for (const [index, block] of listOf(head.content).entries()) blocks.set(`opening ${index}`, block);
+      }
       if (event.type === "content_block_start") blocks.set(event.index, fieldsOf(event.content_block));
       if (event.type === "content_block_delta") extend(blocks.get(event.index) ?? {}, delta);
       if (event.type === "message_delta") {

@@ -38,6 +38,12 @@ export interface Adapter {
   contentOf(event: Fields): "tool_call" | "text" | null;
   /** The ids of the calls in a reply that the provider has run itself. Such a reply cannot be taken back. */
   providerCalls?(reply: Fields): string[];
+  /** Whether a stream's event holds a tool call in a way that `contentOf` does not report. */
+  hasCall?(event: Fields): boolean;
+  /** The field of a reply, and of its events, that lists alternatives if the request asks for several. */
+  choicesField?: string;
+  /** The bytes that end a stream with an error, one that clients show and do not retry. */
+  streamError(message: string, replyId: string | null): string | Uint8Array;
 }
 
 /** A tool's fields as the request has them. `annotations` are MCP's. */
@@ -107,8 +113,16 @@ export interface RequestChanges {
 export interface StreamFormat {
   /** Returns a function to feed the bytes to. `onEnd` is for a marker that ends the stream and is no event. */
   parser(onEvent: (event: Fields) => void, onEnd: () => void): (bytes: Uint8Array) => void;
-  /** Bytes that clients ignore before the first event, sent while a stream is held. Null if there are none. */
+  /** Cuts a stream into the bytes of each event, which together are all of its bytes. */
+  splitter(onEvent: (bytes: Uint8Array) => void): EventSplitter;
+  /** Bytes that clients ignore between events, sent while a stream is held. Null if there are none. */
   keepAlive: string | Uint8Array | null;
+}
+
+export interface EventSplitter {
+  feed(bytes: Uint8Array): void;
+  /** Hands on what is left, which is no whole event. */
+  end(): void;
 }
 
 /** A company or server that calls go to. It may offer several APIs. */

@@ -1,9 +1,18 @@
 import { randomUUID } from "node:crypto";
-import { type CheckRule, checkRuleFor, type Proposal, proposalOf } from "@onbook/memory";
+import {
+  type CheckRule,
+  checkRuleFor,
+  commandOf,
+  enforcedObjection,
+  type Proposal,
+  proposalOf,
+} from "@onbook/memory";
 import type { CheckAnswered, Mode, ProposalResolved, ToolCall, ToolDefinition } from "@onbook/schemas";
+import { mask, secretsOf } from "@onbook/transcripts";
 import { LRUCache } from "lru-cache";
 import type { Core } from "../core/core.ts";
 import type { ActiveRun } from "../core/runs.ts";
+import type { ForbiddenCall, Scope } from "../lessons/lessons.ts";
 import { frame } from "../remind/frame.ts";
 import { OBJECTION_PREFIX, type Reminder } from "../remind/inbox.ts";
 
@@ -18,10 +27,10 @@ export interface ProposedAction {
 export interface CheckResult {
   checkId: string;
   stepId: string;
-  /** The check's outcome, or why there is none: `deadline`, `outage`, `abandoned` or `shadow`. */
+  /** The check's outcome, or why there is none: `deadline`, `outage`, `abandoned`, `shadow` or `enforced`. */
   reason: string;
   heldMs: number;
-  /** The coach's text, not framed. */
+  /** Not framed. */
   objection: string | null;
 }
 
@@ -46,8 +55,11 @@ export class Checks {
     this.#core = core;
   }
 
-  ruleFor(id: string, labels: Record<string, string>): CheckRule {
-    return checkRuleFor(this.#core.settings, { id, labels }, this.#core.settings.wait !== "never");
+  /** `scopeOf` gives the same run, and is asked only if a lesson may name one of its calls. */
+  ruleFor(id: string, labels: Record<string, string>, scopeOf: () => Scope): CheckRule {
+    const { settings, lessons } = this.#core;
+    const rule = checkRuleFor(settings, { id, labels }, settings.wait !== "never");
+    return { ...rule, isWatched: (call) => lessons.watches(call, scopeOf) };
   }
 
   /** Null if there is nothing to check. A claim of being done is checked once for each message of the user. */
@@ -84,6 +96,33 @@ export class Checks {
     const heldMs = Math.max(0, Math.round(context.now() - at));
     this.#core.metrics.checkHolds.observe(heldMs / 1000);
     return { checkId, stepId, reason: outcome, heldMs, objection: outcome === "objected" ? objection : null };
+  }
+
+  /** What the model is told of a forbidden call. It is stored, so the call in it is masked. */
+  objectionTo({ call, lesson }: ForbiddenCall, runId: string, keys: readonly string[] = []): string {
+    const { teams, settings } = this.#core;
+    const masked = mask(call.arguments, [...teams.secrets, ...secretsOf(settings), ...keys], runId);
+    return enforcedObjection([commandOf({ ...call, arguments: masked })], lesson);
+  }
+
+  /** Publishes a reply that an enforced lesson forbids. No answer is waited for, as none could let it through. */
+  withhold(
+    run: ActiveRun,
+    stepId: string,
+    { text, reasoning, toolCalls }: ProposedAction,
+    forbidden: ForbiddenCall,
+    keys?: readonly string[],
+  ): CheckResult & { objection: string } {
+    const checkId = OBJECTION_PREFIX + randomUUID();
+    const objection = this.objectionTo(forbidden, run.id, keys);
+    const heldUntil = Math.round(this.#core.context.now());
+    const enforced = { enforcedLessonId: forbidden.lesson.id, enforcedObjection: objection };
+    this.#core.runs.propose(
+      run,
+      { text, reasoning, toolCalls, stepId, checkId, heldUntil, ...enforced },
+      keys,
+    );
+    return { checkId, stepId, reason: "enforced", heldMs: 0, objection };
   }
 
   /** Publishes what the agent got. */

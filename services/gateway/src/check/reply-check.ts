@@ -1,19 +1,22 @@
 import type { ServerResponse } from "node:http";
-import { type CheckRule, changedBy, objectionAfterRelease, type Proposal } from "@onbook/memory";
-import { childController } from "@onbook/service";
+import { type CheckRule, objectionAfterRelease } from "@onbook/memory";
+import type { Usage } from "@onbook/schemas";
 import type { Core } from "../core/core.ts";
 import type { ActiveRun } from "../core/runs.ts";
 import type { IdentifiedCall } from "../identify/identifier.ts";
+import type { Withheld } from "../lessons/forbidden.ts";
+import type { Enforcer, Scope } from "../lessons/lessons.ts";
+import { scopeOf } from "../lessons/scope.ts";
+import { type Call, policyOf } from "../read/call.ts";
 import { isUnfinished } from "../record/background-calls.ts";
 import type { CallRecorder } from "../record/call-recorder.ts";
 import { MAX_HELD_BYTES, type ProviderReply } from "../relay/provider-reply.ts";
-import { type AgentRequest, send } from "../relay/relay.ts";
+import type { AgentRequest } from "../relay/relay.ts";
 import type { CallReminders } from "../remind/call-reminders.ts";
+import { addUsage } from "../spending/usage.ts";
 import { asReminder, type CheckResult } from "./checks.ts";
+import { Redo } from "./redo.ts";
 import { definitionsOf } from "./tools.ts";
-
-/** A model thinks longer over an objection, so the second call may take this many times as long as the first. */
-const REDO_PATIENCE = 3;
 
 /** What the earlier stages made of a call. */
 export interface CallStages {
@@ -24,29 +27,54 @@ export interface CallStages {
 
 /** The check of one proxied reply: hold it, propose it, and on an objection call the provider once more. */
 export class ReplyCheck {
+  /** Whether the agent got an error in place of a forbidden call. */
+  isRefused = false;
   readonly #core: Core;
   readonly #stages: CallStages;
-  readonly #agent: AgentRequest;
   readonly #rule: CheckRule;
 
-  constructor(core: Core, stages: CallStages, agent: AgentRequest) {
+  constructor(core: Core, stages: CallStages) {
     const { call, run } = stages.identified;
     this.#core = core;
     this.#stages = stages;
-    this.#agent = agent;
-    this.#rule = core.checks.ruleFor(run?.id ?? "", { ...call.labels, ...run?.labels });
+    this.#rule = core.checks.ruleFor(run?.id ?? "", { ...call.labels, ...run?.labels }, () => this.scope);
   }
 
-  /** The one reply that the agent gets. It is `first` unless a redo has succeeded. */
-  async choose(first: ProviderReply, response: ServerResponse): Promise<ProviderReply> {
+  /** What decides which lessons reach the call. */
+  get scope(): Scope {
+    const { call, run } = this.#stages.identified;
+    // Where the provider keeps the history, a request need not repeat the instructions.
+    const policy = policyOf(call) ?? (call.isDelta ? undefined : null);
+    return scopeOf({ id: run?.id ?? "", owner: call.owner }, { ...call.labels, ...run?.labels }, policy);
+  }
+
+  /** Whether the agent has no tools, so that its harness may run the commands in a reply's text. */
+  get readsText(): boolean {
+    const { call, kind } = this.#stages.identified;
+    return !call.hasTools && call.kind === "turn" && kind !== "side";
+  }
+
+  /**
+   * The reply to go on with. It is `first` unless a redo has succeeded. A forbidden call in it earns a redo where there
+   * can be one, but is not kept from the agent here: see `Enforcement.gate`.
+   */
+  async choose(
+    first: ProviderReply,
+    agent: AgentRequest,
+    response: ServerResponse,
+    enforcer: Enforcer | null,
+  ): Promise<ProviderReply> {
     const { mode, call } = this.#stages.identified;
-    if (mode !== "on" || !this.#applies(first)) return first;
-    const sparesText = this.#rule.check === "auto";
+    if (mode !== "on" || !this.#mayRedo(first) || (this.#rule.check === "never" && !enforcer)) return first;
+    const sparesText = this.#rule.check !== "always";
     if (sparesText && first.reader?.isStream && !call.hasTools) return first;
+    const redo = new Redo(this.#core, this.#stages, agent, this.#rule, enforcer);
     const stopKeepAlive = first.keepAlive(response);
     try {
-      if (await first.hold(() => sparesText && first.reader?.opensWith === "text"))
-        return await this.#check(first);
+      const isWhole = await first.hold(() => sparesText && first.reader?.opensWith === "text");
+      const withheld = isWhole || first.reader?.isComplete ? redo.forbiddenIn(first) : null;
+      if (withheld) return await this.#redoForbidden(first, withheld, redo);
+      if (isWhole && this.#rule.check !== "never") return await this.#check(first, agent.signal, redo);
       if (first.heldBytes > MAX_HELD_BYTES) this.#core.metrics.oversizedReplies.inc();
       return first;
     } finally {
@@ -56,16 +84,56 @@ export class ReplyCheck {
 
   /** In shadow mode, proposes a reply that has been passed on without being held. */
   async recordInShadow(reply: ProviderReply): Promise<void> {
-    if (this.#stages.identified.mode === "shadow" && this.#applies(reply)) await this.#check(reply);
+    if (this.#stages.identified.mode === "shadow" && this.#rule.check !== "never" && this.#mayRedo(reply))
+      await this.#check(reply, this.#core.draining, null);
   }
 
-  #applies(reply: ProviderReply): boolean {
+  /** Records that the agent gets an error in place of this reply, and keeps the objection for the run's next call. */
+  recordRefusal(withheld: Withheld, passedUsage: Usage | null): void {
+    const { checks, reminders } = this.#core;
+    const { identified, recorder } = this.#stages;
+    if (this.isRefused) return;
+    this.isRefused = true;
+    if (identified.kind !== "turn") return;
+    const { run, result } = this.#withhold(withheld);
+    // The step's action has the tokens that were reported in the part of a stream that the agent got.
+    const usage = addUsage(withheld.reply.usage, passedUsage, -1);
+    checks.resolve(run, result, { resolution: "blocked", ...recorder.billFor({ ...withheld.reply, usage }) });
+    if (identified.mode === "on") reminders.defer(run, asReminder(result, result.objection));
+  }
+
+  #mayRedo(reply: ProviderReply): boolean {
     const { identified, reminders } = this.#stages;
-    const isChecked = this.#rule.check !== "never" && identified.kind === "turn";
-    return isChecked && reply.status < 300 && !reminders.isRetryOfRedo;
+    return identified.kind === "turn" && reply.status < 300 && !reminders.isRetryOfRedo;
   }
 
-  async #check(first: ProviderReply): Promise<ProviderReply> {
+  #withhold(withheld: Withheld): { run: ActiveRun; result: CheckResult & { objection: string } } {
+    const { identified, recorder } = this.#stages;
+    const run = recorder.runFor(withheld.reply);
+    const stepId = recorder.stepIdIn(run);
+    return {
+      run,
+      result: this.#core.checks.withhold(run, stepId, withheld.reply, withheld, identified.call.keys),
+    };
+  }
+
+  async #redoForbidden(first: ProviderReply, withheld: Withheld, redo: Redo): Promise<ProviderReply> {
+    const { identified, reminders, recorder } = this.#stages;
+    if (!reminders.hasPlace || hasActed(identified.call, first)) return first;
+    const { run, result } = this.#withhold(withheld);
+    const outcome = await redo.run(run, first, null, result, result.objection);
+    if (outcome.second) return outcome.second;
+    // The gate will refuse the first reply, and this is the record of it.
+    this.isRefused = true;
+    const usage = addUsage(withheld.reply.usage, outcome.billed?.usage ?? null, 1);
+    this.#core.checks.resolve(run, result, {
+      resolution: "blocked",
+      ...recorder.billFor({ ...withheld.reply, usage }),
+    });
+    return first;
+  }
+
+  async #check(first: ProviderReply, signal: AbortSignal, redo: Redo | null): Promise<ProviderReply> {
     const { checks } = this.#core;
     const { identified, recorder } = this.#stages;
     const { call, mode } = identified;
@@ -79,75 +147,34 @@ export class ReplyCheck {
 
     const run = recorder.runFor(reply);
     // A run's id decides its arm under --split, and a run without a name has only just got one.
-    if (checks.ruleFor(run.id, run.labels ?? {}).check === "never") return first;
-    const options = { mode, signal: this.#agent.signal, keys: call.keys };
+    if (checks.ruleFor(run.id, run.labels ?? {}, () => this.scope).check === "never") return first;
+    const options = { mode, signal, keys: call.keys };
     const result = await checks.ask(run, recorder.stepIdIn(run), proposal, options);
     recorder.sentAt += result.heldMs;
     run.checkedCalls = toolCalls.map(({ id }) => id);
-    const hasActed = providerCalls.length > 0 || Boolean(call.conversationId);
-    if (!result.objection) checks.resolve(run, result, { resolution: "released" });
-    else if (hasActed || !this.#stages.reminders.hasPlace) {
+    const isTooLate = hasActed(call, first);
+    if (!result.objection || !redo) checks.resolve(run, result, { resolution: "released" });
+    else if (isTooLate || !this.#stages.reminders.hasPlace) {
       this.#core.reminders.defer(run, asReminder(result, objectionAfterRelease(result.objection)));
       checks.resolve(run, result, {
         resolution: "released",
-        reason: hasActed ? "provider-acted" : "no-place",
+        reason: isTooLate ? "provider-acted" : "no-place",
       });
-    } else return this.#redo(run, first, proposal, result, result.objection);
-    return first;
-  }
-
-  async #redo(
-    run: ActiveRun,
-    first: ProviderReply,
-    proposal: Proposal,
-    result: CheckResult,
-    objection: string,
-  ): Promise<ProviderReply> {
-    const { checks, context, settings } = this.#core;
-    const { reminders, recorder } = this.#stages;
-    const obstacle = await reminders.addObjection(run, result.stepId, asReminder(result, objection));
-    const sentAt = context.now();
-    const deadlineMs = settings.waitDeadline + REDO_PATIENCE * (sentAt - recorder.sentAt);
-    const second = obstacle ? null : await this.#callAgain(deadlineMs);
-    const reply = second?.reader?.reply(null);
-    const isOversized = second && second.status < 300 && second.heldBytes > MAX_HELD_BYTES;
-    if (second && reply && (!reply.error || isOversized)) {
-      const changed = isOversized ? null : changedBy(proposal, reply, this.#rule);
+    } else {
+      const outcome = await redo.run(run, first, proposal, result, result.objection);
+      if (outcome.second) return outcome.second;
+      const { reason, billed } = outcome;
       checks.resolve(run, result, {
-        resolution: "redone",
-        changed,
-        ...recorder.billFor(first.reader?.reply(null)),
+        resolution: "released",
+        reason,
+        ...(billed && recorder.billFor(billed)),
       });
-      run.checkedCalls = reply.toolCalls.map(({ id }) => id);
-      recorder.sentAt = sentAt;
-      first.discard();
-      return second;
     }
-    const reason = this.#agent.signal.aborted ? "abandoned" : (obstacle ?? "redo-failed");
-    second?.discard();
-    reminders.withdrawObjection();
-    this.#core.reminders.publishExpiry(run.id, result.checkId, reason);
-    checks.resolve(run, result, {
-      resolution: "released",
-      reason,
-      ...(reply?.usage && recorder.billFor(reply)),
-    });
-    recorder.sentAt += context.now() - sentAt;
     return first;
   }
+}
 
-  /** The second reply is held whole, so that the first is still there if it fails or is too slow. */
-  async #callAgain(deadlineMs: number): Promise<ProviderReply | null> {
-    const call = childController(this.#agent.signal);
-    const timer = setTimeout(() => call.abort(), deadlineMs);
-    try {
-      const second = await send({ ...this.#agent, signal: call.signal }, this.#stages.reminders.rewrite());
-      await second.hold();
-      return second;
-    } catch {
-      return null;
-    } finally {
-      clearTimeout(timer);
-    }
-  }
+/** Whether the provider has done something that a second call cannot take back. */
+function hasActed(call: Call, { reader }: ProviderReply): boolean {
+  return Boolean(call.conversationId || call.adapter.providerCalls?.(reader?.body() ?? {}).length);
 }

@@ -13,6 +13,7 @@ import {
 } from "@onbook/service";
 import { type Database, findIdleRuns, readStoredRun, reportGateway } from "@onbook/store";
 import { Checks } from "../check/checks.ts";
+import { Lessons } from "../lessons/lessons.ts";
 import { Workers } from "../load/workers.ts";
 import { createMetrics, type Metrics } from "../metrics.ts";
 import { UnreadableCalls } from "../read/unreadable.ts";
@@ -50,6 +51,7 @@ export class Core {
   readonly forgotten: ForgottenRuns;
   readonly reminders: Reminders;
   readonly spending: Spending;
+  readonly lessons: Lessons;
   readonly checks = new Checks(this);
   /** Aborted when the gateway begins to stop. */
   readonly draining: AbortSignal;
@@ -98,6 +100,7 @@ export class Core {
     );
     this.spending = new Spending(this, connections.log, (event) => this.#outbox.send(event));
     this.runs.events.on("charged", (...call) => this.spending.charge(...call));
+    this.lessons = new Lessons(this, connections.log);
     this.reminders = new Reminders(this, this.#outbox);
     this.metrics.gauge("active_runs", "Runs held in memory.", () => this.runs.size);
 
@@ -194,6 +197,7 @@ export class Core {
       this.#report(),
       this.#subscription?.stop(),
       this.#modes.stop(),
+      this.lessons.stop(),
       this.spending.close(),
     ]);
     this.tables.stop();
@@ -248,7 +252,8 @@ export class Core {
     const [id, outbox] = [this.#name, this.#outbox];
     if (!id) return;
     const newlyDropped = outbox.dropped - this.#reportedDrops;
-    const health = { id, spoolEvents: outbox.spool.count, spoolBytes: outbox.spool.bytes, newlyDropped };
+    const { count: spoolEvents, bytes: spoolBytes } = outbox.spool;
+    const health = { id, spoolEvents, spoolBytes, newlyDropped, lessonsFault: this.lessons.fault };
     this.#reportedDrops += newlyDropped;
     if (!(await this.tables.ask((sql) => reportGateway(sql, health)))) this.#reportedDrops -= newlyDropped;
   }

@@ -62,12 +62,11 @@ export class Replica<Rows, Order extends OnbookEvent = never> {
     this.#source = source;
     this.#copy = source.isSaved ? new SavedCopy(core.settings, source.name) : null;
     const empty = { rows: source.empty, offsets: [], later: [] };
-    const saved = this.#copy?.read();
-    // Release 0.1.0 saved a list of rows alone.
-    this.#state = { ...empty, ...(Array.isArray(saved) ? { rows: saved as Rows } : (saved as object)) };
+    this.#state = { ...empty, ...(this.#copy?.read() as object | undefined) };
     try {
       this.#announce();
     } catch {
+      // The copy has another shape.
       this.#state = empty;
       this.#announce();
     }

@@ -118,10 +118,18 @@ export function addApi(scope: FastifyInstance, { core, steps, callerOf, signalOf
         ...tool,
         parameters: tool.parameters ?? tool.inputSchema,
       }));
-      const options = { placement: "api" as const, signal, labels: callerOf(request).labels, tools };
-      const run = await find(request, params.id);
-      await steps.admit(run, { labels: options.labels, parentRunId: null });
-      return steps.checks.check(run, { text, reasoning, toolCalls }, options);
+      const { owner, labels } = callerOf(request);
+      const options = { placement: "api" as const, signal, labels: { ...labels, ...body.labels }, tools };
+      const action = { text, reasoning, toolCalls };
+      const run = await steps.positions.find(params.id, owner);
+      if (run) {
+        await steps.admit(run, { labels: options.labels, parentRunId: null });
+        return steps.checks.check(run, action, options);
+      }
+      // Its step may have been lost, and a loop takes any error for leave to go on.
+      const refusal = await steps.checks.refuseWithoutRun(owner, action, options);
+      if (!refusal) throw new HttpError(404, NO_RUN);
+      return refusal;
     },
   });
 

@@ -11,11 +11,23 @@ export function toolCallOf(use: Hook["tool_calls"][number]): ToolCall {
 /** Denies a call that a check objects to. It never answers "allow", which would skip the user's permission prompt. */
 export async function checkToolUse(steps: Steps, call: HookCall): Promise<object | null> {
   const { hook, run } = call;
-  if (hook.tool_use_id && run.checkedCalls.includes(hook.tool_use_id)) return null;
-  const { objection } = await check(steps, call, "", [toolCallOf(hook)]);
+  const isChecked = hook.tool_use_id !== "" && run.checkedCalls.includes(hook.tool_use_id);
+  const { objection, mode } = await check(steps, call, "", [toolCallOf(hook)], isChecked);
   if (!objection) return null;
-  if (!hook.reportsDenials) await steps.recordDenied(run, toolCallOf(hook), objection);
+  if (!hook.reportsDenials && mode !== "off") await steps.recordDenied(run, toolCallOf(hook), objection);
   return denial(objection);
+}
+
+/** Denies a call that an enforced lesson forbids, for a hook that is not recorded. */
+export async function refuseToolUse(
+  steps: Steps,
+  { hook, caller, signal }: Pick<HookCall, "hook" | "caller" | "signal">,
+): Promise<object | null> {
+  if (hook.event !== "PreToolUse") return null;
+  const action = { text: "", reasoning: null, toolCalls: [toolCallOf(hook)] };
+  const options = { placement: "hook" as const, signal, labels: caller.labels };
+  const objection = (await steps.checks.refuseWithoutRun(caller.owner, action, options))?.objection;
+  return objection ? denial(objection) : null;
 }
 
 function denial(reason: string): object {
@@ -51,11 +63,13 @@ function check(
   { run, caller, signal }: HookCall,
   text: string,
   toolCalls: ToolCall[],
+  isChecked = false,
 ): Promise<CheckAnswer> {
   const options = {
     placement: "hook" as const,
     signal,
     labels: caller.labels,
+    isChecked,
     beforeCheck: () => steps.resume(run),
   };
   return steps.checks.check(run, { text, reasoning: null, toolCalls }, options);

@@ -5,9 +5,10 @@ import { LRUCache } from "lru-cache";
 import type { Core } from "../core/core.ts";
 import type { ActiveRun } from "../core/runs.ts";
 import { StoppedError } from "../http-error.ts";
+import { noteMcpCalls } from "../mcp/calls.ts";
 import { type Caller, usable } from "../read/caller.ts";
 import { MB } from "../settings.ts";
-import { checkStop, checkToolUse, stoppedOutput, toolCallOf } from "./hook-checks.ts";
+import { checkStop, checkToolUse, refuseToolUse, stoppedOutput, toolCallOf } from "./hook-checks.ts";
 import type { Hook } from "./hook-input.ts";
 import { failureHash } from "./positions.ts";
 import type { Action, Steps } from "./steps.ts";
@@ -57,13 +58,13 @@ export class Hooks {
   /** The hook's output, or null when there is nothing to say. */
   async handle(hook: Hook, caller: Caller, signal: AbortSignal): Promise<object | null> {
     // Summaries and suggestions are written by agents without a type, and are not work.
-    if (hook.agent_id && !hook.agent_type) return null;
+    if (hook.agent_id && !hook.agent_type) return refuseToolUse(this.#steps, { hook, caller, signal });
     const root = caller.runId ?? usable(hook.session_id) ?? "";
     const run = await this.#core.open(
       (hook.agent_id && usable(hook.subagentRunId(root))) || root,
       caller.owner,
     );
-    if (!run) return null;
+    if (!run) return refuseToolUse(this.#steps, { hook, caller, signal });
     try {
       return await this.#dispatch({ hook, caller, run, root, signal });
     } catch (error) {
@@ -89,6 +90,7 @@ export class Hooks {
           parentRunId: hook.agent_id ? call.root : call.caller.parentRunId,
         });
         this.#noteSubagentRequest(call);
+        await noteMcpCalls(this.#core, run, [toolCallOf(hook)]);
         return checkToolUse(this.#steps, call);
       case "PostToolUseFailure":
         if (hook.is_interrupt) break;

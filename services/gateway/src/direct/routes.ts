@@ -7,6 +7,7 @@ import type { Core } from "../core/core.ts";
 import { HttpError, StoppedError } from "../http-error.ts";
 import type { BodyLease } from "../load/body-memory.ts";
 import { LARGE_BODY_BYTES } from "../load/workers.ts";
+import { addMcp } from "../mcp/route.ts";
 import { readBody } from "../read/body.ts";
 import { readCaller } from "../read/caller.ts";
 import { LEAST_LARGE_EVENT } from "../record/publisher.ts";
@@ -45,6 +46,7 @@ export function addRoutes(
       await addDocument(scope);
       addApi(scope, context);
       addHooks(scope, context);
+      addMcp(scope, context);
     },
     { prefix: "/onbook" },
   );

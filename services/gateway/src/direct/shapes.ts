@@ -105,10 +105,13 @@ export const checkBody = z.strictObject({
       .max(MAX_ITEMS),
     "The definitions of the agent's tools, or of those that it calls.",
   ),
+  labels,
 });
 
 export const checkAnswer = z.object({
-  mode: z.enum(["on", "shadow", "off"]).describe("Only on gives objections."),
+  mode: z
+    .enum(["on", "shadow", "off"])
+    .describe("Only on gives objections, but for those of enforced lessons."),
   outcome: z
     .string()
     .describe(
@@ -119,6 +122,10 @@ export const checkAnswer = z.object({
     .string()
     .nullable()
     .describe("If there is one, run none of the calls, and give this text to the model as their result."),
+  enforcedLessonId: z
+    .string()
+    .optional()
+    .describe("Set if an operator's lesson forbids a call. It then draws the objection every time."),
 });
 
 export const endBody = z.strictObject({

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Adapter } from "../adapters/adapter.ts";
+import type { ReplyCheck } from "../check/reply-check.ts";
 import type { ReplyReader } from "../relay/reply-reader.ts";
 import type { Route } from "../route/route.ts";
 import { MB } from "../settings.ts";
@@ -9,6 +10,7 @@ export interface BackgroundCall {
   adapter: Adapter;
   /** The size of its request, which it holds on to. */
   bytes: number;
+  check: ReplyCheck;
   record(reader: ReplyReader): Promise<unknown>;
 }
 
@@ -33,15 +35,17 @@ export class BackgroundCalls {
     this.#waiting.set(keyOf(route, owner, replyId), call);
   }
 
-  /** The call that this request fetches the reply to. Its `record` does nothing until that reply is finished. */
-  fetchedBy(route: Route, owner: string | null): BackgroundCall | null {
-    const key = route.fetchesReplyId && keyOf(route, owner, route.fetchesReplyId);
+  /** The call that this request fetches the reply to. Its `record` does nothing until that reply has ended. */
+  fetchedBy(route: Route, owners: (string | null)[]): BackgroundCall | null {
+    const replyId = route.fetchesReplyId;
+    const key =
+      replyId && owners.map((owner) => keyOf(route, owner, replyId)).find((it) => this.#waiting.has(it));
     const call = key && this.#waiting.get(key);
     if (!call) return null;
     const record = async (reader: ReplyReader): Promise<void> => {
       const { id, stopReason } = reader.reply(null);
-      if (id && stopReason && !isUnfinished(stopReason) && this.#waiting.delete(key))
-        await call.record(reader);
+      const hasEnded = call.check.isRefused || (id && stopReason && !isUnfinished(stopReason));
+      if (hasEnded && this.#waiting.delete(key)) await call.record(reader);
     };
     return { ...call, record };
   }

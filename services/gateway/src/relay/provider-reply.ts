@@ -1,6 +1,6 @@
 import { once } from "node:events";
-import type { ServerResponse } from "node:http";
-import type { Dispatcher } from "undici";
+import type { IncomingHttpHeaders, ServerResponse } from "node:http";
+import type { Readable } from "node:stream";
 import type { Adapter } from "../adapters/adapter.ts";
 import { type BodyLease, UNCOUNTED_REPLY_BYTES } from "../load/body-memory.ts";
 import { decodeBody } from "../read/body.ts";
@@ -12,9 +12,15 @@ import { ReplyReader } from "./reply-reader.ts";
 /** A longer reply is passed on unchecked. A stream of 64,000 tokens has about half of this. */
 export const MAX_HELD_BYTES = 16 * MB;
 const MAX_ERROR_MB = 1;
-const KEEP_ALIVE_MS = 5000;
+export const KEEP_ALIVE_MS = 5000;
 /** A client that takes nothing of its reply for this long is cut off, and its call's memory is freed. */
 export const MAX_UNREAD_MS = 5 * 60_000;
+
+interface HttpResponse {
+  statusCode: number;
+  headers: IncomingHttpHeaders;
+  body: Readable;
+}
 
 /** A reply that is arriving from a provider. It can be held, and then or at once be passed on, byte for byte. */
 export class ProviderReply {
@@ -22,17 +28,21 @@ export class ProviderReply {
   /** Null if the reply is only relayed. */
   readonly reader: ReplyReader | null;
   heldBytes = 0;
-  readonly #upstream: Dispatcher.ResponseData;
+  readonly #upstream: HttpResponse;
   readonly #chunks: AsyncIterator<Buffer>;
   readonly #held: Buffer[] = [];
   /** Why the reply broke off while it was held. */
   #failure: unknown = null;
 
-  constructor(upstream: Dispatcher.ResponseData, readWith: Adapter | undefined, lease?: BodyLease) {
+  constructor(upstream: HttpResponse, readWith: Adapter | undefined, lease?: BodyLease) {
     this.status = upstream.statusCode;
     this.reader = readWith ? new ReplyReader(readWith, upstream.statusCode, upstream.headers, lease) : null;
     this.#upstream = upstream;
     this.#chunks = upstream.body[Symbol.asyncIterator]();
+  }
+
+  get headers(): IncomingHttpHeaders {
+    return this.#upstream.headers;
   }
 
   /**
@@ -59,6 +69,13 @@ export class ProviderReply {
   async errorText(): Promise<string> {
     await this.hold();
     return decodeBody(Buffer.concat(this.#held), this.#encoding, MAX_ERROR_MB).then(String, () => "");
+  }
+
+  /** What is held, and the rest as it comes, for a stage that takes the reply over. `reader` reads no more of it. */
+  async *chunks(): AsyncGenerator<Buffer> {
+    yield* this.#held.splice(0);
+    if (this.#failure) throw this.#failure;
+    yield* { [Symbol.asyncIterator]: () => this.#chunks };
   }
 
   /** Gives up a reply that the agent will not get. */

@@ -18,6 +18,20 @@ function sniffedType(first: string): string | null {
   return ":deir".includes(first) ? "text/event-stream" : null;
 }
 
+/**
+ * How a reply is streamed: null if it is one document, and undefined if `piece`, its first, is blank. Compatible
+ * servers leave the content type out or get it wrong, so the body decides.
+ */
+export function streamFormatOf(
+  { streamFormat }: Pick<Adapter, "streamFormat">,
+  headers: IncomingHttpHeaders,
+  piece: Uint8Array,
+): StreamFormat | null | undefined {
+  const first = piece.find((byte) => !WHITESPACE.includes(byte));
+  if (first === undefined) return undefined;
+  return streamFormat(sniffedType(String.fromCharCode(first)) ?? headers["content-type"] ?? "");
+}
+
 /** Reads a copy of a reply as it is relayed. Nothing that goes wrong here reaches the agent. */
 export class ReplyReader {
   /** False once the reply has turned out to be unreadable. */
@@ -144,13 +158,11 @@ export class ReplyReader {
     else this.#pieces.push(piece);
   }
 
-  /** Compatible servers leave the content type out or get it wrong, so the body decides. */
   #start(piece: Uint8Array): void {
-    const first = piece.find((byte) => !WHITESPACE.includes(byte));
-    if (first === undefined) return;
+    const format = streamFormatOf({ streamFormat: this.#streamFormat }, this.#headers, piece);
+    if (format === undefined) return;
     this.#hasStarted = true;
-    const type = sniffedType(String.fromCharCode(first));
-    if (type) this.#format = this.#streamFormat(type);
+    this.#format = format;
     if (!this.#format) return;
 
     const assembler = this.#dialect.assembler();

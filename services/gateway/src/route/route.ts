@@ -20,6 +20,8 @@ export interface Route {
   kind?: CallKind;
   /** The id of the stored reply that the request fetches or cancels. */
   fetchesReplyId?: string;
+  /** The adapter that can read that reply. */
+  fetchesWith?: Adapter;
 }
 
 /** A request that may go to no upstream. */
@@ -58,7 +60,12 @@ export function findRoute(
     checkSigning(upstream, credentials, row);
     const { keys } = credentials;
     const fetchesReplyId = row ? undefined : storedReplyIdIn(path);
-    return { provider, upstream, url, keys, adapter: row?.adapter, kind: row?.kind, fetchesReplyId };
+    // A stored reply is fetched from under the path that made it.
+    const fetchesWith = fetchesReplyId
+      ? rowFor("POST", path.slice(0, path.lastIndexOf(`/${fetchesReplyId}`)))?.adapter
+      : undefined;
+    const { adapter, kind } = row ?? {};
+    return { provider, upstream, url, keys, adapter, kind, fetchesReplyId, fetchesWith };
   } catch (error) {
     if (error instanceof HttpError) return { provider, error };
     throw error;

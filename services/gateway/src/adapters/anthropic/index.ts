@@ -1,6 +1,6 @@
 import { anthropicMessages, contentText, fieldsOf, isFields, listOf, stringOf } from "@onbook/transcripts";
 import type { Adapter, Provider } from "../adapter.ts";
-import { serverSentEvents } from "../server-sent-events.ts";
+import { serverSentEvent, serverSentEvents } from "../server-sent-events.ts";
 import { acceptsReminder, clearsMessages, isServerToolUse, rewrite } from "./reminders.ts";
 
 export const anthropic: Provider = {
@@ -36,4 +36,8 @@ export const messages: Adapter = {
     listOf(reply.content)
       .filter(isServerToolUse)
       .map((block) => stringOf(block.id)),
+  // A call that the provider's own code makes comes whole in `message_start`.
+  hasCall: (event) => listOf(fieldsOf(event.message).content).length > 0,
+  streamError: (message) =>
+    serverSentEvent(anthropic.errorBody(400, "invalid_request_error", message), "error"),
 };

@@ -12,7 +12,7 @@ import { messages } from "../anthropic/index.ts";
 import { acceptsReminder, editsAndBetas } from "../anthropic/reminders.ts";
 import { addToList } from "../splice.ts";
 import { acceptsConverseReminder, mayBindThinking, rewriteConverse } from "./converse-reminders.ts";
-import { awsEventStream } from "./event-stream.ts";
+import { awsEventStream, validationException } from "./event-stream.ts";
 
 export const bedrock: Provider = {
   name: "bedrock",
@@ -40,6 +40,7 @@ export const invoke: Adapter = {
     return { edits: [...edits, ...addToList(request.bytes, 0, "anthropic_beta", betas)], dropsThinking };
   },
   streamFormat: awsEventStream,
+  streamError: validationException,
 };
 
 /** Bedrock's Converse, for any of its models. */
@@ -57,6 +58,7 @@ export const converse: Adapter = {
   rewrite: rewriteConverse,
   isSignatureError: messages.isSignatureError,
   streamFormat: awsEventStream,
+  streamError: validationException,
   toolsOf: (body) =>
     listOf(fieldsOf(body.toolConfig).tools).flatMap(({ toolSpec }) => {
       const tool = fieldsOf(toolSpec);

@@ -1,6 +1,6 @@
 import { chatCompletions, contentText, fieldsOf, listOf, stringOf } from "@onbook/transcripts";
 import type { Adapter, Insert, ModelRequest, Provider, RequestChanges } from "../adapter.ts";
-import { serverSentEvents } from "../server-sent-events.ts";
+import { serverSentEvent, serverSentEvents } from "../server-sent-events.ts";
 import { appendAfter, appendToString, type Edit, memberAt, setMember } from "../splice.ts";
 
 export const openai: Provider = {
@@ -44,6 +44,13 @@ export const chat: Adapter = {
     if (text.trim() || reasoning?.trim()) return "text";
     return listOf(delta.tool_calls).length > 0 || delta.function_call ? "tool_call" : null;
   },
+  hasCall(event) {
+    const { delta, message } = listOf(event.choices)[0] ?? {};
+    const said = fieldsOf(delta ?? message);
+    return listOf(said.tool_calls).length > 0 || Boolean(said.function_call);
+  },
+  choicesField: "choices",
+  streamError: (message) => serverSentEvent(openai.errorBody(400, "invalid_request_error", message)),
 };
 
 export function asUserMessage(request: ModelRequest, { step, text }: Insert): Edit[] {

@@ -1,7 +1,7 @@
 import { unescape as unescapePath } from "node:querystring";
 import { geminiContents, googleField, googleList, isFields, stringOf } from "@onbook/transcripts";
 import type { Adapter, Insert, ModelRequest, Provider } from "../adapter.ts";
-import { serverSentEvents } from "../server-sent-events.ts";
+import { serverSentEvent, serverSentEvents } from "../server-sent-events.ts";
 import {
   appendAfter,
   appendToString,
@@ -63,6 +63,8 @@ export const gemini: Adapter = {
     return toolCalls.length > 0 ? "tool_call" : text.trim() || reasoning ? "text" : null;
   },
   providerCalls: (reply) => geminiContents.readReply(reply).hostedCalls?.map((call) => call.id) ?? [],
+  choicesField: "candidates",
+  streamError: (message) => serverSentEvent(google.errorBody(400, "", message)),
 };
 
 /** Vertex refuses text beside a function response, so after a call the reminder goes inside the last response. */

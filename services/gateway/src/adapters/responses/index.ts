@@ -1,7 +1,7 @@
 import { responses as dialect, fieldsOf, isFields, listOf, stringOf } from "@onbook/transcripts";
 import type { Adapter, Insert, ModelRequest } from "../adapter.ts";
 import { asUserMessage, chat } from "../chat/index.ts";
-import { serverSentEvents } from "../server-sent-events.ts";
+import { serverSentEvent, serverSentEvents } from "../server-sent-events.ts";
 import { type Edit, insertion } from "../splice.ts";
 
 /** OpenAI Responses. */
@@ -32,6 +32,20 @@ export const responses: Adapter = {
     listOf(reply.output).flatMap((item) =>
       stringOf(item.type).endsWith("_call") && !item.call_id ? stringOf(item.id) : [],
     ),
+  hasCall: (event) =>
+    /^response\.(?:function_call|custom_tool_call)/.test(stringOf(event.type)) ||
+    listOf(fieldsOf(event.response).output).some((item) => item.call_id),
+  // OpenAI's SDKs throw at the first event. Codex reads only the second, and calls again unless it knows the code.
+  streamError(message, id) {
+    const error = { type: "invalid_request_error", code: "invalid_prompt", message, param: null };
+    const response = { id, object: "response", status: "failed", output: [], error };
+    return [
+      { type: "error", ...{ code: error.code, message, param: null }, error },
+      { type: "response.failed", response },
+    ]
+      .map((event) => serverSentEvent({ ...event, sequence_number: 0 }, event.type))
+      .join("");
+  },
 };
 
 function asItem(request: ModelRequest, insert: Insert): Edit[] {

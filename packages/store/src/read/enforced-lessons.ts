@@ -1,0 +1,9 @@
+import type { Lesson } from "@onbook/lessons";
+import type { Sql } from "../database.ts";
+
+export async function readEnforcedLessons(sql: Sql): Promise<Lesson[]> {
+  const rows = await sql.query<{ lesson: Lesson }>(
+    "select lesson from lessons where state = 'active' and (lesson -> 'enforce')::boolean",
+  );
+  return rows.map(({ lesson }) => lesson);
+}
