@@ -33,7 +33,7 @@ test("a lesson is active from its approval to its retirement", () => {
 test.each([
   ["operator", "retired"],
   ["harmful", "retired"],
-  ["merged", "retired"],
+  ["merged", "proposed"],
   ["stale", "proposed"],
   ["withdrawn", "proposed"],
 ])("a lesson retired as %s and learned again is %s", (reason, state) => {

@@ -117,10 +117,13 @@ function proposed(event: LessonProposed, earlier?: Lesson): Lesson {
   return event.active ? activated(lesson, event.at, event.operator) : lesson;
 }
 
+/** Nothing was found wrong with such a lesson. It stopped holding, or another said it better for a while. */
+const hasLapsed = (reason: RetirementReason): boolean => reason === "stale" || reason === "merged";
+
 /** Only a lesson that lapsed comes back by itself, and only on evidence from after that. */
 function isLearnedAgain(lesson: Lesson, { team, owner, evidence }: LessonProposed): boolean {
   const { retirement } = lesson;
-  if (retirement?.reason !== "stale" && retirement?.reason !== "withdrawn") return false;
+  if (!retirement || !(hasLapsed(retirement.reason) || retirement.reason === "withdrawn")) return false;
   return (
     team === lesson.team &&
     owner === lesson.owner &&
@@ -148,7 +151,7 @@ function retired(lesson: Lesson, { at, reason, detail, mergedInto, operator }: L
   // An erasure is never taken for a repeat, because the embedded log erases the text whatever the fold makes of it.
   const erases = reason === "withdrawn" && !lesson.erased;
   const earlier = lesson.retirement?.reason;
-  const replaces = earlier === undefined || (earlier === "stale" && (reason === "operator" || erases));
+  const replaces = earlier === undefined || (hasLapsed(earlier) && (reason === "operator" || erases));
   if (!erases && (!replaces || at <= (lesson.revivedAt ?? -1))) return lesson;
   const after: Lesson = {
     ...lesson,

@@ -1,23 +1,23 @@
-// Onbook's own path: the notes and the learner that analytics runs, the fold of lesson events, and the coach's tests.
-import { evolve, type Lesson, reaches } from "@onbook/lessons";
+// Onbook's own path: the notes and the learner that analytics runs, the fold of lesson events, and the coach's index.
+import { evolve, type Lesson } from "@onbook/lessons";
 import {
-  bearsOnFailure,
   failureBehind,
   type Known,
   learn,
   MOST_FACTS,
   NoteTaker,
+  subjectsOf,
   taskHashOf,
-  warnsOf,
 } from "@onbook/lessons/learn";
-import { agentKindOf, type Outcome } from "@onbook/memory";
+import { LessonIndex } from "@onbook/lessons/select";
+import { agentKindOf } from "@onbook/memory";
 import { setbacksOf } from "@onbook/memory/failure";
 import type { BenchRun } from "./runs.ts";
 import type { Said } from "./score.ts";
 
 function factsOf(run: BenchRun): Known[] {
   const taker = new NoteTaker();
-  for (const text of run.told) taker.shown(text);
+  for (const { text } of run.window[0].observation) taker.shown(text);
   for (const { step, outcomes } of run.steps) taker.step({ stepId: `${step}`, at: run.at }, outcomes);
   taker.end();
   const taskHash = taskHashOf({ task: "", taskKey: run.task });
@@ -37,7 +37,7 @@ class Fleet {
         `${scope.agentKind} ${fact.subject}`,
         [fact, ...about(fact.subject)].slice(0, MOST_FACTS),
       );
-    for (const { subject } of facts) {
+    for (const subject of subjectsOf(facts)) {
       const known = about(subject);
       if (!known.some(({ trouble }) => trouble)) continue;
       const learning = {
@@ -53,31 +53,35 @@ class Fleet {
   }
 }
 
-/** Each lesson speaks once in a run at most, the first time that it can. */
-function saidIn(run: BenchRun, all: Lesson[]): Said[] {
-  const scope = { owner: null, labels: run.labels, agentKind: agentKindOf(run) };
-  const unsaid = new Set(all.filter((lesson) => lesson.state === "active" && reaches(lesson, scope)));
-  const history: Outcome[] = [];
-  const said: Said[] = [];
-  for (const [index, { outcomes }] of run.steps.entries()) {
-    for (const outcome of outcomes) {
-      for (const lesson of unsaid) {
-        const { when, remedy, content } = lesson;
-        const warns =
-          when.tool !== null && outcome.commands.some((command) => warnsOf(lesson, command, history));
-        if (!warns && !bearsOnFailure(lesson, outcome)) continue;
-        unsaid.delete(lesson);
-        const error = setbacksOf(outcome).find(({ id }) => id === when.failure)?.error;
-        said.push(
-          warns
-            ? { kind: "warning", index, failed: error !== undefined, lesson: content }
-            : { kind: "remedy", index, error: error ?? "", remedy, lesson: content },
-        );
-      }
+/** A coach holds this many of a run's steps. */
+const HELD_STEPS = 200;
+
+/** A lesson counts once in a run before a call and once after a failure, each the first time that it can. */
+function saidIn(run: BenchRun, lessons: Map<string, Lesson>): Said[] {
+  const source = new LessonIndex(lessons.values());
+  const info = { id: run.id, task: "", policy: run.policy, labels: run.labels };
+  const upTo = (step: number) => ({
+    run: info,
+    steps: run.window.slice(Math.max(0, step - HELD_STEPS), step),
+  });
+  const said = new Map<string, Said>();
+  for (const [index, { step, outcomes }] of run.steps.entries()) {
+    const { action } = run.window[step - 1];
+    const observed = upTo(step + 1);
+    const found = [
+      ...(action ? source.forAction(upTo(step), action) : []),
+      ...source.forStep(observed, observed.steps.length - 1),
+    ];
+    for (const { id, by, firm } of found) {
+      if (!firm || by === "words" || said.has(`${id} ${by}`)) continue;
+      const { when, remedy, content: lesson } = lessons.get(id) as Lesson;
+      const error = outcomes.flatMap(setbacksOf).find((setback) => setback.id === when.failure)?.error;
+      if (by === "call")
+        said.set(`${id} ${by}`, { kind: "warning", index, failed: error !== undefined, lesson });
+      else said.set(`${id} ${by}`, { kind: "remedy", index, error: error ?? "", remedy, lesson });
     }
-    history.push(...outcomes);
   }
-  return said;
+  return [...said.values()];
 }
 
 /** Each task has a fleet of its own, which learns from every run but that task's. `lessons` are what all the runs teach. */
@@ -85,7 +89,7 @@ export function saidByOnbook(runs: BenchRun[]): { said: Said[][]; lessons: Lesso
   const whole = new Fleet();
   const fleets = new Map(runs.map(({ task }) => [task, new Fleet()]));
   const said = runs.map((run) => {
-    const inRun = saidIn(run, [...(fleets.get(run.task)?.lessons.values() ?? [])]);
+    const inRun = saidIn(run, (fleets.get(run.task) as Fleet).lessons);
     const facts = factsOf(run);
     whole.learnFrom(run, facts);
     for (const [task, fleet] of fleets) if (task !== run.task) fleet.learnFrom(run, facts);

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Action, type Outcome, outcomesOf } from "@onbook/memory";
+import { type Outcome, outcomesOf, type Step, turnsOf } from "@onbook/memory";
 import { readRuns } from "@onbook/transcripts";
 import { digest, type Half } from "../checks/labelled.ts";
 
@@ -15,8 +15,8 @@ export interface BenchRun {
   policy: string | null;
   labels: Record<string, string>;
   at: number;
-  /** What it was given before its first action. */
-  told: string[];
+  /** As a coach holds them. */
+  window: Step[];
   /** What each action led to, with the number of the step that made the call. */
   steps: { step: number; outcomes: Outcome[] }[];
 }
@@ -41,22 +41,28 @@ export async function readTerminalBench(folder: string): Promise<BenchRun[]> {
 
 async function readRun(path: string): Promise<BenchRun> {
   let run: BenchRun | undefined;
-  let action: Action | null = null;
   for await (const event of readRuns(path)) {
     if (event.type === "RunStarted") {
       const { runId: id, policy, labels, at } = event;
       const task = event.taskKey ?? event.task;
       const half = Number.parseInt(digest(task)[0], 16) % 2 === 0 ? "tuning" : "held-out";
-      run ??= { id, task, half, policy, labels, at, told: [], steps: [] };
-    } else if (event.type === "StepActed") action = event;
-    else if (run?.steps.length === 0 && !action && event.type === "StepObserved")
-      run.told.push(...event.observation.map(({ text }) => text));
-    else if (run && action && event.type === "StepObserved") {
-      const step = { number: 0, observation: event.observation, compaction: false, action: null };
-      run.steps.push({ step: run.steps.length + 1, outcomes: outcomesOf({ step, after: action }) });
-      action = null;
+      run ??= { id, task, half, policy, labels, at, window: [], steps: [] };
+    } else if (run && event.type === "StepObserved") {
+      run.window.push({
+        number: run.window.length + 1,
+        observation: event.observation,
+        compaction: false,
+        action: null,
+      });
+    } else if (run && event.type === "StepActed") {
+      const { text, toolCalls } = event;
+      run.window[run.window.length - 1].action = { text, reasoning: null, toolCalls };
     }
   }
   if (!run) throw new Error(`${path} holds no run.`);
+  run.steps = turnsOf(run.window, 2).map((turn) => ({
+    step: turn.step.number - 1,
+    outcomes: outcomesOf(turn),
+  }));
   return run;
 }

@@ -4,7 +4,7 @@ import { read } from "./machine.ts";
 import { follows } from "./remedies.ts";
 import { keyOf, usesOf } from "./uses.ts";
 import { whenUsing } from "./when.ts";
-import { advisesFirstStep } from "./wording.ts";
+import { adviceIn, advisesFirstStep } from "./wording.ts";
 
 type Applied = Pick<Lesson, "source" | "when" | "remedy" | "content">;
 
@@ -16,9 +16,10 @@ function keyOfWarning({ source, when }: Applied): string | null {
   return source === "learned" && when.tool !== null ? joined(when) : null;
 }
 
-/** Whether the lesson is about the way in which this call failed. A learned warning is not: its remedy has its own lesson. */
+/** Whether the lesson is about the way in which this call failed. A learned warning with no advice has nothing to add by then. */
 export function bearsOnFailure(lesson: Applied, outcome: Outcome): boolean {
-  return keyOfWarning(lesson) === null && read(outcome).setbacks.some(({ id }) => id === lesson.when.failure);
+  if (keyOfWarning(lesson) !== null && adviceIn(lesson) === null) return false;
+  return read(outcome).setbacks.some(({ id }) => id === lesson.when.failure);
 }
 
 /**
@@ -41,25 +42,4 @@ export function warnsOf(lesson: Applied, command: Command, history: readonly Out
         ({ tool, text }) => tool === name || text.toLowerCase().includes(name.toLowerCase()),
       ) && read(outcome).working.some((shown) => shown.toLowerCase() === key),
   );
-}
-
-/**
- * Where a lesson with a `when.failure` would have spoken in a past run: before the calls of these steps if it is a
- * learned warning, and otherwise after them. `steps` are in order, each with the outcomes of its own calls.
- */
-export function trialOn(
-  lesson: Applied,
-  steps: readonly { step: number; outcomes: readonly Outcome[] }[],
-): number[] {
-  const history: Outcome[] = [];
-  const isWarning = keyOfWarning(lesson) !== null;
-  return steps.flatMap(({ step, outcomes }) => {
-    const speaks = outcomes.some((outcome) =>
-      isWarning
-        ? outcome.commands.some((command) => warnsOf(lesson, command, history))
-        : bearsOnFailure(lesson, outcome),
-    );
-    history.push(...outcomes);
-    return speaks ? [step] : [];
-  });
 }

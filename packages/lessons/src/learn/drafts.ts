@@ -13,7 +13,7 @@ import { whenUsing } from "./when.ts";
 import { type Advice, remedyText, warningText } from "./wording.ts";
 
 /** The share of tasks that must bear a lesson out. A wrong warning costs a model call, and a wrong remedy only a line. */
-const NEEDED = { remedy: 0.6, without: 0.75, warning: 0.7 };
+export const NEEDED = { named: 0.6, without: 0.75, warning: 0.7 };
 
 /** A lesson that the facts support. */
 export interface Draft {
@@ -30,7 +30,7 @@ const isEnough = ({ share, tasksBehind }: Support, needed: number): boolean =>
 function adviceFrom(episodes: readonly Known<Episode>[]): { advice: Advice; evidence: LessonEvidence[] } {
   const [best] = remediesIn(episodes)
     .map((advice) => ({ advice, ...supportOfRemedy(episodes, advice.call) }))
-    .filter((support) => isEnough(support, NEEDED.remedy))
+    .filter((support) => isEnough(support, NEEDED.named))
     .sort(
       (a, b) =>
         b.share - a.share ||
@@ -72,13 +72,25 @@ export function draftWarning(
   const failure = usualFailure(uses);
   const thing = uses[0]?.thing;
   if (!failure || !thing) return null;
-  const { advice } = adviceFrom(episodes);
+  const { advice, evidence: ofAdvice } = adviceFrom(episodes);
   // Holding back a call that only needs a second try would help nobody.
   if (callOf(advice) === thing.name.split(" ", 1)[0]) return null;
+  const { evidence, tasksBehind } = supportOfWarning(uses, failure);
+  if (advice === null && tasksBehind === FEWEST_TASKS && mayYetAdvise(episodes)) return null;
   return {
     content: warningText(thing, commonTrouble(uses, failure), advice),
     when: { ...whenUsing(thing), failure },
     remedy: callOf(advice),
-    evidence: supportOfWarning(uses, failure).evidence,
+    // Advice rests on the runs that took it, so that forgetting those takes it back.
+    evidence: advice === null ? evidence : ofAdvice,
   };
+}
+
+/** Whether the next steps of a run may complete some advice. A warning without it would then be replaced within seconds. */
+function mayYetAdvise(episodes: readonly Known<Episode>[]): boolean {
+  const settled = new Set(episodes.flatMap(({ isSettled, taskHash }) => (isSettled ? taskHash : [])));
+  return (
+    settled.size < FEWEST_TASKS &&
+    (remediesIn(episodes).length > 0 || episodes.some(({ didWithout }) => didWithout))
+  );
 }

@@ -35,6 +35,8 @@ export interface Episode extends Place {
   type: "failure";
   subject: string;
   trouble: Trouble;
+  /** The keys of the things that the call used and that may be to blame. */
+  things: string[];
   /** `isOwn` if it is linked to the failure and nobody had named it to the agent. Only those are evidence. */
   remedies: (Remedy & { isOwn: boolean })[];
   /** Whether the call was made again, in any form, and worked. */

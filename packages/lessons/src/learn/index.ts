@@ -1,7 +1,10 @@
-export { bearsOnFailure, trialOn, warnsOf } from "./bears.ts";
+export { bearsOnFailure, warnsOf } from "./bears.ts";
+export { effectOf } from "./effect.ts";
 export type { Fact } from "./facts.ts";
-export { failureBehind, learn, type Scope } from "./learn.ts";
-export { type Notes, NoteTaker } from "./notes.ts";
+export { failureBehind, learn, type Scope, subjectsOf } from "./learn.ts";
+export { mergesInto } from "./merge.ts";
+export { type Notes, NoteTaker, WINDOW } from "./notes.ts";
 export { follows } from "./remedies.ts";
+export { retirementOf, withdrawalsFrom } from "./retire.ts";
 export { unsafeToShare } from "./safety.ts";
 export { FEWEST_TASKS, type Known, MOST_FACTS, taskHashOf } from "./tally.ts";

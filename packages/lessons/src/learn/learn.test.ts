@@ -3,7 +3,8 @@ import { matchesAny } from "@onbook/service";
 import { expect, test } from "vitest";
 import { lessonEvent } from "../events.ts";
 import { evolve, tasksBehind } from "../lesson.ts";
-import { bearsOnFailure, trialOn, warnsOf } from "./bears.ts";
+import { bearsOnFailure, warnsOf } from "./bears.ts";
+import { mergesInto } from "./merge.ts";
 import { NoteTaker } from "./notes.ts";
 import { follows } from "./remedies.ts";
 import { calls, Fleet, fails, lacks, runs } from "./testing/fleet.ts";
@@ -23,7 +24,7 @@ test("a remedy needs three distinct tasks, however many runs two of them have", 
   expect(fleet.remedies).toMatchObject([
     {
       remedy: "find",
-      content: "`tree` is often not installed here. Other runs used `find` instead, and that worked.",
+      content: "`tree` is usually not installed here. Other runs used `find` instead, and that worked.",
     },
   ]);
   expect(tasksBehind(fleet.tasks(1, replaced).remedies[0])).toBe(4);
@@ -38,7 +39,7 @@ test.each<[string, (n: number) => Outcome[], string | null, string]>([
       runs("python -m pip install yaml six"),
     ],
     "pip install yaml",
-    "The Python module `yaml` is often not installed here. Other runs added it with `pip install yaml`.",
+    "The Python module `yaml` is usually not installed here. Other runs added it with `pip install yaml`.",
   ],
   [
     "a timeout",
@@ -47,7 +48,7 @@ test.each<[string, (n: number) => Outcome[], string | null, string]>([
       runs("nohup gradle build > log &"),
     ],
     "nohup gradle",
-    "`gradle` often runs out of time here. In other runs it worked as `nohup gradle … &`.",
+    "`gradle` usually runs out of time here. In other runs it worked as `nohup gradle … &`.",
   ],
   [
     "a step that must come first",
@@ -76,7 +77,7 @@ test.each<[string, (n: number) => Outcome[], string | null, string]>([
       calls("get_order", { id: n }),
     ],
     "login",
-    '`get_order` often fails here with "token expired". In other runs it worked after `login`.',
+    '`get_order` usually fails here with "token expired". In other runs it worked after `login`.',
   ],
   [
     "a tool's argument",
@@ -174,15 +175,6 @@ test("does not warn of a call whose remedy the run has taken, or that only needs
   expect(new Fleet().tasks(3, () => [refused, order]).warnings).toEqual([]);
 });
 
-test("a trial gives the steps at which a lesson would have spoken", () => {
-  const fleet = new Fleet().tasks(3, replaced);
-  const past = [runs("ls"), lacks("tree"), runs("apk add tree"), runs("tree")].map((outcome, n) => ({
-    step: n + 1,
-    outcomes: [outcome],
-  }));
-  expect([trialOn(fleet.remedies[0], past), trialOn(fleet.warnings[0], past)]).toEqual([[2], [2]]);
-});
-
 test("a warning goes stale when the machines get the program, and comes back when they lose it", () => {
   const fleet = new Fleet().tasks(3, replaced);
   const [{ id }] = fleet.warnings;
@@ -209,13 +201,46 @@ test("a better lesson takes the place of its near-duplicate, but not before it i
   ]);
 });
 
+test("one lesson speaks before the call and after its failure, and a failure that is not usual has only the second", () => {
+  const fleet = new Fleet().tasks(3, () => [runs("tree .")]).tasks(3, replaced);
+  expect(fleet.standing).toMatchObject([{ when: { tool: null }, remedy: "find" }]);
+  const [{ id }] = fleet.standing;
+  expect(fleet.tasks(4, replaced).standing).toMatchObject([
+    { when: { tool: expect.any(String) }, remedy: "find" },
+  ]);
+  expect(fleet.all.get(id)?.retirement?.mergedInto).toBe(fleet.standing[0].id);
+  expect(fleet.tasks(3, () => [runs("tree .")]).tasks(1, replaced).standing).toMatchObject([{ id }]);
+});
+
+test("approving a successor merges the lesson before it, unless an operator has asked for that one back", () => {
+  const fleet = new Fleet().tasks(3, doesWithout);
+  fleet.active = false;
+  const [old, { id: lessonId }] = fleet.tasks(6, replaced).standing;
+  const merges = () => mergesInto(fleet.all.get(lessonId), fleet.all.values(), 21);
+  expect(merges()).toEqual([]);
+  evolve(fleet.all, lessonEvent("LessonApproved", { lessonId, at: 20 }));
+  expect(merges()).toMatchObject([{ lessonId: old.id, mergedInto: lessonId }]);
+  evolve(fleet.all, merges()[0]);
+  evolve(fleet.all, lessonEvent("LessonApproved", { lessonId: old.id, at: 22 }));
+  expect(merges()).toEqual([]);
+});
+
+test("advice gives way when runs stop taking it, and does not flap on the way", () => {
+  const fleet = new Fleet().tasks(3, replaced).tasks(4, doesWithout);
+  expect([...fleet.all.values()]).toMatchObject([{ remedy: "find", state: "active" }]);
+  expect(texts(fleet.tasks(1, doesWithout).standing)).toEqual([
+    "`tree` is usually not installed here. Other runs carried on without it.",
+  ]);
+});
+
 test("what an operator has retired does not come back, in the same words or others", () => {
   const fleet = new Fleet().tasks(3, doesWithout);
   evolve(
     fleet.all,
     lessonEvent("LessonRetired", { lessonId: fleet.warnings[0].id, at: 3, reason: "operator" }),
   );
-  expect(fleet.tasks(9, replaced).warnings).toEqual([]);
+  expect(fleet.tasks(3, doesWithout).standing).toEqual([]);
+  expect(fleet.tasks(12, replaced).standing).toMatchObject([{ when: { tool: null }, remedy: "find" }]);
 });
 
 test("a run's notes stay small, whatever it does", () => {

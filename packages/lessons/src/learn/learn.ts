@@ -2,13 +2,15 @@ import type { LessonEvent, LessonEvidence } from "@onbook/schemas";
 import { lessonEvent, lessonIdOf } from "../events.ts";
 import { boundedEvidence } from "../evidence.ts";
 import { evolveLesson, type Lesson, tasksBehind } from "../lesson.ts";
-import { type Draft, draftRemedy, draftWarning, usualFailure } from "./drafts.ts";
-import type { Episode, FirstUse } from "./facts.ts";
-import { FEWEST_TASKS, type Known, type Support, supportOfRemedy, supportOfWarning } from "./tally.ts";
+import { type Draft, draftRemedy, draftWarning, NEEDED, usualFailure } from "./drafts.ts";
+import type { Episode, Fact, FirstUse } from "./facts.ts";
+import { covers, hasSameCue, isStanding, mergesInto } from "./merge.ts";
+import { FEWEST_TASKS, type Known, supportOfRemedy, supportOfWarning } from "./tally.ts";
 import { whenUsing } from "./when.ts";
+import { adviceIn } from "./wording.ts";
 
 /** A lesson is stale once fewer of the latest tasks than this bear it out. The gap to what made it keeps it from flapping. */
-const KEPT = { remedy: 0.4, without: 0.6, warning: 0.6 };
+const KEPT = { named: 0.4, without: 0.6, warning: 0.6 };
 /** New evidence is published until a lesson has this many tasks, and from then on once a day. */
 const WELL_FOUNDED = 10;
 const DAY_MS = 86_400_000;
@@ -33,59 +35,53 @@ const usesIn = (facts: readonly Known[]): Known<FirstUse>[] => facts.filter((fac
 const episodesIn = (facts: readonly Known[]): Known<Episode>[] =>
   facts.filter((fact) => fact.type === "failure");
 
+/** The subjects to learn about after these facts have changed. Things come first, since a warning may cover a failure. */
+export function subjectsOf(changed: readonly Fact[]): string[] {
+  const things = changed.flatMap((fact) => (fact.type === "use" ? fact.subject : fact.things));
+  return [...new Set([...things, ...changed.map(({ subject }) => subject)])];
+}
+
 /** The failure whose episodes `learn` needs besides these facts. */
 export const failureBehind = (facts: readonly Known[]): string | null => usualFailure(usesIn(facts));
 
 /** What the facts about one subject change: a new lesson, more evidence, or the end of one that no longer holds. */
 export function learn(learning: Learning): LessonEvent[] {
-  const { scope, facts, lessons, active, at } = learning;
+  const { scope, facts, active, at } = learning;
   const [first] = facts;
   if (!first) return [];
-  const draft =
-    first.type === "use"
-      ? draftWarning(usesIn(facts), episodesIn(learning.episodes))
-      : draftRemedy(episodesIn(facts));
-  const { tool, arguments: args } =
-    first.type === "use" ? whenUsing(first.thing) : { tool: null, arguments: null };
-  const inScope = lessons.filter((lesson) => isOf(scope, lesson));
-  const related = inScope.filter(
-    ({ when }) =>
-      when.tool === tool &&
-      when.arguments === args &&
-      (first.type === "use" || when.failure === first.subject),
+  const isUse = first.type === "use";
+  const [uses, episodes] = [usesIn(facts), episodesIn(isUse ? learning.episodes : facts)];
+  const when = isUse
+    ? { ...whenUsing(first.thing), failure: null }
+    : { tool: null, arguments: null, failure: first.subject };
+  const lessons = learning.lessons.filter((lesson) => isOf(scope, lesson));
+  const standing = lessons.filter(
+    (lesson) => isStanding(lesson) && (hasSameCue(lesson, { when }) || covers(lesson, { when })),
   );
-  const standing = related.filter(({ source, state }) => source === "learned" && state !== "retired");
-  const supportFor = ({ when, remedy }: Lesson): Support =>
-    first.type === "use"
-      ? supportOfWarning(usesIn(facts), when.failure)
-      : supportOfRemedy(episodesIn(facts), remedy);
 
   const events: LessonEvent[] = [];
-  const lessonId = draft && idOf(scope, draft);
-  let current = lessons.find(({ id }) => id === lessonId);
-  if (draft && lessonId && !isSettledBy(related, inScope, draft)) {
+  const draft = isUse ? draftWarning(uses, episodes) : draftRemedy(episodes);
+  if (draft && !isSettledBy(lessons, draft) && !standing.some((one) => isAsGood(one, draft, episodes))) {
+    const lessonId = idOf(scope, draft);
     const proposal = lessonEvent("LessonProposed", {
-      ...{ lessonId, at, source: "learned", ...scope, ...draft, active },
+      ...{ lessonId, source: "learned", ...scope, ...draft, active },
+      // The later of two near-duplicates is the successor, whatever the clocks of two processes say.
+      at: Math.max(at, ...standing.map(({ proposedAt }) => proposedAt + 1)),
       evidence: boundedEvidence(draft.evidence),
     });
-    const after = evolveLesson(current, proposal);
-    if (after !== current) events.push(proposal);
-    current = after;
+    const before = lessons.find(({ id }) => id === lessonId);
+    const after = evolveLesson(before, proposal);
+    if (after && after !== before) events.push(proposal, ...mergesInto(after, lessons, proposal.at));
   }
-  for (const lesson of standing) {
-    const support = supportFor(lesson);
-    const kept = KEPT[first.type === "use" ? "warning" : lesson.remedy === null ? "without" : "remedy"];
-    // An approved lesson stays until its successor is approved too.
-    const isReplaced =
-      current && current.id !== lesson.id && (current.state === "active" || current.state === lesson.state);
-    if (isReplaced)
-      events.push(
-        lessonEvent("LessonRetired", { lessonId: lesson.id, at, reason: "merged", mergedInto: lessonId }),
-      );
-    else if (support.tasks >= FEWEST_TASKS && support.share < kept) {
-      const detail = `It held for ${Math.round(support.share * 100)}% of the latest ${support.tasks} tasks.`;
+  for (const lesson of standing.filter(({ id }) => !events.some(({ lessonId }) => lessonId === id))) {
+    const advice = adviceIn(lesson);
+    const { tasks, share, evidence } = isUse
+      ? supportOfWarning(uses, lesson.when.failure)
+      : supportOfRemedy(episodes, lesson.remedy);
+    if (tasks >= FEWEST_TASKS && share < KEPT[isUse || advice === null ? "warning" : advice]) {
+      const detail = `${isUse ? "It" : "Its advice"} held for ${Math.round(share * 100)}% of the latest ${tasks} tasks.`;
       events.push(lessonEvent("LessonRetired", { lessonId: lesson.id, at, reason: "stale", detail }));
-    } else events.push(...moreEvidence(lesson, support.evidence, at));
+    } else if (!isUse || advice === null) events.push(...moreEvidence(lesson, evidence, at));
   }
   return events;
 }
@@ -94,36 +90,43 @@ function isOf({ team, owner, agentKind }: Scope, lesson: Lesson): boolean {
   return lesson.team === team && lesson.owner === owner && (lesson.agentKind ?? agentKind) === agentKind;
 }
 
-function idOf({ team, owner, agentKind }: Scope, { when, remedy }: Draft): string {
-  return lessonIdOf(
-    "learned",
-    JSON.stringify([team, owner, agentKind, when.tool, when.arguments, when.failure, remedy]),
-  );
+function idOf({ team, owner, agentKind }: Scope, draft: Draft): string {
+  const { tool, arguments: args, failure } = draft.when;
+  const parts = [team, owner, agentKind, tool, args, failure, adviceIn(draft), draft.remedy];
+  return lessonIdOf("learned", JSON.stringify(parts));
 }
 
-/** Whether the draft would only repeat a lesson that stands, or bring back in other words a warning that was turned down. */
-function isSettledBy(related: Lesson[], inScope: Lesson[], { when, evidence }: Draft): boolean {
-  if (
-    related.some(
-      ({ source, state, labels }) =>
-        source === "written" && state === "active" && Object.keys(labels).length === 0,
-    )
-  )
-    return true;
-  if (when.tool === null) return false;
-  if (related.some(({ retirement }) => retirement?.reason === "operator" || retirement?.reason === "harmful"))
-    return true;
-  // A tool that always fails does so with each of its arguments. One warning of those same calls is enough.
+/** Whether a standing lesson's advice still holds, and the draft's is no more exact. */
+function isAsGood(lesson: Lesson, draft: Draft, episodes: readonly Known<Episode>[]): boolean {
+  const [had, offered] = [adviceIn(lesson), adviceIn(draft)];
+  if (lesson.when.failure !== draft.when.failure) return false;
+  if (had === null) return offered === null;
+  if (had === "without" && offered === "named") return false;
+  const { share, tasks } = supportOfRemedy(episodes, lesson.remedy);
+  return tasks < FEWEST_TASKS || share >= (had === offered ? NEEDED : KEPT)[had];
+}
+
+/** Whether the draft would only repeat another lesson, or bring back in other words what was turned down. */
+function isSettledBy(lessons: readonly Lesson[], draft: Draft): boolean {
+  const { when, remedy, evidence } = draft;
   const steps = new Set(evidence.map(({ runId, stepId }) => `${runId} ${stepId}`));
-  return inScope.some(
-    (other) =>
-      !related.includes(other) &&
-      other.retirement?.reason !== "stale" &&
-      other.when.tool === when.tool &&
-      other.when.failure === when.failure &&
-      (other.when.arguments === null ||
-        other.evidence.every(({ runId, stepId }) => steps.has(`${runId} ${stepId}`))),
-  );
+  return lessons.some((other) => {
+    const reason = other.retirement?.reason;
+    const wasTurnedDown = reason === "operator" || reason === "harmful";
+    const isSameCue = hasSameCue(other, draft);
+    if (other.source === "written")
+      return isSameCue && other.state === "active" && Object.keys(other.labels).length === 0;
+    if (other.source !== "learned") return false;
+    if (isSameCue && when.tool !== null) return wasTurnedDown;
+    if (other.when.failure !== when.failure) return false;
+    if (wasTurnedDown && adviceIn(other) === adviceIn(draft) && other.remedy === remedy) return true;
+    if (when.tool === null) return isStanding(other) && covers(other, draft);
+    // A tool that always fails does so with each of its arguments. One warning of those same calls is enough.
+    const isOfSameCalls =
+      other.when.arguments === null ||
+      other.evidence.every(({ runId, stepId }) => steps.has(`${runId} ${stepId}`));
+    return (wasTurnedDown || isStanding(other)) && other.when.tool === when.tool && isOfSameCalls;
+  });
 }
 
 function moreEvidence(lesson: Lesson, steps: LessonEvidence[], at: number): LessonEvent[] {

@@ -39,6 +39,13 @@ export function missingIn({ pattern }: Pick<Setback, "pattern">): Thing | null {
   return module && module.length <= 24 ? { kind: "module", name: module } : null;
 }
 
+/** Whether the call tries the missing thing again, installs it, or has found it in another folder. */
+export function returnsTo(missing: Thing, { outcome, uses, working }: Reading): boolean {
+  const key = keyOf(missing).toLowerCase();
+  if ([...uses.map(keyOf), ...working].some((other) => other.toLowerCase() === key)) return true;
+  return outcome.commands.some(({ text }) => text.includes(`bin/${missing.name}`));
+}
+
 function blamedFor(setback: Setback, uses: Use[], { commands }: Outcome): Use[] {
   const last = commands.at(-1);
   if (!last?.shell) return commands.length === 1 ? uses : [];

@@ -1,9 +1,9 @@
 import type { Outcome } from "@onbook/memory";
 import { type Episode, type Fact, type Place, troubleOf } from "./facts.ts";
-import { type Reading, read } from "./machine.ts";
+import { type Reading, read, returnsTo } from "./machine.ts";
 import { answerOf, type Failed, failedOf } from "./remedies.ts";
 import { SeenWords, wordsOf } from "./seen-words.ts";
-import { keyOf, type Thing } from "./uses.ts";
+import { keyOf } from "./uses.ts";
 
 /** What a run does about a failure is looked for in this many further steps that make a call. */
 export const WINDOW = 3;
@@ -89,7 +89,7 @@ export class NoteTaker {
     }
     for (const key of working) if (this.#keys.size < MOST_KEYS) this.#keys.add(key);
 
-    for (const { trouble } of troubles) {
+    for (const { setback, trouble } of troubles) {
       const { signature: subject, blamed, cause } = trouble;
       const isFull = this.#signatures.size >= MOST_FAILURES || this.#open.length >= MOST_OPEN;
       if (!blamed || isFull || this.#signatures.has(subject)) continue;
@@ -100,6 +100,7 @@ export class NoteTaker {
           subject,
           ...place,
           trouble,
+          things: setback.blamed.map(keyOf),
           remedies: [],
           recovered: false,
           didWithout: false,
@@ -116,7 +117,10 @@ export class NoteTaker {
     const before = JSON.stringify(episode);
     if (failed.missing) {
       const { missing } = failed;
-      const comesBack = readings.some((reading) => returnsTo(missing, reading, episode));
+      // A slip long after the failure does not undo it, if the thing is still missing.
+      const isSlip = ({ setbacks }: Reading): boolean =>
+        episode.isSettled && setbacks.some(({ id }) => id === episode.subject);
+      const comesBack = readings.some((reading) => returnsTo(missing, reading) && !isSlip(reading));
       episode.didWithout = (open.steps === 0 || episode.didWithout) && !comesBack;
     }
     if (!episode.isSettled) {
@@ -159,12 +163,4 @@ export class NoteTaker {
   #wasShown(text: string): boolean {
     return wordsOf(text).every((word) => this.#seen.has(word));
   }
-}
-
-/** Whether the call tries the missing thing again at once, or at any time gets it: installed, or found in another folder. */
-function returnsTo(missing: Thing, { outcome, uses, setbacks, working }: Reading, episode: Episode): boolean {
-  const isIt = (key: string): boolean => key.toLowerCase() === keyOf(missing).toLowerCase();
-  const failsAgain = setbacks.some(({ id }) => id === episode.subject);
-  if (uses.map(keyOf).some(isIt) && !(episode.isSettled && failsAgain)) return true;
-  return working.some(isIt) || outcome.commands.some(({ text }) => text.includes(`bin/${missing.name}`));
 }

@@ -1,3 +1,4 @@
+import type { Lesson } from "../lesson.ts";
 import type { Trouble } from "./facts.ts";
 import type { Remedy } from "./remedies.ts";
 import type { Thing } from "./uses.ts";
@@ -6,6 +7,15 @@ import type { Thing } from "./uses.ts";
 export type Advice = Remedy | "without" | null;
 
 const WORKED_AFTER = "In other runs it worked after";
+const CARRIED_ON = "Other runs carried on without it.";
+
+/** What sort of advice a learned lesson gives, if any. */
+export function adviceIn({
+  remedy,
+  content,
+}: Pick<Lesson, "remedy" | "content">): "named" | "without" | null {
+  return remedy !== null ? "named" : content.endsWith(CARRIED_ON) ? "without" : null;
+}
 
 /** Whether a learned lesson's remedy is a step to take before the call, rather than another way to make it. */
 export const advisesFirstStep = (content: string): boolean => content.includes(WORKED_AFTER);
@@ -30,7 +40,7 @@ function predicateOf({ cause, quote }: Trouble, thing: Thing | null, often: "oft
 
 function sentenceOf(advice: Advice): string {
   if (advice === null) return "";
-  if (advice === "without") return " Other runs carried on without it.";
+  if (advice === "without") return ` ${CARRIED_ON}`;
   const { how, call } = advice;
   if (how === "instead") return ` Other runs used ${code(call)} instead, and that worked.`;
   if (how === "install") return ` Other runs added it with ${code(call)}.`;

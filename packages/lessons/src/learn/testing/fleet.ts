@@ -1,8 +1,9 @@
 import { type Outcome, outcomesOf } from "@onbook/memory";
 import { evolve, type Lesson } from "../../lesson.ts";
-import { failureBehind, learn } from "../learn.ts";
+import { failureBehind, learn, subjectsOf } from "../learn.ts";
 import { NoteTaker } from "../notes.ts";
 import type { Known } from "../tally.ts";
+import { adviceIn } from "../wording.ts";
 
 export function calls(name: string, given: object, text: string = "ok", failed: boolean = false): Outcome {
   const observation = [{ speaker: "tool" as const, toolCallId: "call", text, failed, exitCode: null }];
@@ -43,7 +44,7 @@ export class Fleet {
     }
     this.facts.push(...facts.values());
     const about = (subject: string | null): Known[] => this.facts.filter((fact) => fact.subject === subject);
-    for (const subject of facts.keys()) {
+    for (const subject of subjectsOf([...facts.values()])) {
       const scope = { team: null, owner: null, agentKind: "coder" };
       const known = { facts: about(subject), episodes: about(failureBehind(about(subject))) };
       for (const event of learn({
@@ -68,8 +69,9 @@ export class Fleet {
     return [...this.all.values()].filter(({ state }) => state !== "retired");
   }
 
+  /** The lessons that speak after a failure. */
   get remedies(): Lesson[] {
-    return this.standing.filter(({ when }) => when.tool === null);
+    return this.standing.filter((lesson) => adviceIn(lesson) !== null);
   }
 
   get warnings(): Lesson[] {
