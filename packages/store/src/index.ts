@@ -39,6 +39,7 @@ export * from "./read/health.ts";
 export * from "./read/held.ts";
 export * from "./read/held-steps.ts";
 export * from "./read/lesson-runs.ts";
+export * from "./read/lesson-uses.ts";
 export * from "./read/lessons.ts";
 export * from "./read/modes.ts";
 export * from "./read/offsets.ts";

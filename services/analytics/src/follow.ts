@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Consumer, consume, type LogAddress } from "@onbook/client";
 import { batcher, type Logger } from "@onbook/service";
 import type { Database } from "@onbook/store";
+import type { Keeper } from "./lessons/keeper.ts";
 import { isBeyond, type Offsets, prepareTables, storedOffsets, TOPICS } from "./tables/prepare.ts";
 import { isWanted, record } from "./tables/record.ts";
 
@@ -16,6 +17,7 @@ export interface Following {
   log: LogAddress;
   database: Database;
   alerting: boolean;
+  keeper: Keeper | null;
   logger: Logger;
   onRecorded(topic: string, events: number): void;
 }
@@ -27,7 +29,8 @@ export interface Follower {
 }
 
 /** Reads the log into the tables, from the offsets that they hold. */
-export async function follow({ log, database, alerting, logger, onRecorded }: Following): Promise<Follower> {
+export async function follow(following: Following): Promise<Follower> {
+  const { log, database, alerting, keeper, logger, onRecorded } = following;
   const written: Offsets = { "agent.steps": [], "memory.reviews": [], "agent.deliveries": [] };
   const stored = batcher(async () => {
     await prepared;
@@ -37,6 +40,7 @@ export async function follow({ log, database, alerting, logger, onRecorded }: Fo
   const consuming = consume({
     log,
     topics: TOPICS,
+    checks: true,
     group: GROUP,
     onWarning: (message) => logger.warn(`Analytics: ${message}`),
     async from(topic, partition): Promise<number> {
@@ -48,8 +52,15 @@ export async function follow({ log, database, alerting, logger, onRecorded }: Fo
       const from = written[topic][partition] ?? 0;
       const wanted = topic === "agent.steps" || records.some(({ event }) => isWanted(event));
       if (wanted || next - from >= UNSTORED_OFFSETS) {
-        await record(database, batch, from, alerting);
+        const forgotten = records.flatMap(({ event }) =>
+          event.type === "RunForgotten" && !event.expired ? event.runId : [],
+        );
+        // Forgetting waits for this offset, so the lessons come first. One may also be proposed while it is stored.
+        await keeper?.withdraw(forgotten);
+        await record(database, batch, from, alerting, keeper?.teaches);
         written[topic][partition] = next;
+        await keeper?.withdraw(forgotten);
+        keeper?.wake();
       }
       onRecorded(topic, records.length);
       if (wanted && records.length < TRICKLE) await sleep(GATHER_MS);

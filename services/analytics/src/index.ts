@@ -1,2 +1,2 @@
 export { startAnalytics } from "./analytics.ts";
-export { analyticsSettings } from "./settings.ts";
+export { analyticsSettings, learningSettings } from "./settings.ts";

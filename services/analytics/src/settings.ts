@@ -1,3 +1,4 @@
+import { checkSettings } from "@onbook/memory";
 import { httpUrl, setting } from "@onbook/service";
 import { z } from "zod";
 
@@ -16,3 +17,7 @@ export const analyticsSettings = z.object({
 });
 
 export type AnalyticsSettings = z.output<typeof analyticsSettings>;
+
+/** The settings that decide whether a run teaches lessons. They must be the same as the coaches'. */
+export const learningSettings = checkSettings.omit({ check: true, checkTool: true, safeTool: true });
+export type LearningSettings = z.output<typeof learningSettings>;

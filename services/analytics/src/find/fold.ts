@@ -71,6 +71,8 @@ export class RunFold {
   readonly steps: { id: string; number: number; previous_id: string | null }[] = [];
   readonly failures: (Occurrence & Paid & NonNullable<Result["kind"]>)[] = [];
   readonly loops = new Map<string, Loop>();
+  /** Each action whose results have become known, with the offset of the event that completed them. */
+  readonly judged: { stepId: string; at: number; offset: number; results: Result[] }[] = [];
 
   constructor(readonly known: Known) {}
 
@@ -135,6 +137,7 @@ export class RunFold {
     halves.delete(stepId);
     const results = resultsOf(action, observation);
     run.streaks = extend(run.streaks, step, results);
+    this.judged.push({ stepId, at, offset, results });
 
     const { paid = { day: dayOf(at), model: null, cost_usd: null } } = action;
     const kinds = new Set<string>();

@@ -16,6 +16,9 @@ export const RUN_TABLES = [
   "analytics_loops",
   "analytics_reminders",
   "analytics_alerts",
+  "analytics_lesson_runs",
+  "analytics_lesson_facts",
+  "analytics_lesson_uses",
 ];
 const TABLES = [
   "analytics_offsets",

@@ -1,15 +1,19 @@
 import type { Batch, TopicEvents } from "@onbook/client";
 import { type Database, json, type Sql } from "@onbook/store";
+import type { Teaches } from "../lessons/facts.ts";
+import { lessonsCitedBy, recordUses } from "../lessons/uses.ts";
 import { forget, forgottenAmong } from "./forget.ts";
 import type { Followed } from "./prepare.ts";
 import { recordReminders } from "./reminders.ts";
 import { recordSteps } from "./steps.ts";
 
-type Logged<T extends Followed> = Batch<T>["records"];
+type Logged = Batch<Followed, true>["records"];
 
-const WANTED = ["RunStarted", "StepObserved", "StepActed", "RunEnded", "RunForgotten", "ReminderDelivered"];
+const WANTED = ["RunStarted", "StepObserved", "StepActed", "RunEnded", "RunForgotten"];
 
-export function isWanted(event: TopicEvents[Followed]): boolean {
+export function isWanted(event: TopicEvents<true>[Followed]): boolean {
+  if (event.type === "CheckCompleted") return lessonsCitedBy(event).length > 0;
+  if (event.type === "ReminderDelivered") return !event.objection;
   if (event.type !== "ReviewCompleted") return WANTED.includes(event.type);
   return event.generation === "live" && event.verdict === "reminded";
 }
@@ -20,9 +24,10 @@ export function isWanted(event: TopicEvents[Followed]): boolean {
  */
 export function record(
   database: Database,
-  batch: Batch<Followed>,
+  batch: Batch<Followed, true>,
   from: number,
   alerting: boolean,
+  teaches: Teaches = () => false,
 ): Promise<void> {
   const { topic, partition, next } = batch;
   return database.transaction(async (sql) => {
@@ -37,8 +42,9 @@ export function record(
     if (stored.next >= next) return;
 
     const unseen = batch.records.filter(({ offset, event }) => offset >= stored.next && isWanted(event));
+    const alertFrom = alerting ? stored.history : Number.POSITIVE_INFINITY;
     // A half that has waited in a table comes back with its text made storable, so all text is made so first.
-    await write(sql, topic, JSON.parse(json(unseen)), alerting ? stored.history : Number.POSITIVE_INFINITY);
+    await write(sql, topic, JSON.parse(json(unseen)), alertFrom, teaches);
     await sql.query("update analytics_offsets set next = $3 where partition = $1 and topic = $2", [
       partition,
       topic,
@@ -47,7 +53,13 @@ export function record(
   });
 }
 
-async function write(sql: Sql, topic: Followed, records: Logged<Followed>, alertFrom: number): Promise<void> {
+async function write(
+  sql: Sql,
+  topic: Followed,
+  records: Logged,
+  alertFrom: number,
+  teaches: Teaches,
+): Promise<void> {
   const events = records.map(({ event }) => event);
   const removals = events.filter((event) => event.type === "RunForgotten");
   await forget(sql, removals);
@@ -58,10 +70,12 @@ async function write(sql: Sql, topic: Followed, records: Logged<Followed>, alert
   for (const { runId } of removals) forgotten.add(runId);
   const kept = records.filter(({ event }) => !forgotten.has(event.runId));
   if (kept.length === 0) return;
-  if (topic === "agent.steps") await recordSteps(sql, kept as Logged<"agent.steps">, alertFrom);
-  else
-    await recordReminders(
-      sql,
-      kept.map(({ event }) => event),
-    );
+  if (topic === "agent.steps")
+    return recordSteps(sql, kept as Batch<"agent.steps">["records"], alertFrom, teaches);
+  const said = kept.map(({ event }) => event);
+  await recordReminders(
+    sql,
+    said.filter((event) => event.type === "ReviewCompleted" || event.type === "ReminderDelivered"),
+  );
+  await recordUses(sql, said);
 }

@@ -2,6 +2,7 @@ import type { Batch } from "@onbook/client";
 import { insert, instant, json, replacing, type Sql } from "@onbook/store";
 import { type Alert, loopAlert } from "../alert.ts";
 import { type Half, RunFold } from "../find/fold.ts";
+import { recordFacts, type Teaches } from "../lessons/facts.ts";
 import { raise } from "./alerts.ts";
 import { type OccurrenceRow, recordFailures, recountOwnersOf } from "./failures.ts";
 import { readKnown } from "./known.ts";
@@ -12,6 +13,7 @@ export async function recordSteps(
   sql: Sql,
   records: Batch<"agent.steps">["records"],
   alertFrom: number,
+  teaches: Teaches,
 ): Promise<void> {
   const known = await readKnown(
     sql,
@@ -49,6 +51,7 @@ export async function recordSteps(
     [...ownersBefore].flatMap(([run, owner]) => (run.owner === owner ? [] : run.run_id)),
   );
   await assessReminders(sql, failures);
+  await recordFacts(sql, records, byRun, teaches);
 }
 
 function idOf(fold: RunFold): string {

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { setFlagsFromString } from "node:v8";
-import { analyticsSettings, startAnalytics } from "@onbook/analytics";
+import { analyticsSettings, learningSettings, startAnalytics } from "@onbook/analytics";
 import { coachSettings, startCoach } from "@onbook/coach";
 import { consoleSettings, startConsole } from "@onbook/console";
 import { gatewaySettings, startGateway } from "@onbook/gateway";
@@ -129,13 +129,20 @@ export const consoleService = defineService({
 export const analytics = defineService({
   name: "analytics",
   summary: "run the analytics, on Kafka",
-  settings: onKafka.extend({ analyticsPort: healthPort(4784), ...analyticsSettings.shape }),
+  settings: onKafka.extend({
+    analyticsPort: healthPort(4784),
+    ...analyticsSettings.shape,
+    ...learningSettings.shape,
+  }),
   async start(settings, context, defer) {
     doorkeeper(settings);
-    // Opening the log creates its topics, which a consumer never does.
     const { log, database } = await openRemote(settings, context, defer);
-    await log.close();
-    const running = await startAnalytics(settings, { log: kafkaAddress(settings), database }, context);
+    const learning = { log, settings };
+    const running = await startAnalytics(
+      settings,
+      { log: kafkaAddress(settings), database, learning },
+      context,
+    );
     defer(() => running.stop());
     sayRemote(settings);
     await serveHealth("analytics", settings.host, settings.analyticsPort, database, context, defer);

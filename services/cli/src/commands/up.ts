@@ -67,7 +67,8 @@ export const up = defineService({
     defer(() => web.stop());
     const log = isRemote(settings) ? kafkaAddress(settings) : { data: settings.data };
     const alerting = { ...settings, consoleUrl: settings.consoleUrl ?? web.url };
-    const analytics = await startAnalytics(alerting, { log, database: backing.database }, context);
+    const learning = { log: backing.log, settings: coaching };
+    const analytics = await startAnalytics(alerting, { log, database: backing.database, learning }, context);
     defer(() => analytics.stop());
     defer(stopGateway);
     // An erasure that was cut short ends before Onbook says that it is up. If it fails, `erasing` logs why and retries.
