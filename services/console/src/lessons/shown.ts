@@ -1,5 +1,12 @@
 import { tasksBehind } from "@onbook/lessons";
-import { listLessons, type OwnedLesson, readLessonCitations, type Sql } from "@onbook/store";
+import {
+  listLessons,
+  type OwnedLesson,
+  readLessonCitations,
+  readLessonCounts,
+  readLessonUses,
+  type Sql,
+} from "@onbook/store";
 import { ApiError } from "../api.ts";
 import type { LessonDetails, ShownLesson } from "../shapes/index.ts";
 
@@ -30,11 +37,23 @@ export function shown({ lesson, team }: OwnedLesson, counts = UNUSED): ShownLess
   };
 }
 
-export async function shownWithCounts(_: Sql, lessons: OwnedLesson[]): Promise<ShownLesson[]> {
-  return lessons.map((owned) => shown(owned));
+export async function shownWithCounts(sql: Sql, lessons: OwnedLesson[]): Promise<ShownLesson[]> {
+  const rows = await readLessonCounts(
+    sql,
+    lessons.map(({ lesson }) => lesson.id),
+  );
+  const counts = new Map(rows.map(({ lessonId, lastAt: _, ...own }) => [lessonId, own]));
+  return lessons.map((owned) => shown(owned, counts.get(owned.lesson.id)));
 }
 
+/** The latest reminders and objections that cite the lesson, with what the analytics found to have come of each. */
 export async function readUses(sql: Sql, id: string): Promise<LessonDetails["uses"]> {
-  const citations = await readLessonCitations(sql, [id], MOST_USES);
-  return citations.map((citation) => ({ ...citation, followed: null, worked: null }));
+  const [citations, uses] = await Promise.all([
+    readLessonCitations(sql, [id], MOST_USES),
+    readLessonUses(sql, id, MOST_USES),
+  ]);
+  return citations.map((citation) => {
+    const { followed = null, worked = null } = uses.find(({ reviewId }) => reviewId === citation.id) ?? {};
+    return { ...citation, followed, worked };
+  });
 }
