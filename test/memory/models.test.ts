@@ -48,6 +48,11 @@ describe.each(["anthropic", "openai"])("%s:", (provider) => {
     expect(await review()).toMatchObject({ verdict: "failed", reasonCode });
   });
 
+  test("gives up an answer of over 16 MB", async () => {
+    const { review } = await scripted(() => ({ body: `${" ".repeat(2 ** 24)}{}` }), { memoryModel });
+    expect(await review()).toMatchObject({ verdict: "failed", reason: expect.stringContaining("max size") });
+  });
+
   test("stops when it is told to", async () => {
     const controller = new AbortController();
     const { review } = await scripted(

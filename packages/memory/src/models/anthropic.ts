@@ -3,6 +3,7 @@ import type { TextBlockParam } from "@anthropic-ai/sdk/resources/messages";
 import { z } from "zod";
 import type { Block } from "../prompt/prompt.ts";
 import { claudeRequest } from "./claude-request.ts";
+import { MAX_ANSWER_BYTES } from "./connections.ts";
 import { type Model, ModelHttpError, OWN_CALL, RETRIES } from "./model.ts";
 
 const count = z.int().min(0).max(1e9);
@@ -33,11 +34,24 @@ const SDK_HEADER = /^(?:accept|content-type|user-agent|anthropic-version|x-stain
 
 /** The SDK adds whatever ANTHROPIC_CUSTOM_HEADERS holds, and a redirect would take the key to another host. */
 function guardedFetch(credentials: Record<string, string>): typeof fetch {
-  return (url, init) => {
+  return async (url, init) => {
     const own = [...new Headers(init?.headers)].filter(([name]) => SDK_HEADER.test(name));
     const headers = { ...Object.fromEntries(own), ...credentials, ...OWN_CALL };
-    return fetch(url, { ...init, headers, redirect: "manual" });
+    return capped(await fetch(url, { ...init, headers, redirect: "manual" }));
   };
+}
+
+/** `fetch` expands a compressed answer to any size, so the limit is on what comes out of it. */
+function capped(response: Response): Response {
+  let size = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(piece, output) {
+      size += piece.length;
+      if (size > MAX_ANSWER_BYTES) throw new Error("Response content exceeded max size");
+      output.enqueue(piece);
+    },
+  });
+  return new Response(response.body?.pipeThrough(counter), response);
 }
 
 function textBlock({ text, breakpoint }: Block): TextBlockParam {
