@@ -100,7 +100,7 @@ export function openRun(options: RunOptions): Run {
   let restUntil = 0;
 
   async function send(route: string, body: object, signal: AbortSignal): Promise<Response> {
-    const address = `${url.replace(/\/+$/, "")}/onbook/v1/runs/${encodeURIComponent(id)}/${route}`;
+    const address = `${url.replace(/(?<!\/)\/+$/, "")}/onbook/v1/runs/${encodeURIComponent(id)}/${route}`;
     const headers = { "content-type": "application/json", ...(token && { "x-onbook-token": token }) };
     const request = {
       method: "POST",

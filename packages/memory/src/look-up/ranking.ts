@@ -75,6 +75,7 @@ function occurrencesIn(text: string, terms: Term[]): Occurrence[] {
   for (const [term, { text: word, weight }] of terms.entries()) {
     let left = MOST_OCCURRENCES;
     // Of the characters that a term can hold, only the dot means something in a pattern.
+    // Bounded input: the pattern is a plain term of at most LONGEST_TERM characters.
     for (const { index: start, 0: match } of text.matchAll(new RegExp(word.replaceAll(".", "\\."), "giu"))) {
       if (--left < 0) break;
       const end = start + match.length;
