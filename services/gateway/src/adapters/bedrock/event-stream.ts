@@ -50,6 +50,8 @@ function splitter(onEvent: (bytes: Buffer) => void): EventSplitter {
       size += bytes.length;
       if (size < needed) return;
       let rest = Buffer.concat(pieces);
+      // If a message is damaged, those before it must not be read again with the next piece.
+      [pieces, size] = [[], 0];
       for (;;) {
         needed = rest.length < LENGTH_BYTES ? LENGTH_BYTES : rest.readUInt32BE();
         if (needed < LENGTH_BYTES) throw new RangeError("A message of the stream has no length.");
