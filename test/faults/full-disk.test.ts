@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { rmSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -9,24 +9,14 @@ import { eventually, type Onbook, Stack } from "../support/stack.ts";
 
 const STEP_BYTES = 50_000;
 
-/** `onbook up` with its data folder on a small file system of its own. */
-async function onSmallDisk() {
-  const [stack, provider] = [new Stack("embedded"), await startProvider(working)];
-  execFileSync("mount", ["-t", "tmpfs", "-o", "size=120m", "tmpfs", stack.data]);
-  onTestFinished(async () => {
-    execFileSync("umount", ["--lazy", stack.data]);
-    await Promise.all([stack.stop(), provider.stop()]);
-  });
-  const filler = join(stack.data, "filler");
+/** `onbook up`, with agents to run through it. */
+async function embedded() {
+  const [stack, provider] = [Stack.forTest("embedded"), await startProvider(working)];
+  onTestFinished(() => provider.stop());
   const runs: string[] = [];
   return {
     stack,
     start: () => stack.start("up", ["--anthropic-upstream", provider.url, "--wait", "never"]),
-    fill(spared = 0) {
-      const { bavail, bsize } = statfsSync(stack.data);
-      writeFileSync(filler, Buffer.alloc(Math.max(0, bavail * bsize - spared)));
-    },
-    free: () => rmSync(filler),
     /** Runs of two steps each, which throw if a call fails. */
     async work(count: number) {
       for (let left = count; left > 0; left--) {
@@ -48,8 +38,46 @@ async function onSmallDisk() {
   };
 }
 
+/** The same with its data folder on a small file system of its own. */
+async function onSmallDisk() {
+  const system = await embedded();
+  const { stack } = system;
+  execFileSync("mount", ["-t", "tmpfs", "-o", "size=120m", "tmpfs", stack.data]);
+  onTestFinished(() => void execFileSync("umount", ["--lazy", stack.data]));
+  const filler = join(stack.data, "filler");
+  return {
+    ...system,
+    fill(spared = 0) {
+      const { bavail, bsize } = statfsSync(stack.data);
+      writeFileSync(filler, Buffer.alloc(Math.max(0, bavail * bsize - spared)));
+    },
+    free: () => rmSync(filler),
+  };
+}
+
 const says = (running: Onbook, words: RegExp) =>
   eventually(() => expect(running.stderr + running.stdout).toMatch(words));
+
+// Linux can limit the size of a running process's files. Every write then fails, as on a full disk.
+test.runIf(spawnSync("prlimit", ["--version"]).status === 0)(
+  "a disk that takes nothing fails no call, shows in Health, and loses nothing once it has room",
+  async () => {
+    const { stack, start, work, expectWhole } = await embedded();
+    const { child } = await start();
+    const limitFiles = (bytes: string) =>
+      execFileSync("prlimit", [`--pid=${child.pid}`, `--fsize=${bytes}:`]);
+    const problems = async () => (await stack.api("/health")).problems;
+    await work(1);
+    limitFiles("0");
+    await work(3);
+    await eventually(async () =>
+      expect(await problems()).toContainEqual(expect.objectContaining({ level: "error", code: "disk" })),
+    );
+    limitFiles("unlimited");
+    await expectWhole();
+    await eventually(async () => expect(await problems()).toEqual([]));
+  },
+);
 
 // Mounting needs root, so these run only when asked for.
 describe.runIf(process.env.ONBOOK_TEST_MOUNT)("a full disk", { timeout: 240_000 }, () => {

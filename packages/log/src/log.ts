@@ -117,6 +117,8 @@ export interface Log {
    * publishing to it rejects with an `UnfitEventError`. It is found when the log is opened.
    */
   readonly lessonsFault: string | null;
+  /** Why the disk under the embedded log has just refused a write; null if it has not. */
+  diskFault?(): string | null;
   /** Only the embedded log has one. */
   readonly eraser?: Eraser;
   close(): Promise<void>;

@@ -43,6 +43,8 @@ export interface GatewayHealth {
   newlyDropped: number;
   /** Why it cannot read the lessons' topic, if so. */
   lessonsFault?: string | null;
+  /** Why its spool cannot be written, if so. */
+  diskFault?: string | null;
 }
 
 /** What a gateway that meets a run must know of its past. */
@@ -218,11 +220,18 @@ export async function readModes(sql: Sql): Promise<Map<string, Mode>> {
 
 export async function reportGateway(sql: Sql, health: GatewayHealth): Promise<void> {
   await sql.query(
-    `insert into gateways values ($1, $2, $3, $4, now(), $5)
+    `insert into gateways values ($1, $2, $3, $4, now(), $5, $6)
      on conflict (id) do update set
        spool_events = $2, spool_bytes = $3, dropped_events = gateways.dropped_events + $4, seen_at = now(),
-       lessons_fault = $5`,
-    [health.id, health.spoolEvents, health.spoolBytes, health.newlyDropped, health.lessonsFault ?? null],
+       lessons_fault = $5, disk_fault = $6`,
+    [
+      health.id,
+      health.spoolEvents,
+      health.spoolBytes,
+      health.newlyDropped,
+      health.lessonsFault ?? null,
+      health.diskFault ?? null,
+    ],
   );
 }
 

@@ -87,6 +87,7 @@ export async function openEmbeddedLog(options: EmbeddedLogOptions, { logger }: C
     },
     keptFor: async () => null,
     lessonsFault: null,
+    diskFault: () => writer.diskFault(),
     eraser,
     close: () => (closing ??= close()),
   };

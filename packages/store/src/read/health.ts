@@ -57,6 +57,8 @@ export interface GatewayReport {
   spoolEvents: number;
   spoolBytes: number;
   droppedEvents: number;
+  /** Why its spool cannot be written, if so. */
+  diskFault: string | null;
   seenAt: Date;
   /** Whether it has reported in the last 15 seconds. */
   running: boolean;
@@ -66,7 +68,7 @@ export interface GatewayReport {
 export function readGateways(sql: Sql): Promise<GatewayReport[]> {
   return select(
     sql,
-    `select id, spool_events, spool_bytes, dropped_events, seen_at, running
+    `select id, spool_events, spool_bytes, dropped_events, disk_fault, seen_at, running
      from gateways, lateral (select seen_at > now() - interval '15 seconds' as running) r
      where running or (spool_events + dropped_events > 0 and seen_at > now() - interval '1 day')
      order by running desc, id limit 200`,

@@ -46,6 +46,16 @@ function outage(code: "log" | "database", error: unknown): Problem {
   return { level: "error", code, message, fix: "Agents' calls still go through. Run onbook doctor." };
 }
 
+/** The tables are on the same disk, so this cannot be learned from them. */
+function diskProblems(log: Parts["log"]): Problem[] {
+  const fault = log.diskFault?.();
+  if (!fault) return [];
+  const message = `The log cannot be written (${oneLine(fault, 200)}), so nothing is being reviewed.`;
+  const fix =
+    "Agents' calls still go through. Free some space under --data, and Onbook catches up without a restart.";
+  return [{ level: "error", code: "disk", message, fix }];
+}
+
 /** Looks at the log and the tables. However many ask at once, one check runs at a time. */
 export class Monitor {
   readonly look = batcher<void, Health>(() => this.#look());
@@ -66,7 +76,7 @@ export class Monitor {
 
   async #look(): Promise<Health> {
     const problems = await this.#readEnds().then(
-      (): Problem[] => [],
+      () => diskProblems(this.#parts.log),
       (error) => [outage("log", error)],
     );
     const warnings = this.#parts.hasStaleTokens() ? [STALE_TOKENS] : [];

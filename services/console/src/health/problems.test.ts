@@ -83,6 +83,7 @@ test.each([
   [{ caps: { ...NO_CAPS, daily: [{ name: "a=b", usd: 2 }] } }, /^warning cap: .* a=b .* cap of \$2/],
   [{ caps: { ...NO_CAPS, stoppedRuns: 3, latestRun: "r" } }, /^warning cap: 3 runs .* latest is r/],
   [{ gateways: [{ ...GATEWAY, spoolEvents: 5000 }] }, /^warning spool: .*5,000 events/],
+  [{ gateways: [{ ...GATEWAY, diskFault: "ENOSPC" }] }, /^warning disk: .*cannot write its spool \(ENOSPC/],
   [{ gateways: [{ ...GATEWAY, running: false }] }, /^warning spool: .*3 events/],
   [{ gateways: [{ ...GATEWAY, droppedEvents: 1 }] }, /^warning dropped: .*1 event\./],
   [

@@ -61,7 +61,14 @@ export function problemsIn(readings: Readings): Problem[] {
     );
   }
 
-  for (const { id, running, spoolEvents, droppedEvents } of gateways) {
+  for (const { id, running, spoolEvents, droppedEvents, diskFault } of gateways) {
+    if (running && diskFault) {
+      warn(
+        "disk",
+        `Gateway ${id} cannot write its spool (${oneLine(diskFault, 200)}). Events that the log has not taken are only in its memory.`,
+        "Free some space under its --data. It needs no restart.",
+      );
+    }
     if (spoolEvents > (running ? SPOOL_WARNING : 0)) {
       const fix = running
         ? "Check that it reaches Kafka and the registry."

@@ -84,6 +84,7 @@ export function teamLog(log: Log, tables: Sql, team: string): Log {
     ends: (topic) => log.ends(topic),
     keptFor: () => log.keptFor(),
     lessonsFault: log.lessonsFault,
+    diskFault: () => log.diskFault?.() ?? null,
     decode: (value) => log.decode(value),
     publish,
     consume: (options) =>

@@ -253,7 +253,8 @@ export class Core {
     if (!id) return;
     const newlyDropped = outbox.dropped - this.#reportedDrops;
     const { count: spoolEvents, bytes: spoolBytes } = outbox.spool;
-    const health = { id, spoolEvents, spoolBytes, newlyDropped, lessonsFault: this.lessons.fault };
+    const faults = { lessonsFault: this.lessons.fault, diskFault: outbox.spool.diskFault() };
+    const health = { id, spoolEvents, spoolBytes, newlyDropped, ...faults };
     this.#reportedDrops += newlyDropped;
     if (!(await this.tables.ask((sql) => reportGateway(sql, health)))) this.#reportedDrops -= newlyDropped;
   }

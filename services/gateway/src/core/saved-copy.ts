@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { rename, writeFile } from "node:fs/promises";
+import { rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Settings } from "../settings.ts";
 
@@ -29,6 +29,7 @@ export class SavedCopy {
     this.written = this.written
       .then(() => writeFile(draft, text))
       .then(() => rename(draft, this.#path))
+      .catch(() => rm(draft, { force: true }))
       .catch(() => {});
   }
 }

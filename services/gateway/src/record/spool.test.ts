@@ -102,6 +102,23 @@ test("on a full disk says so, keeps events in memory, and damages nothing", asyn
   expect(drain(open())).toEqual(["c"]);
 });
 
+test("a disk that stays full is a fault until it has room, and gathers no empty files", async () => {
+  const { open, files } = given();
+  const spool = open();
+  const refuse = (): never => {
+    throw new Error("ENOSPC: no space left on device");
+  };
+  const writers = [vi.mocked(appendFileSync), vi.mocked(writeFileSync)];
+  const mend = () => writers.map((writer) => writer.mockReset());
+  onTestFinished(() => void mend());
+  for (const writer of writers) writer.mockImplementation(refuse);
+  const large = Array.from({ length: 40 }, () => "x".repeat(2 ** 20));
+  expect(fill(spool, ...large).diskFault()).toMatch(/ENOSPC/);
+  await vi.waitFor(() => expect(files(0)).toEqual([]));
+  mend();
+  expect([spool.diskFault(), drain(spool).length]).toEqual([null, 31]);
+});
+
 test("names the folder that it cannot use", () => {
   const { root, open } = given();
   writeFileSync(join(root, "0"), "");

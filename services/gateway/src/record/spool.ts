@@ -8,6 +8,7 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { type OnbookEvent, parseEvent } from "@onbook/schemas";
 import { messageOf, OnbookError } from "@onbook/service";
@@ -31,6 +32,8 @@ export interface SpoolListener {
 
 const SEGMENT_BYTES = MB;
 const MAX_UNSAVED_BYTES = 32 * MB;
+/** The disk counts as mended once it has room for a whole segment. */
+const PROBE_BYTES = SEGMENT_BYTES;
 
 /**
  * Events on their way to the log, in order. Each is in a file before `append` returns, so it outlives a killed
@@ -44,6 +47,7 @@ export class Spool {
   #open: { segment: Segment; file: number | null } | null = null;
   #unsavedBytes = 0;
   #serial = 0;
+  #diskFault: string | null = null;
   readonly #root: string;
   readonly #maxBytes: number;
   readonly #listener: SpoolListener;
@@ -78,6 +82,23 @@ export class Spool {
     this.bytes += line.length;
     this.count++;
     if (segment.bytes >= SEGMENT_BYTES) this.#seal();
+  }
+
+  /** Why the disk refuses events, if it does. After a failure it tries a write, so that an idle gateway sees the end. */
+  diskFault(): string | null {
+    if (this.#diskFault === null) return null;
+    const probe = join(this.#slot.folder, "probe");
+    try {
+      try {
+        writeFileSync(probe, Buffer.alloc(PROBE_BYTES));
+      } finally {
+        rmSync(probe, { force: true });
+      }
+      this.#diskFault = null;
+    } catch (error) {
+      this.#diskFault = messageOf(error);
+    }
+    return this.#diskFault;
   }
 
   /** The oldest batch, which stays until `shift`. Null when there is none. */
@@ -146,8 +167,12 @@ export class Spool {
         return segment;
       }
     } catch (error) {
-      // Part of the line may be in the file. Nothing follows it there, and parsed stops at the last line break.
+      // Part of the line may be in the file. Nothing follows it there, and reading stops at the last line break.
+      const failed = this.#open?.segment;
       this.#seal();
+      // A full disk still gives out empty files, and there would be one for every event.
+      if (failed?.count === 0) this.#discardNewest();
+      this.#diskFault = messageOf(error);
       this.#listener.unsaved(`Cannot write to ${this.#slot.folder} (${messageOf(error)})`);
     }
     if (this.#unsavedBytes + line.length > MAX_UNSAVED_BYTES) {
@@ -166,6 +191,12 @@ export class Spool {
     this.#open = { segment: { path, bytes: 0, count: 0, events, saved }, file };
     this.#segments.push(this.#open.segment);
     return this.#open;
+  }
+
+  #discardNewest(): void {
+    const { path } = this.#segments.pop() as Segment;
+    // A file that stays behind has no whole line, so it reads as empty.
+    rm(path, { force: true }).catch(() => {});
   }
 
   #seal(): void {
