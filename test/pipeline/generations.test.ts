@@ -1,6 +1,6 @@
 import { makeEvent } from "@onbook/schemas";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { failingRun, observed, started } from "../support/events.ts";
+import { acted, failingRun, observed, started } from "../support/events.ts";
 import { logOf, readTopic } from "../support/log.ts";
 import { startMemoryModel } from "../support/memory-model.ts";
 import { eventually, MODES, Onbook, onbook, Stack } from "../support/stack.ts";
@@ -116,5 +116,62 @@ describe.each(MODES)("%s", (mode) => {
     await eventually(() => expect(tail.stdout).toMatch(/loud +silent +step 1/));
     expect(tail.stdout).toContain("started    \\u001b[2Jwipe");
     expect(tail.stdout).not.toContain("other");
+  });
+
+  test("a lesson is said once, also after a reload, and a replay chooses which lessons it has", async () => {
+    const labels = { shop: "lessons" };
+    const toolCalls = [{ id: "c", name: "get_user", arguments: "{}" }];
+    const lookUp = (runId: string, n: number, more = {}) => [
+      acted(runId, n - 1, { toolCalls }),
+      observed(runId, n, more),
+    ];
+    const opening = (runId: string, more = {}) => [
+      started(runId, { labels }),
+      observed(runId, 1, more),
+      ...lookUp(runId, 2, more),
+    ];
+    await stack.publish(opening("before"));
+    const content = "Look-ups by email return closed accounts too.";
+    const { id } = await stack.api("/lessons", { content, labels, when: { tool: "^get_user$" } });
+
+    await stack.publish(opening("imported", { imported: true }));
+    const objection = { step: 1, outcome: "objected", cites: [id], lessonsSeen: [id] };
+    expect((await stack.api("/runs/imported/checks")).checks).toMatchObject([objection]);
+
+    // A run that has ended leaves the coach's memory, so its next step loads it from the tables.
+    await stack.publish([
+      ...opening("after"),
+      makeEvent("RunEnded", { runId: "after", at: 1, reason: "idle" }),
+    ]);
+    await stack.publish(lookUp("after", 3));
+    expect((await stack.api("/runs/after/reviews")).reviews.slice(-2)).toMatchObject([
+      { reminder: `Your team has noted: ${content}`, cites: [id], lessonsSeen: [id] },
+      { verdict: "silent", lessonsSeen: [] },
+    ]);
+
+    const spokenIn = async (into: string, settings: object) => {
+      const runs = ["before", "after"];
+      const { offsets } = await stack.api("/replays", {
+        ...{ generation: into, runs },
+        settings: { check: "never", ...settings },
+      });
+      return eventually(async () => {
+        const progress = await stack.api("/progress", { runs, offsets, generation: into });
+        expect(progress).toMatchObject({ projected: true, runs: [{ settled: true }, { settled: true }] });
+        return progress.runs
+          .filter((run) => run.reminders > 0)
+          .map((run) => run.id)
+          .sort();
+      });
+    };
+    const asked = {
+      past: {},
+      now: { lessonsAsOf: "now" },
+      off: { lessons: "off" },
+      paper: { preset: "paper" },
+    };
+    expect(
+      await Promise.all(Object.entries(asked).map(([into, settings]) => spokenIn(into, settings))),
+    ).toEqual([["after"], ["after", "before"], [], []]);
   });
 });

@@ -12,6 +12,7 @@ export {
   proposalOf,
   writesIn,
 } from "./checks/proposal.ts";
+export { proposalAt } from "./checks/recorded.ts";
 export { createMemoryAgent } from "./create.ts";
 export {
   nextSection,

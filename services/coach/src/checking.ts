@@ -1,11 +1,11 @@
 // The moves of a run's state machine that check proposals. A check edits no bank, so it runs beside the run's review.
-import { type Check, type Proposal, proposalOf, type ReasonCode } from "@onbook/memory";
+import { type Check, type Proposal, proposalAt, type ReasonCode } from "@onbook/memory";
 import { type ActionProposed, LIVE } from "@onbook/schemas";
 import type { LoggedStep } from "@onbook/store";
 import { hashOf } from "@onbook/transcripts";
 import { landCheck, unchecked } from "./land-check.ts";
 import { postpone } from "./postponing.ts";
-import { type CheckJob, nextWork, type RunState, runInfoOf, viewBefore } from "./state.ts";
+import { type CheckJob, nextWork, type RunState, viewBefore } from "./state.ts";
 import { type Environment, type Transition, write } from "./transition.ts";
 
 /** Takes up the oldest proposal, as soon as the window has all that came before it. */
@@ -57,20 +57,11 @@ export function checkRecordedAction(state: RunState, environment: Environment): 
   return null;
 }
 
-/** What a gateway would have proposed at this step. It proposes a claim of being done once for each user message. */
+/** What a gateway would have proposed at this step. */
 function recordedProposal(state: RunState, step: LoggedStep, environment: Environment): Proposal | null {
   try {
-    const rule = environment.agentFor(state.window.settings).checkRuleFor(runInfoOf(state));
-    const proposalAt = ({ action }: LoggedStep): Proposal | null => action && proposalOf(action, [], rule);
-    const proposal = rule.check === "never" ? null : proposalAt(step);
-    if (proposal?.kind !== "done") return proposal;
-    const steps = state.window.steps.filter(({ number }) => number <= step.number);
-    const message = steps.findLastIndex(({ observation }) =>
-      observation.some(({ speaker }) => speaker === "user"),
-    );
-    return steps.slice(Math.max(0, message), -1).some((earlier) => proposalAt(earlier)?.kind === "done")
-      ? null
-      : proposal;
+    const agent = environment.agentFor(state.window.settings);
+    return step.action && proposalAt(agent, viewBefore(state, step), step.action);
   } catch {
     // A replay's settings are bad, which the failed review of this step will say.
     return null;

@@ -93,6 +93,7 @@ async function setUp(
     },
     check: check ?? (async () => unchecked("skipped", "", "other")),
     checkRuleFor: () => ({ check: "auto", checkTool: [], safeTool: [] }),
+    hasLessonFor: () => false,
     keepsDigest: () => false,
     digest: () => Promise.reject(new Error("it keeps none")),
     settingsFor: () => ({}),

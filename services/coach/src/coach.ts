@@ -3,6 +3,7 @@ import { setMaxListeners } from "node:events";
 import type { Log } from "@onbook/log";
 import {
   createMemoryAgent,
+  lessonsModeFor,
   type MemoryAgent,
   type MemorySettings,
   pricingOf,
@@ -13,6 +14,7 @@ import { COACH_REPORTS_EVERY_MS, type Database, reportCoach, sumWaits, withdrawC
 import { LRUCache } from "lru-cache";
 import { limitedArchive } from "./archive.ts";
 import type { CoachContext } from "./context.ts";
+import { CoachLessons } from "./lessons.ts";
 import { coachMetrics } from "./metrics.ts";
 import { Partition } from "./partition.ts";
 import type { CoachSettings } from "./settings.ts";
@@ -42,6 +44,7 @@ export async function startCoach(
 ): Promise<Service & { description: string[] }> {
   const { logger, now } = context;
   const spending = new DailySpending(database, now);
+  const lessons = new CoachLessons(database, logger);
   const agent =
     parts.agent ??
     createMemoryAgent(settings, {
@@ -49,6 +52,7 @@ export async function startCoach(
       env,
       spentToday: (team) => spending.today(team),
       archive: limitedArchive(database),
+      lessons: lessons.index,
     });
   const replayers = new LRUCache<string, MemoryAgent>({
     max: 64,
@@ -62,7 +66,7 @@ export async function startCoach(
   const spans = await startSpanExport(env, logger);
   const shared: CoachContext = {
     ...context,
-    ...{ settings, log, database, slots, spending, spans },
+    ...{ settings, log, database, slots, spending, spans, lessons },
     stopping: stopping.signal,
     agentFor: (replay) => (replay === null ? agent : replayers.memo(replay)),
     count: coachMetrics(context.metrics, {
@@ -70,6 +74,7 @@ export async function startCoach(
       onbook_reviews_waiting: ["Reviews that wait for a slot", () => slots.waiting],
       onbook_coach_partitions: ["Partitions that this coach owns", () => partitions.size],
       onbook_coach_runs: ["Runs in this coach's memory", loaded],
+      onbook_coach_lessons: ["Lessons that this coach has read, in any state", () => lessons.all.size],
       onbook_daily_tokens: ["The fleet's memory tokens since midnight UTC", () => spending.today().tokens],
       onbook_daily_usd: ["Their cost, where the price is known", () => spending.today().usd],
       onbook_daily_tokens_limit: ["The daily budget in tokens", () => settings.dailyTokens],
@@ -78,9 +83,12 @@ export async function startCoach(
   };
 
   const id = randomUUID();
+  const unlabelled = { id: "", task: "", policy: null, labels: {} };
   const report = (): Promise<void> =>
     reportCoach(database, id, {
-      memory: agent.settingsFor({ id: "", task: "", policy: null, labels: {} }),
+      memory: agent.settingsFor(unlabelled),
+      lessons: lessonsModeFor(settings, unlabelled),
+      lessonsFault: log.lessonsFault,
       pricing: pricingOf(settings, env),
       description: agent.describe(),
       budget: { tokens: settings.dailyTokens, usd: settings.dailyUsd },
@@ -92,6 +100,7 @@ export async function startCoach(
     });
   await spending.refresh();
   await report();
+  await lessons.start(log);
 
   const subscription = await log.lease("coach", (lease) => {
     setMaxListeners(0, lease.signal);
@@ -115,7 +124,7 @@ export async function startCoach(
       const flush = (): Promise<unknown> =>
         Promise.allSettled([...partitions.values()].map((each) => each.flush()));
       await within(GRACE_MS, slots.whenEmpty().then(flush), () => {});
-      await Promise.all([subscription.stop(), spans?.stop()]);
+      await Promise.all([subscription.stop(), spans?.stop(), lessons.stop()]);
       await Promise.all(periodic.map((task) => task.stop()));
       await withdrawCoach(database, id).catch(quietly);
     },

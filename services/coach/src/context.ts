@@ -3,6 +3,7 @@ import type { MemoryAgent } from "@onbook/memory";
 import type { TopicEvents } from "@onbook/schemas";
 import type { Context } from "@onbook/service";
 import type { Database } from "@onbook/store";
+import type { CoachLessons } from "./lessons.ts";
 import type { CoachSettings } from "./settings.ts";
 import type { Slots } from "./slots.ts";
 import type { SpanExport } from "./spans/export.ts";
@@ -15,6 +16,7 @@ export interface CoachContext extends Context {
   database: Database;
   slots: Slots;
   spending: DailySpending;
+  lessons: CoachLessons;
   /** The memory agent for live runs, or under a replay's settings. Throws if those are bad. */
   agentFor(replaySettings: string | null): MemoryAgent;
   /** Adds a committed review, check or section of a digest to the metrics. */

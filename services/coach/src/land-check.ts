@@ -51,6 +51,7 @@ export function landCheck(
       team: teamOfOwner(window.run.owner),
       reasonCode: check.reasonCode,
       cites: check.cites,
+      lessonsSeen: check.lessonsSeen ?? [],
       settings: environment.agentFor(window.settings).settingsFor(runInfoOf(state)),
       calls: recordedCalls(check.calls),
     }),
@@ -61,5 +62,5 @@ export function landCheck(
       makeEvent("CheckAnswered", { runId, at, checkId, stepId, outcome, objection: spoken, owner }),
     );
   }
-  return { events, state: account(state, { calls: check.calls, costUsd }, step, spoken) };
+  return { events, state: account(state, { ...check, costUsd }, step, spoken) };
 }

@@ -7,6 +7,7 @@ import {
   type ReasonCode,
   type Review,
   type Spending,
+  withLessonUses,
 } from "@onbook/memory";
 import { type Actor, flawIn, type ModelCall, type Mutation, makeEvent } from "@onbook/schemas";
 import { cut, messageOf, teamOfOwner } from "@onbook/service";
@@ -99,6 +100,7 @@ function land(
       rejectedEdits: review.rejectedEdits.slice(0, 100).map((text) => cut(text, 500)),
       calls: recordedCalls(review.calls),
       lookUps: review.lookUps ?? [],
+      lessonsSeen: review.lessonsSeen ?? [],
     }),
   );
   if (!work.backlog) {
@@ -111,18 +113,20 @@ function land(
   return { events, state: next };
 }
 
-/** Adds the cost of a review or a check to its run's, and keeps what it said to the agent. */
+/** Adds the cost of a review or a check to its run's, and keeps what it said to the agent and the lessons that it saw. */
 export function account(
   state: RunState,
-  paid: Pick<Review, "calls" | "costUsd">,
+  done: Pick<Review, "calls" | "costUsd"> & Partial<Pick<Review, "lessonsSeen" | "cites">>,
   step: number,
   spoken: string | null,
 ): RunState {
-  const { tokens, usd } = costOf(paid);
+  const { tokens, usd } = costOf(done);
+  const { lessonsSeen = [], cites = [] } = done;
   const said = spoken === null ? [] : [{ step, text: spoken }];
   return {
     ...state,
     reminders: [...state.reminders, ...said].sort((a, b) => a.step - b.step).slice(-RECENT_REMINDERS),
+    lessonUses: withLessonUses(state.lessonUses, step, lessonsSeen, spoken === null ? [] : cites),
     spent: { tokens: state.spent.tokens + tokens, usd: state.spent.usd + usd },
   };
 }

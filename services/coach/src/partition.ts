@@ -118,7 +118,7 @@ export class Partition {
   }
 
   async #tick(): Promise<void> {
-    const { stopping, loader, outbox, backlog } = this.#context;
+    const { stopping, loader, outbox, backlog, lessons } = this.#context;
     if (stopping.aborted) return;
     const quiet = ++this.#ticks % QUIET_TICKS === 0;
     if (quiet) {
@@ -126,8 +126,9 @@ export class Partition {
       void outbox.write([]);
     }
     if (!quiet && this.#ticks > this.#eagerUntil) return;
-    for (const id of await loader.retrying(() => backlog.next())) {
-      void this.#driverOf(id).dispatch({ type: "backlogFound" });
-    }
+    const found = await loader.retrying(() => backlog.next());
+    // A lesson that was written just before an import or a replay must count for it.
+    if (found.length > 0) await lessons.caughtUp();
+    for (const id of found) void this.#driverOf(id).dispatch({ type: "backlogFound" });
   }
 }

@@ -13,7 +13,7 @@ import {
   LIVE,
   type ProposalKind,
 } from "@onbook/schemas";
-import { teamOfOwner } from "@onbook/service";
+import { CONTESTED, teamOfOwner } from "@onbook/service";
 import type { BankId, LoggedStep, ReviewProgress } from "@onbook/store";
 import { emptyWindow, type Window } from "./window.ts";
 
@@ -82,7 +82,7 @@ export function initialState({ runId, generation }: BankId): RunState {
     ...{ runId, generation, loaded: false, reading: null, forkRead: false, window: emptyWindow(runId) },
     ...{ bank: EMPTY_BANK, covered: 0, read: 0, sequence: 0, reminders: [], spent: { tokens: 0, usd: 0 } },
     ...{ appliedCommands: [], review: { phase: "idle" }, heldSteps: [], commands: [] },
-    ...{ digest: [], digesting: { phase: "idle" } },
+    ...{ lessonUses: [], digest: [], digesting: { phase: "idle" } },
     ...{ checked: [], proposals: [], checking: 0, postponed: false, holdsForgottenCopies: false },
   };
 }
@@ -112,12 +112,14 @@ export function runInfoOf({ runId, window: { run } }: RunState): RunInfo {
     policy: run.policy,
     labels: run.labels,
     team: teamOfOwner(run.owner),
+    // Until its start has arrived, nobody knows whose lessons a run may have.
+    owner: run.origin === null ? CONTESTED : run.owner,
   };
 }
 
 /** The run up to step `last`. */
 export function viewThrough(state: RunState, last: number): View {
-  const { bank, covered, read, reminders, spent, digest } = state;
+  const { bank, covered, read, reminders, spent, digest, lessonUses } = state;
   const steps = state.window.steps.filter((step) => step.number <= last).slice(-HISTORY_STEPS);
   return {
     run: runInfoOf(state),
@@ -128,6 +130,7 @@ export function viewThrough(state: RunState, last: number): View {
     reminders,
     spent,
     digest,
+    lessonUses,
     backlog: isBacklog(state),
   };
 }

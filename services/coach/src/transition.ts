@@ -47,7 +47,7 @@ export interface Environment {
   now: number;
   agentFor(
     replaySettings: string | null,
-  ): Pick<MemoryAgent, "plan" | "shrink" | "settingsFor" | "keepsDigest" | "checkRuleFor">;
+  ): Pick<MemoryAgent, "plan" | "shrink" | "settingsFor" | "keepsDigest" | "checkRuleFor" | "hasLessonFor">;
 }
 
 /** Events that must be written together, and the state once they are. */

@@ -76,6 +76,7 @@ function fold(before: Window, seen: SeenInRun, { offset, event }: StepsRecord): 
         number,
         id,
         offset,
+        observedAt: event.at,
         late: folded.late,
         policy,
         imported,

@@ -3,6 +3,8 @@ import {
   BATCH_STEPS,
   type Bank,
   HISTORY_STEPS,
+  type LessonUse,
+  MOST_LESSON_USES,
   RECENT_REMINDERS,
   type Section,
   SHOWN_WITHIN_STEPS,
@@ -33,6 +35,7 @@ export interface ReviewProgress {
   read: number;
   sequence: number;
   reminders: { step: number; text: string }[];
+  lessonUses: LessonUse[];
   spent: Spending;
   /** With the replaced sections that a prompt may still show. */
   digest: Section[];
@@ -94,7 +97,7 @@ const READ_SNAPSHOT = prepared(`
     page.covered,
     (select coalesce(json_agg(json_build_object(
         'number', s.number, 'id', s.id, 'offset', s.log_offset, 'late', s.late, 'compaction', s.compaction,
-        'imported', s.imported, 'policy', s.policy, 'traceparent', s.traceparent, 'observation', s.observation,
+        'observedAt', round(extract(epoch from s.at) * 1000), 'imported', s.imported, 'policy', s.policy, 'traceparent', s.traceparent, 'observation', s.observation,
         'action', case when a.id is not null then ${ACTION} end) order by s.number), '[]')
      from steps s ${ACTION_OF_STEP} where s.run_id = $1 and s.number > page.covered - $4 and s.number <= last) as page,
     case when $2 = 'live' and coalesce(r.observed, 0) <= last then json_build_object(
@@ -117,6 +120,14 @@ const READ_PROGRESS = prepared(`
        union all select step, objection from checks where run_id = $1 and generation = $2 and outcome = 'objected'
        order by step desc limit ${RECENT_REMINDERS}) r
     ) as reminders,
+    (select coalesce(json_agg(u order by step), '[]') from (
+       select id, step, spoke and id = any(cites) as said from (
+         select lessons_seen, cites, last_step as step, verdict = 'reminded' as spoke from reviews
+         where run_id = $1 and generation = $2 and lessons_seen <> '{}'
+         union all select lessons_seen, cites, step, outcome = 'objected' from checks
+         where run_id = $1 and generation = $2 and lessons_seen <> '{}') seen, unnest(lessons_seen) id
+       order by step desc limit ${MOST_LESSON_USES}) u
+    ) as lesson_uses,
     ${sectionsWhere(`(replaced_step + ${SHOWN_WITHIN_STEPS} < read_through) is not true`)} as digest,
     array(select id from checks where run_id = $1 and generation = $2) as checked,
     array(select cause_id from mutations where run_id = $1 and generation = $2 and actor = 'operator') as applied_commands

@@ -38,6 +38,7 @@ const AGENT: ReturnType<Environment["agentFor"]> = {
   shrink: (view) => view.steps,
   settingsFor: () => ({}),
   keepsDigest: () => true,
+  hasLessonFor: () => false,
   checkRuleFor: () => ({ check: "auto", checkTool: [], safeTool: [] }),
 };
 
@@ -181,6 +182,7 @@ export class Simulation {
     const { lastStep: covered = 0, readThrough: read = 0 } = this.written("ReviewCompleted").at(-1) ?? {};
     return {
       ...{ covered, read, sequence: mutations.length, reminders: [], spent: { tokens: 0, usd: 0 } },
+      lessonUses: [],
       digest: this.written("DigestWritten"),
       bank: mutations.reduce(evolve, EMPTY_BANK),
       checked: this.written("CheckCompleted").map((check) => check.checkId),
