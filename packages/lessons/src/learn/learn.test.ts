@@ -7,6 +7,7 @@ import { bearsOnFailure, warnsOf } from "./bears.ts";
 import { mergesInto } from "./merge.ts";
 import { NoteTaker } from "./notes.ts";
 import { follows } from "./remedies.ts";
+import { taskHashOf } from "./tally.ts";
 import { calls, Fleet, fails, lacks, runs } from "./testing/fleet.ts";
 
 const replaced = (n: number): Outcome[] => [
@@ -125,6 +126,12 @@ test.each<[string, (n: number) => Outcome[]]>([
   ["the run ends at the failure", () => [lacks("tree src")]],
 ])("learns no remedy where %s", (_name, outcomes) => {
   expect(new Fleet().tasks(4, outcomes).remedies).toEqual([]);
+});
+
+test("the sub-agents of one run are one task", () => {
+  const hashes = (...parents: (string | null)[]): number =>
+    new Set(parents.map((parentRunId, n) => taskHashOf({ task: `Part ${n}`, parentRunId }))).size;
+  expect([hashes("a", "a", "a"), hashes("a", "b", null, null)]).toEqual([1, 4]);
 });
 
 test("warns only of what most tasks lack", () => {

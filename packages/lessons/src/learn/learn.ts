@@ -5,6 +5,7 @@ import { evolveLesson, type Lesson, tasksBehind } from "../lesson.ts";
 import { type Draft, draftRemedy, draftWarning, NEEDED, usualFailure } from "./drafts.ts";
 import type { Episode, Fact, FirstUse } from "./facts.ts";
 import { covers, hasSameCue, isStanding, mergesInto } from "./merge.ts";
+import { unsafeToShare } from "./safety.ts";
 import { FEWEST_TASKS, type Known, supportOfRemedy, supportOfWarning } from "./tally.ts";
 import { whenUsing } from "./when.ts";
 import { adviceIn } from "./wording.ts";
@@ -61,7 +62,10 @@ export function learn(learning: Learning): LessonEvent[] {
 
   const events: LessonEvent[] = [];
   const draft = isUse ? draftWarning(uses, episodes) : draftRemedy(episodes);
-  if (draft && !isSettledBy(lessons, draft) && !standing.some((one) => isAsGood(one, draft, episodes))) {
+  const isNews =
+    draft && !isSettledBy(lessons, draft) && !standing.some((one) => isAsGood(one, draft, episodes));
+  // Even a program's name may hold an id or an address.
+  if (isNews && unsafeToShare(draft.content, { untrusted: [] }) === null) {
     const lessonId = idOf(scope, draft);
     const proposal = lessonEvent("LessonProposed", {
       ...{ lessonId, source: "learned", ...scope, ...draft, active },

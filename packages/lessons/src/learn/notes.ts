@@ -12,6 +12,9 @@ const MOST_FAILURES = 50;
 const MOST_OPEN = 8;
 const MOST_REMEDIES = 16;
 
+/** How a word is remembered if it rules out only an argument's value, and not a tool or a program of that name. */
+const asValue = (word: string): string => `=${word}`;
+
 interface Open {
   episode: Episode;
   failed: Failed;
@@ -58,6 +61,11 @@ export class NoteTaker {
     // Output that is wrapped in JSON has its line breaks escaped.
     const spaced = text.includes("\\") ? `${text} ${text.replace(/\\(?:[ntr]|u00[\da-f]{2})/g, " ")}` : text;
     for (const word of new Set(wordsOf(spaced))) if (!own.has(word)) this.#seen.add(word);
+  }
+
+  /** The agent's standing instructions. An operator's words are no plant, but they may name a customer. */
+  instructed(policy: string): void {
+    for (const word of new Set(wordsOf(policy))) this.#seen.add(asValue(word));
   }
 
   /** What came of the calls of one step. */
@@ -157,7 +165,8 @@ export class NoteTaker {
 
   #isOwnValue(call: string): boolean {
     const [, value = "true"] = call.split("=");
-    return value === "true" || value === "false" || !this.#wasShown(value);
+    if (value === "true" || value === "false") return true;
+    return !wordsOf(value).every((word) => this.#seen.has(word) || this.#seen.has(asValue(word)));
   }
 
   #wasShown(text: string): boolean {

@@ -46,7 +46,7 @@ const tellingWords = (text: string): Set<string> =>
       .map((word) => word.replace(/(?:ing|ed|es|e|s)$/, "")),
   );
 
-/** Why a model's text may not become a lesson, or null if it may. It reads words, so a free paraphrase can get past it. */
+/** Why a text may not become a lesson, or null if it may. It reads words, so a free paraphrase can get past it. */
 export function unsafeToShare(text: string, { untrusted, particulars = [] }: Sources): string | null {
   if (mask(text) !== text) return "it holds a secret";
   const refused = REFUSED.find(([, found]) => found.test(text));

@@ -8,9 +8,17 @@ export const MOST_FACTS = 200;
 /** A lesson needs this many distinct tasks behind it. */
 export const FEWEST_TASKS = 3;
 
-/** Equal for runs of one task: those with one task key, or else with the same words. */
-export function taskHashOf({ task, taskKey }: { task: string; taskKey?: string | null }): string {
-  return (taskKey ? hashOf("key", taskKey) : hashOf("text", task.replace(/\s+/g, " ").trim())).slice(0, 16);
+/** Equal for runs of one task: those with one task key, or else sub-agents of one run, or else those with the same words. */
+export function taskHashOf(run: {
+  task: string;
+  taskKey?: string | null;
+  parentRunId?: string | null;
+}): string {
+  const { task, taskKey, parentRunId } = run;
+  if (taskKey) return hashOf("key", taskKey).slice(0, 16);
+  return (
+    parentRunId ? hashOf("parent", parentRunId) : hashOf("text", task.replace(/\s+/g, " ").trim())
+  ).slice(0, 16);
 }
 
 /** A fact, with the run that showed it. */

@@ -94,6 +94,7 @@ function takeNotes(
   for (const { event, offset } of records) {
     if (event.type === "RunStarted") {
       if (!run && isNew && event.forkedFrom === null) run = opened(event);
+      taker.instructed(event.policy ?? "");
       taker.shown(event.task);
     }
     const judged = judgedAt.get(offset);

@@ -50,6 +50,13 @@ export function keepLessons({ log, settings }: Learning, database: Database, log
     async publish(events) {
       if (events.length === 0) return;
       await log.publish(events);
+      for (const event of events) {
+        // A lesson's text stays out, since forgetting cannot reach a process's output.
+        const shown = `See onbook lessons show ${event.lessonId}.`;
+        if (event.type === "LessonProposed")
+          logger.info(`A lesson is ${event.active ? "learned" : "proposed"}. ${shown}`);
+        if (event.type === "LessonRetired") logger.info(`A lesson is retired as ${event.reason}. ${shown}`);
+      }
       await keeping.caughtUp();
     },
   };
@@ -90,12 +97,15 @@ export function keepLessons({ log, settings }: Learning, database: Database, log
     lastRoundAt = start;
     await checkChanged();
     if (!isOn) return;
-    const hasMore = await proposeLessons(keeping);
-    const failing = await judgeUses(keeping);
-    const sweeps = start >= sweepsAt;
-    await retireLessons(keeping, sweeps ? followed.lessons.keys() : failing);
-    if (sweeps) sweepsAt = Date.now() + SWEEP_EVERY_MS;
-    if (hasMore) wokenAt = Date.now();
+    const hasMoreFacts = await proposeLessons(keeping);
+    const { failing, hasMore } = await judgeUses(keeping);
+    // While a backlog is being judged, as after a refill of the tables, the uses judged so far are no fair sample.
+    if (!hasMore) {
+      const sweeps = start >= sweepsAt;
+      await retireLessons(keeping, sweeps ? followed.lessons.keys() : failing);
+      if (sweeps) sweepsAt = Date.now() + SWEEP_EVERY_MS;
+    }
+    if (hasMoreFacts || hasMore) wokenAt = Date.now();
     else restsUntil = Date.now() + Math.min(REST * (Date.now() - start), LONGEST_REST_MS);
   }
   const rounds = repeat(LOOK_EVERY_MS, round, (error) => {

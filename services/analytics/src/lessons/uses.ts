@@ -43,10 +43,14 @@ interface Due {
 }
 
 /**
- * Finds out whether agents followed the lessons that they were given, and returns those lessons' ids. It reads the few
- * steps concerned from the projector's tables, and looks again at doubling intervals until they are there.
+ * Finds out whether agents followed the lessons that they were given. `failing` are those that went badly. It reads the
+ * few steps concerned from the projector's tables, and looks again at doubling intervals until they are there.
  */
-export async function judgeUses({ database, lessons, caughtUp }: Keeping): Promise<Set<string>> {
+export async function judgeUses({
+  database,
+  lessons,
+  caughtUp,
+}: Keeping): Promise<{ failing: Set<string>; hasMore: boolean }> {
   const due = await database.query<Due>(
     `select run_id, review_id, lesson_id, d.delivered_at is null and d.expired_at is not null as expired,
        (select number from steps where (run_id, id) = (u.run_id, d.step_id)) as step,
@@ -55,7 +59,7 @@ export async function judgeUses({ database, lessons, caughtUp }: Keeping): Promi
      left join deliveries d using (run_id, review_id)`,
   );
   if (due.some(({ lesson_id }) => !lessons.has(lesson_id))) await caughtUp();
-  const judged = new Set<string>();
+  const failing = new Set<string>();
   for (const use of due) {
     const lesson = lessons.get(use.lesson_id);
     const { followed, worked, isFinal } =
@@ -68,9 +72,9 @@ export async function judgeUses({ database, lessons, caughtUp }: Keeping): Promi
        where (run_id, review_id, lesson_id) = ($1, $2, $3) and due_at is not null`,
       [use.run_id, use.review_id, use.lesson_id, followed, worked, isFinal ?? false],
     );
-    if (worked === false) judged.add(use.lesson_id);
+    if (worked === false) failing.add(use.lesson_id);
   }
-  return judged;
+  return { failing, hasMore: due.length === MOST_DUE };
 }
 
 async function effectIn(

@@ -28,6 +28,7 @@ export class Fleet {
   readonly all = new Map<string, Lesson>();
   readonly facts: Known[] = [];
   active = true;
+  policy = "";
   #runs = 0;
 
   /** The notes are saved and loaded between steps, as in analytics. */
@@ -35,6 +36,7 @@ export class Fleet {
     const [runId, at] = [`run-${++this.#runs}`, this.#runs];
     let taker = new NoteTaker();
     const facts = new Map();
+    taker.instructed(this.policy);
     taker.shown(task);
     for (const [index, outcome] of outcomes.entries()) {
       taker.step({ stepId: `s${index}`, at }, [outcome]);
