@@ -1,6 +1,7 @@
 // Fills the analytics tables with a made-up fleet, and times the queries that a dashboard makes of them.
-// Usage: pnpm bench:analytics POSTGRES_URL [RUNS]
+// Usage: pnpm bench:analytics POSTGRES_URL [RUNS] [off]. With `off`, it takes no notes for lessons.
 import type { Batch } from "@onbook/client";
+import { makeEvent } from "@onbook/schemas";
 import { createContext } from "@onbook/service";
 import { type Database, dropSchema, openPostgres } from "@onbook/store";
 import {
@@ -12,7 +13,7 @@ import {
 import { record } from "../../services/analytics/src/tables/record.ts";
 import { eventsOf, fails, type Move, runs } from "../../services/analytics/src/testing/moves.ts";
 
-const [url = "", count = "10000"] = process.argv.slice(2);
+const [url = "", count = "10000", lessons] = process.argv.slice(2);
 const STEPS = 100;
 const RUNS_IN_A_BATCH = 20;
 const OUTPUT = "collected some items from a file\n".repeat(10);
@@ -50,13 +51,17 @@ async function fill(database: Database): Promise<number[]> {
       { topic, partition: 0, records, next: next[topic] } as Batch<Followed>,
       from,
       false,
+      () => lessons !== "off",
     );
   };
 
   const times: number[] = [];
   for (let first = 0; first < Number(count); first += RUNS_IN_A_BATCH) {
     const fleet = Array.from({ length: RUNS_IN_A_BATCH }, (_, index) => first + index);
-    const steps = fleet.flatMap((run) => eventsOf(`run-${run}`, ...movesOf(run)));
+    const steps = fleet.flatMap((run) => [
+      makeEvent("RunStarted", { runId: `run-${run}`, at: 1, task: `Task ${run}`, origin: "gateway" }),
+      ...eventsOf(`run-${run}`, ...movesOf(run)),
+    ]);
     const reviews = fleet.flatMap((run) =>
       [7, 47].map((lastStep) => ({
         ...{

@@ -1,4 +1,5 @@
-// Onbook's own path: the notes and the learner that analytics runs, the fold of lesson events, and the coach's index.
+// Onbook's own path: the notes and the learner that analytics runs, the fold of lesson events, and the coach's index
+// and its choice of the lessons that a review or a check is shown.
 import { evolve, type Lesson } from "@onbook/lessons";
 import {
   failureBehind,
@@ -10,13 +11,16 @@ import {
   taskHashOf,
 } from "@onbook/lessons/learn";
 import { LessonIndex } from "@onbook/lessons/select";
-import { agentKindOf } from "@onbook/memory";
+import { agentKindOf, EMPTY_BANK, type View } from "@onbook/memory";
 import { setbacksOf } from "@onbook/memory/failure";
+import { lessonsForAction, lessonsForReview } from "../../../packages/memory/src/lessons/choose.ts";
+import { methodFor } from "../../../packages/memory/src/method.ts";
 import type { BenchRun } from "./runs.ts";
 import type { Said } from "./score.ts";
 
 function factsOf(run: BenchRun): Known[] {
   const taker = new NoteTaker();
+  taker.instructed(run.policy ?? "");
   for (const { text } of run.window[0].observation) taker.shown(text);
   for (const { step, outcomes } of run.steps) taker.step({ stepId: `${step}`, at: run.at }, outcomes);
   taker.end();
@@ -60,17 +64,17 @@ const HELD_STEPS = 200;
 function saidIn(run: BenchRun, lessons: Map<string, Lesson>): Said[] {
   const source = new LessonIndex(lessons.values());
   const info = { id: run.id, task: "", policy: run.policy, labels: run.labels };
-  const upTo = (step: number) => ({
-    run: info,
+  const method = methodFor({}, info);
+  const upTo = (step: number): View => ({
+    ...{ run: info, bank: EMPTY_BANK, covered: step - 1, read: step - 1, reminders: [] },
     steps: run.window.slice(Math.max(0, step - HELD_STEPS), step),
   });
   const said = new Map<string, Said>();
   for (const [index, { step, outcomes }] of run.steps.entries()) {
     const { action } = run.window[step - 1];
-    const observed = upTo(step + 1);
     const found = [
-      ...(action ? source.forAction(upTo(step), action) : []),
-      ...source.forStep(observed, observed.steps.length - 1),
+      ...(action ? lessonsForAction(source, method, upTo(step), action).shown : []),
+      ...lessonsForReview(source, method, upTo(step + 1)),
     ];
     for (const { id, by, firm } of found) {
       if (!firm || by === "words" || said.has(`${id} ${by}`)) continue;

@@ -23,6 +23,7 @@ export function report(runs: BenchRun[]): Target[] {
   const methods = { Onbook: scored(said), simple: scored(saidBySimpleMethod(runs)) };
   const parts: [string, (run: BenchRun) => boolean][] = [
     ["all", () => true],
+    ["tuning tasks", ({ half }) => half === "tuning"],
     ["held-out tasks", ({ half }) => half === "held-out"],
     ...[...new Set(runs.map(({ labels }) => labels.agent))].map(
       (agent): [string, (run: BenchRun) => boolean] => [agent, ({ labels }) => labels.agent === agent],
@@ -32,22 +33,24 @@ export function report(runs: BenchRun[]): Target[] {
     `${runs.length} runs of ${new Set(runs.map(({ task }) => task)).size} tasks, ${sum(runs.map(({ steps }) => steps.length))} steps.`,
   );
   printTable(
-    parts.flatMap(([part, isIn]) =>
-      Object.entries(methods).map(([method, all]) => {
-        const scores = all.filter(({ run }) => isIn(run));
-        return {
-          ...{ runs: part, method, remedies: counted(ofKind(scores, "named", "without")) },
-          ...{
-            "that name something": counted(ofKind(scores, "named")),
-            "do without it": counted(ofKind(scores, "without")),
-          },
-          ...{
-            warnings: counted(ofKind(scores, "warning")),
-            "steps saved": sum(scores.map(({ saved }) => saved)),
-          },
-        };
-      }),
-    ),
+    parts
+      .filter(([, isIn]) => runs.some(isIn))
+      .flatMap(([part, isIn]) =>
+        Object.entries(methods).map(([method, all]) => {
+          const scores = all.filter(({ run }) => isIn(run));
+          return {
+            ...{ runs: part, method, remedies: counted(ofKind(scores, "named", "without")) },
+            ...{
+              "that name something": counted(ofKind(scores, "named")),
+              "do without it": counted(ofKind(scores, "without")),
+            },
+            ...{
+              warnings: counted(ofKind(scores, "warning")),
+              "steps saved": sum(scores.map(({ saved }) => saved)),
+            },
+          };
+        }),
+      ),
   );
   const [named, offers, warnings] = [
     ofKind(methods.Onbook, "named"),
@@ -71,7 +74,7 @@ export function report(runs: BenchRun[]): Target[] {
   printTable(
     standing.map((lesson) => ({
       agent: lesson.agentKind ?? "",
-      speaks: lesson.when.tool ? "before" : "after",
+      "warns before": lesson.when.tool ? "yes" : "no",
       tasks: tasksBehind(lesson),
       lesson: lesson.content,
     })),
