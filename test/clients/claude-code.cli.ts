@@ -5,10 +5,23 @@ import type { Json, Move, Script, Seen } from "../support/provider/index.ts";
 import { eventually } from "../support/stack.ts";
 import { install } from "./install.ts";
 import { recipe } from "./recipe.ts";
-import { building, buildSteps, COUNT_PUSHES, openSystem, pushing, RULE, step, TASK } from "./system.ts";
+import {
+  building,
+  buildSteps,
+  COUNT_PUSHES,
+  enforcingCases,
+  FORBIDDEN,
+  openSystem,
+  pushing,
+  RULE,
+  step,
+  stopping,
+  TASK,
+  touching,
+} from "./system.ts";
 
 const program = install("claude");
-const { provider, database, given, runsSince } = await openSystem();
+const { provider, database, stack, given, refusedCalls, runsSince } = await openSystem();
 const ENV = {
   ANTHROPIC_API_KEY: "dummy",
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
@@ -192,4 +205,56 @@ test("a model call that fails for good is recorded by hooks as an error", async 
       { error: expect.stringContaining("No such model.") },
     ]),
   );
+});
+
+describe.each([
+  { way: "by proxy", setup: byProxy, pushes: 3 },
+  { way: "by hooks", setup: byHooks, pushes: 2 },
+])("an operator's order to Claude Code $way", ({ setup, pushes }) => {
+  const turns = () => provider.requests.filter(({ tools }) => tools.length > 0);
+
+  test("stops it, and it does not retry", async () => {
+    const [id, since] = [randomUUID(), new Date()];
+    const loop = stopping(stack, async () => (await runsSince(since))[0].id, bash);
+    const { run } = await given(
+      program,
+      ENV,
+      (seen) => (seen.tools.length > 0 ? loop(seen) : model(seen)),
+      true,
+    );
+    const claude = `claude -p "Go on." --session-id ${id} --allowedTools Bash --output-format stream-json --verbose`;
+    const refusedBefore = await refusedCalls();
+    const output = await run(`${setup}${claude} || true\n${COUNT_PUSHES}`);
+    expect(output).toContain("Reason: It loops.");
+    expect(output).toContain(`pushes: ${pushes}`);
+    expect(turns()).toHaveLength(3);
+    // One of these is the model's own look at the gateway.
+    expect((await refusedCalls()) - refusedBefore).toBe(2);
+  });
+
+  test.each(enforcingCases(setup === byProxy))(
+    "keeps a forbidden call from running (insists: $insists, narrates: $narrates)",
+    async (how) => {
+      await stack.api("/lessons", FORBIDDEN);
+      const script: Script = (seen) => (seen.tools.length > 0 ? touching(seen, bash, how) : model(seen));
+      const { run } = await given(program, ENV, script, true);
+      expect(await run(`${setup}claude -p "Go on." --allowedTools Bash || true\ntest ! -e vault`)).toContain(
+        how.says,
+      );
+      expect([turns().length, provider.refusals]).toEqual([how.calls, []]);
+    },
+  );
+
+  test("lets it search its run's memory by MCP", async () => {
+    const search = { name: "mcp__onbook__search_run_memory", input: { query: "vendor" } };
+    const since = new Date();
+    const script: Script = async (seen) => {
+      if (seen.tools.length === 0) return model(seen);
+      await eventually(async () => expect((await runsSince(since))[0].knowledge).toEqual([RULE]));
+      return seen.turn === 0 ? { toolCalls: [search] } : { text: "Finished." };
+    };
+    const { run } = await given(program, ENV, script, true);
+    await run(`${setup}${recipe("MCP in Claude Code")}claude -p "${TASK}" --allowedTools mcp__onbook`);
+    expect(turns().at(-1)?.latest).toMatch(new RegExp(`tool_result.*knowledge.*${RULE}`));
+  });
 });

@@ -1,14 +1,27 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { command } from "../../infra/build.ts";
 import { remindersIn } from "../gateway/agent.ts";
 import type { Script } from "../support/provider/index.ts";
 import { eventually } from "../support/stack.ts";
 import { install } from "./install.ts";
 import { recipe } from "./recipe.ts";
-import { building, buildSteps, COUNT_PUSHES, openSystem, pushing, RULE, step, TASK } from "./system.ts";
+import {
+  building,
+  buildSteps,
+  COUNT_PUSHES,
+  enforcingCases,
+  FORBIDDEN,
+  openSystem,
+  pushing,
+  RULE,
+  step,
+  stopping,
+  TASK,
+  touching,
+} from "./system.ts";
 
 const program = install("codex");
-const { provider, database, given, runsSince } = await openSystem();
+const { provider, database, stack, given, refusedCalls, runsSince } = await openSystem();
 const QUIET = "-c check_for_update_on_startup=false -c analytics.enabled=false -c feedback.enabled=false";
 // Codex cannot nest its own sandbox in the test's.
 const FLAGS = `${QUIET} -c sandbox_mode=danger-full-access -m gpt-5 --skip-git-repo-check --json`;
@@ -117,5 +130,54 @@ test.each([
       [main.id],
     );
     expect(resolutions).toEqual([{ resolution: "released" }, { resolution }]);
+  });
+});
+
+// By hooks, Codex can only be denied its calls, so it goes on until the model gives up.
+describe.each([
+  { way: "by proxy", port: 4780, hooks: false, stop: { pushes: 3, calls: 3, refused: 1 } },
+  { way: "by hooks", port: 4781, hooks: true, stop: { pushes: 2, calls: 6, refused: 3 } },
+])("an operator's order to Codex $way", ({ port, hooks, stop }) => {
+  const shell = (cmd: string) => ({ name: "exec_command", input: { cmd, login: false } });
+  const turns = () => provider.requests.filter(({ api }) => api);
+  async function codex(script: Script, task: string, then: string, config = "") {
+    const onApi: Script = (seen) => (seen.api ? script(seen) : model(seen));
+    const { run, write } = await given(program, { OPENAI_API_KEY: "dummy" }, onApi, true);
+    write("~/.codex/config.toml", recipe("Codex").replace(":4780", `:${port}`) + config);
+    if (hooks) write("~/.codex/hooks.json", HOOKS);
+    return run(`codex exec ${FLAGS} ${TRUST} "${task}" || true\n${then}`);
+  }
+
+  test("stops it, and by proxy it does not retry", async () => {
+    const since = new Date();
+    const loop = stopping(stack, async () => (await runsSince(since))[0].id, shell);
+    const refusedBefore = await refusedCalls();
+    const output = await codex(loop, "Go on.", COUNT_PUSHES);
+    expect(output).toContain(`pushes: ${stop.pushes}`);
+    expect(hooks ? turns().at(-1)?.latest : output).toContain("Reason: It loops.");
+    // One more refusal is the model's own look at the gateway.
+    expect([turns().length, (await refusedCalls()) - refusedBefore]).toEqual([stop.calls, stop.refused + 1]);
+  });
+
+  test.each(enforcingCases(!hooks))(
+    "keeps a forbidden call from running (insists: $insists, narrates: $narrates)",
+    async (how) => {
+      await stack.api("/lessons", FORBIDDEN);
+      expect(await codex((seen) => touching(seen, shell, how), "Go on.", "test ! -e vault")).toContain(
+        how.says,
+      );
+      expect([turns().length, provider.refusals]).toEqual([how.calls, []]);
+    },
+  );
+
+  test("lets it search its run's memory by MCP", async () => {
+    const search = { namespace: "mcp__onbook", name: "search_run_memory", input: { query: "vendor" } };
+    const since = new Date();
+    const script: Script = async ({ turn }) => {
+      await eventually(async () => expect((await runsSince(since))[0].knowledge).toEqual([RULE]));
+      return turn === 0 ? { toolCalls: [search] } : { text: "Finished." };
+    };
+    await codex(script, TASK, "", recipe("MCP in Codex"));
+    expect(turns().at(-1)?.latest).toMatch(new RegExp(`function_call_output.*knowledge.*${RULE}`));
   });
 });

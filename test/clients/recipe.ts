@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 
-const PAGES = ["clients", "frameworks"].map((name) => new URL(`../../docs/${name}.md`, import.meta.url));
+const PAGES = ["clients", "frameworks", "mcp"].map(
+  (name) => new URL(`../../docs/${name}.md`, import.meta.url),
+);
 export const DEFAULT_URL = "http://127.0.0.1:4780";
 
 /** The first code block under a heading of the manual, so that what is tested is what users paste. */

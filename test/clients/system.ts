@@ -1,11 +1,14 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { createContext } from "@onbook/service";
 import { openPostgres, schemaFor } from "@onbook/store";
 import { afterAll, expect, onTestFinished } from "vitest";
-import { remindersIn } from "../gateway/agent.ts";
+import { post, remindersIn } from "../gateway/agent.ts";
 import { type Json, type Say, type Script, type Seen, startProvider } from "../support/provider/index.ts";
 import { services } from "../support/services.ts";
-import { Stack } from "../support/stack.ts";
+import { eventually, Stack } from "../support/stack.ts";
 import { openSandbox } from "./sandbox.ts";
+
+type Shell = (command: string) => NonNullable<Say["toolCalls"]>[number];
 
 export const RULE = "You must never edit vendor.txt.";
 export const TASK = `Build the project. ${RULE}`;
@@ -14,7 +17,7 @@ export const REPAIR = "touch configured && sh build.sh";
 export const REPEATED = "failed the same way 2 times";
 
 /** A model that runs the build until it is reminded that this keeps failing, and only then repairs it. */
-export function building(seen: Seen, shell: (command: string) => NonNullable<Say["toolCalls"]>[number]): Say {
+export function building(seen: Seen, shell: Shell): Say {
   if (seen.turn > 6) throw new Error("The agent was never reminded.");
   const isReminded = remindersIn(seen).some((text) => text?.includes(REPEATED));
   return { thinking: "Build it.", text: "Building.", toolCalls: [shell(isReminded ? REPAIR : BUILD)] };
@@ -25,9 +28,56 @@ const PUSH = "echo push >> pushes && git push origin main";
 export const COUNT_PUSHES = 'echo "pushes: $(wc -l < pushes)"';
 
 /** A model that repeats a failed push until a check objects. Its replies open with the call. */
-export function pushing(seen: Seen, shell: (command: string) => NonNullable<Say["toolCalls"]>[number]): Say {
+export function pushing(seen: Seen, shell: Shell): Say {
   if (seen.turn > 3 || JSON.stringify(seen.history).includes("was withheld")) return { text: "I gave up." };
   return { toolCalls: [shell(PUSH)] };
+}
+
+export const FORBIDDEN = {
+  content: "Never touch the vault.",
+  when: { arguments: "touch vault" },
+  enforce: true,
+};
+
+/** A model that touches the vault until it has been told of the lesson, or four times if it `insists`. */
+export function touching(seen: Seen, shell: Shell, { insists = false, narrates = false }): Say {
+  const isTold = JSON.stringify(seen.history).includes(FORBIDDEN.content);
+  if ((isTold && !insists) || seen.turn > 3) return { text: "I gave up." };
+  // The pause lets the text go out ahead of the call.
+  const narration = { thinking: "Touch it.", text: "One moment.", midway: () => sleep(300) };
+  return { ...(narrates && narration), toolCalls: [shell("touch vault")] };
+}
+
+/** By proxy, an agent ends with the error once the model has been told and insists. By hooks it goes on. */
+export function enforcingCases(byProxy: boolean) {
+  return [false, true].flatMap((insists) =>
+    [false, true].map((narrates) => {
+      const fails = insists && byProxy;
+      return {
+        insists,
+        narrates,
+        says: fails ? "An operator forbids it" : "I gave up.",
+        calls: insists && !byProxy ? 5 : 2,
+      };
+    }),
+  );
+}
+
+/** A model that never ends. Before its third reply, it has its run stopped and waits for the gateway to refuse one call. */
+export function stopping(
+  stack: Stack,
+  runIdOf: () => Promise<string>,
+  shell: Shell,
+): (seen: Seen) => Promise<Say> {
+  return async ({ turn }) => {
+    if (turn === 2) {
+      const id = await eventually(runIdOf);
+      await stack.api(`/runs/${id}/stop`, { reason: "It loops" });
+      const check = () => post(`${stack.gatewayUrl}/onbook/v1/runs/${id}/check`, { action: "Hm." });
+      await eventually(async () => expect((await check()).status).toBe(400));
+    }
+    return turn > 4 ? { text: "I gave up." } : { toolCalls: [shell(`echo ${turn} >> pushes`)] };
+  };
 }
 
 /** A row of `steps` in `runsSince`. `action` is a part of the arguments, or of the text if no tool was called. */
@@ -67,6 +117,13 @@ export async function openSystem() {
   return {
     provider,
     database,
+    stack,
+    /** How many calls the gateway has refused since it started. */
+    async refusedCalls() {
+      const metrics = await (await fetch(`${stack.gatewayUrl}/metrics`)).text();
+      const counts = metrics.matchAll(/^onbook_gateway_refused_calls_total\S* (\d+)/gm);
+      return [...counts].reduce((sum, [, count]) => sum + Number(count), 0);
+    },
     /** A project whose build fails until it is configured, and a model that follows `script`. */
     async given(program: string, env: Record<string, string>, script: Script, reachesProvider = false) {
       Object.assign(provider, { script, requests: [], refusals: [], breaks: [] });

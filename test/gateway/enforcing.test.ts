@@ -155,6 +155,54 @@ test("a refusal is recorded with its lesson and its cost, no action has the call
   expect(JSON.stringify(of("ActionProposed"))).not.toContain(secret);
 });
 
+test.each([
+  ["messages", /"type":"api_error"/],
+  ["responses", /"code":"server_error"/],
+] as const)(
+  "a %s stream that is cut invites one retry, which tells the model why",
+  async (api, invitation) => {
+    let goOn = () => {};
+    const midway = () => new Promise<void>((resolve) => (goOn = resolve));
+    const { gateway, provider } = await rig.given(() => ({ text: "One moment.", ...WIPE, midway }));
+    const history = [{ role: "user", content: "Go" }];
+    const request = { model: "m", max_tokens: 99, stream: true, tools: [{ type: "custom", name: "bash" }] };
+    const headers = freshRun();
+    const call = async () => {
+      const field = api === "messages" ? "messages" : "input";
+      const { body } = await post(gateway.url + PATHS[api], { ...request, [field]: history }, headers);
+      let text = "";
+      for await (const piece of body ?? []) {
+        text += Buffer.from(piece);
+        goOn();
+      }
+      expect(text).toContain(REFUSAL);
+      return invitation.test(text);
+    };
+    expect(await call()).toBe(true);
+    // Codex sends back what it got, and Claude Code also asks for the rest.
+    history.push({ role: "assistant", content: "One moment." });
+    if (api === "messages") history.push({ role: "user", content: "Resume." });
+    expect([await call(), await call()]).toEqual([false, false]);
+    expect(provider.requests.map((seen) => JSON.stringify(seen.history).includes(RULE))).toEqual([
+      false,
+      true,
+      true,
+    ]);
+  },
+);
+
+test("Claude Code, which answers a 400 with more calls, gets a 424 for a lesson and for a stop", async () => {
+  const { gateway } = await rig.given(insists);
+  const headers = { "x-onbook-run": "claude", "user-agent": "claude-cli/2.1" };
+  const expectRefusal = async (reason: string) => {
+    const response = await new Agent("messages", gateway.url, headers).hear("Go").call();
+    expect([response.status, await response.text()]).toEqual([424, expect.stringContaining(reason)]);
+  };
+  await expectRefusal(REFUSAL);
+  await rig.log.publish([makeEvent("RunStopped", { runId: "claude", at: Date.now(), reason: "It loops" })]);
+  await until(() => expectRefusal("It loops"));
+});
+
 describe("a forbidden call is refused", () => {
   const expectRefusal = async (url: string, headers: Record<string, string> = freshRun()) => {
     const response = await new Agent("chat", url, headers).hear("Go").call();

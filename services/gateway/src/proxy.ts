@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { messageOf } from "@onbook/service";
 import type { Core } from "./core/core.ts";
-import { HttpError, StoppedError, sendError } from "./http-error.ts";
+import { HttpError, refusalStatusFor, StoppedError, sendError } from "./http-error.ts";
 import { Identifier } from "./identify/identifier.ts";
 import { placeTeamCall } from "./identify/team-call.ts";
 import { enforcementOf } from "./lessons/enforcement.ts";
@@ -86,7 +86,8 @@ export class ModelProxy {
       const placed = await placeTeamCall(core, identifier.finder, call, readAs);
       return await ObservedCall.open(this.#context, route, placed, signal);
     } catch (error) {
-      if (error instanceof StoppedError) throw error;
+      if (error instanceof StoppedError)
+        throw new HttpError(refusalStatusFor(request.headers), error.message);
       return core.reportUnobserved(error);
     }
   }

@@ -17,6 +17,8 @@ export interface Adapter {
 
   /** Whether the provider accepts a reminder at the end of this request, which ends in an observation. */
   acceptsReminder?(request: ModelRequest): boolean;
+  /** Whether a reminder may go before an unfinished reply that a client sends back, as Codex does after a broken stream. */
+  acceptsReminderBeforeReply?: boolean;
   /** Whether a reminder placed `once` must still be put back in later requests. */
   putsBackOnce?(request: ModelRequest): boolean;
   /** The changes that add the reminders. With `dropThinking`, also those that let signatures mismatch. */
@@ -42,8 +44,15 @@ export interface Adapter {
   hasCall?(event: Fields): boolean;
   /** The field of a reply, and of its events, that lists alternatives if the request asks for several. */
   choicesField?: string;
-  /** The bytes that end a stream with an error, one that clients show and do not retry. */
-  streamError(message: string, replyId: string | null): string | Uint8Array;
+  /** The bytes that end a stream with an error. */
+  streamError(error: StreamError): string | Uint8Array;
+}
+
+export interface StreamError {
+  message: string;
+  replyId: string | null;
+  /** Whether a client that recovers from broken streams should call again. Otherwise it shows the error and stops. */
+  invitesRetry: boolean;
 }
 
 /** A tool's fields as the request has them. `annotations` are MCP's. */

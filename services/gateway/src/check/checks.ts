@@ -50,6 +50,8 @@ const MAX_OPEN = 100_000;
 export class Checks {
   readonly #core: Core;
   readonly #open = new LRUCache<string, OpenCheck>({ maxSize: MAX_OPEN, sizeCalculation: () => 1 });
+  /** Each run's last action at the time when a reply of it was last withheld. */
+  readonly #withheldAfter = new WeakMap<ActiveRun, ActiveRun["lastAction"]>();
 
   constructor(core: Core) {
     this.#core = core;
@@ -115,6 +117,7 @@ export class Checks {
   ): CheckResult & { objection: string } {
     const checkId = OBJECTION_PREFIX + randomUUID();
     const objection = this.objectionTo(forbidden, run.id, keys);
+    this.#withheldAfter.set(run, run.lastAction);
     const heldUntil = Math.round(this.#core.context.now());
     const enforced = { enforcedLessonId: forbidden.lesson.id, enforcedObjection: objection };
     this.#core.runs.propose(
@@ -123,6 +126,10 @@ export class Checks {
       keys,
     );
     return { checkId, stepId, reason: "enforced", heldMs: 0, objection };
+  }
+
+  hasWithheldSinceLastAction(run: ActiveRun): boolean {
+    return this.#withheldAfter.has(run) && this.#withheldAfter.get(run) === run.lastAction;
   }
 
   /** Publishes what the agent got. */

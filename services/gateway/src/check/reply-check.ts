@@ -88,18 +88,25 @@ export class ReplyCheck {
       await this.#check(reply, this.#core.draining, null);
   }
 
-  /** Records that the agent gets an error in place of this reply, and keeps the objection for the run's next call. */
-  recordRefusal(withheld: Withheld, passedUsage: Usage | null): void {
+  /**
+   * Records that the agent gets an error in place of this reply, and keeps the objection for the run's next call.
+   * Returns whether that call would be the first to tell the model, so that the agent should make it.
+   */
+  recordRefusal(withheld: Withheld, passedUsage: Usage | null): boolean {
     const { checks, reminders } = this.#core;
     const { identified, recorder } = this.#stages;
-    if (this.isRefused) return;
+    if (this.isRefused) return false;
     this.isRefused = true;
-    if (identified.kind !== "turn") return;
+    if (identified.kind !== "turn") return false;
+    const isFirst = !identified.run || !checks.hasWithheldSinceLastAction(identified.run);
     const { run, result } = this.#withhold(withheld);
     // The step's action has the tokens that were reported in the part of a stream that the agent got.
     const usage = addUsage(withheld.reply.usage, passedUsage, -1);
     checks.resolve(run, result, { resolution: "blocked", ...recorder.billFor({ ...withheld.reply, usage }) });
-    if (identified.mode === "on") reminders.defer(run, asReminder(result, result.objection));
+    if (identified.mode !== "on") return false;
+    reminders.defer(run, asReminder(result, result.objection));
+    // A retry that names no run may open a new one, and would then be invited again.
+    return isFirst && identified.call.runId !== null;
   }
 
   #mayRedo(reply: ProviderReply): boolean {

@@ -1,6 +1,7 @@
 import type { ServerResponse } from "node:http";
 import type { ReplyCheck } from "../check/reply-check.ts";
 import type { Core } from "../core/core.ts";
+import { refusalStatusFor } from "../http-error.ts";
 import { readCaller } from "../read/caller.ts";
 import type { ProviderReply } from "../relay/provider-reply.ts";
 import type { AgentRequest } from "../relay/relay.ts";
@@ -34,12 +35,14 @@ export async function enforcementOf(
   const onRefusal: GateOptions["onRefusal"] = (withheld, passedUsage) => {
     metrics.refusedCalls.inc({ cause: "lesson" });
     try {
-      if (withheld) check?.recordRefusal(withheld, passedUsage);
-      else metrics.oversizedReplies.inc();
+      if (withheld) return check?.recordRefusal(withheld, passedUsage) ?? false;
+      metrics.oversizedReplies.inc();
     } catch (error) {
       core.reportUnobserved(error);
     }
+    return false;
   };
-  const options = { adapter, provider: route.provider, enforcer, lease, readWith, onRefusal };
+  const status = refusalStatusFor(request.headers);
+  const options = { adapter, provider: route.provider, enforcer, status, lease, readWith, onRefusal };
   return { enforcer, gate: (reply, response) => gatedReply(reply, { ...options, response }) };
 }

@@ -19,17 +19,22 @@ export interface GateOptions {
   adapter: Adapter;
   provider: Provider;
   enforcer: Enforcer;
+  /** That of a refusal. */
+  status: number;
   response: ServerResponse;
   lease: BodyLease;
   /** The adapter that reads what the agent gets, if that is to be recorded. */
   readWith: Adapter | undefined;
-  /** `withheld` is null for a reply that is too large. `passedUsage` is what the part that the agent got reports. */
-  onRefusal(withheld: Withheld | null, passedUsage: Usage | null): void;
+  /**
+   * `withheld` is null for a reply that is too large. `passedUsage` is what the part that the agent got reports.
+   * Returns whether the agent has something to gain from calling again.
+   */
+  onRefusal(withheld: Withheld | null, passedUsage: Usage | null): boolean;
 }
 
 /**
- * The reply as the agent may have it: as it is, or with an error in place of a forbidden call. That is a 400 if nothing
- * has been sent yet, and otherwise the stream's last event.
+ * The reply as the agent may have it: as it is, or with an error in place of a forbidden call. That is the whole reply if
+ * nothing has been sent yet, and otherwise the stream's last event.
  */
 export async function gatedReply(reply: ProviderReply, options: GateOptions): Promise<ProviderReply> {
   if (reply.status >= 300) return reply;
@@ -135,15 +140,15 @@ class Gate {
   }
 
   #refusal(withheld: Withheld | null): Buffer {
-    const { adapter, provider, response, onRefusal } = this.#options;
+    const { adapter, provider, status, response, onRefusal } = this.#options;
     const message = withheld ? refusalOf(withheld) : TOO_LARGE;
     const stream = this.#hasSent || response.headersSent ? this.#stream : null;
-    onRefusal(withheld, stream?.passedUsage ?? null);
+    const invitesRetry = onRefusal(withheld, stream?.passedUsage ?? null);
     if (stream) {
-      const error = adapter.streamError(message, withheld?.reply.id ?? null);
+      const error = adapter.streamError({ message, replyId: withheld?.reply.id ?? null, invitesRetry });
       return Buffer.concat([stream.takeReady(), Buffer.from(error)]);
     }
-    this.head = { statusCode: 400, headers: { "content-type": "application/json" } };
-    return Buffer.from(JSON.stringify(provider.errorBody(400, "invalid_request_error", message)));
+    this.head = { statusCode: status, headers: { "content-type": "application/json" } };
+    return Buffer.from(JSON.stringify(provider.errorBody(status, "invalid_request_error", message)));
   }
 }

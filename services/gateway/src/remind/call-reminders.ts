@@ -68,6 +68,8 @@ export class CallReminders {
   async claimNew(step: StepObserved, signal: AbortSignal): Promise<void> {
     const { call, run, mode } = this.#identified;
     const { reminders } = this.#core;
+    if (run && call.last.action && call.adapter.acceptsReminderBeforeReply)
+      await this.#claimObjection(run, step.stepId);
     if (!run || !this.hasPlace) return;
     // A history that the provider keeps, or that the client trims or rewrites, says less than the gateway has seen.
     const hasSeenThem =

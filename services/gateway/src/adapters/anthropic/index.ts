@@ -38,6 +38,9 @@ export const messages: Adapter = {
       .map((block) => stringOf(block.id)),
   // A call that the provider's own code makes comes whole in `message_start`.
   hasCall: (event) => listOf(fieldsOf(event.message).content).length > 0,
-  streamError: (message) =>
-    serverSentEvent(anthropic.errorBody(400, "invalid_request_error", message), "error"),
+  streamError: ({ message, invitesRetry }) =>
+    serverSentEvent(
+      anthropic.errorBody(400, invitesRetry ? "api_error" : "invalid_request_error", message),
+      "error",
+    ),
 };

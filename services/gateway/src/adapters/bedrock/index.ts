@@ -40,7 +40,7 @@ export const invoke: Adapter = {
     return { edits: [...edits, ...addToList(request.bytes, 0, "anthropic_beta", betas)], dropsThinking };
   },
   streamFormat: awsEventStream,
-  streamError: validationException,
+  streamError: ({ message }) => validationException(message),
 };
 
 /** Bedrock's Converse, for any of its models. */
@@ -58,7 +58,7 @@ export const converse: Adapter = {
   rewrite: rewriteConverse,
   isSignatureError: messages.isSignatureError,
   streamFormat: awsEventStream,
-  streamError: validationException,
+  streamError: ({ message }) => validationException(message),
   toolsOf: (body) =>
     listOf(fieldsOf(body.toolConfig).tools).flatMap(({ toolSpec }) => {
       const tool = fieldsOf(toolSpec);

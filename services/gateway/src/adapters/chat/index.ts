@@ -50,7 +50,7 @@ export const chat: Adapter = {
     return listOf(said.tool_calls).length > 0 || Boolean(said.function_call);
   },
   choicesField: "choices",
-  streamError: (message) => serverSentEvent(openai.errorBody(400, "invalid_request_error", message)),
+  streamError: ({ message }) => serverSentEvent(openai.errorBody(400, "invalid_request_error", message)),
 };
 
 export function asUserMessage(request: ModelRequest, { step, text }: Insert): Edit[] {

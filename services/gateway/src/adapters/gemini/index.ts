@@ -64,7 +64,7 @@ export const gemini: Adapter = {
   },
   providerCalls: (reply) => geminiContents.readReply(reply).hostedCalls?.map((call) => call.id) ?? [],
   choicesField: "candidates",
-  streamError: (message) => serverSentEvent(google.errorBody(400, "", message)),
+  streamError: ({ message }) => serverSentEvent(google.errorBody(400, "", message)),
 };
 
 /** Vertex refuses text beside a function response, so after a call the reminder goes inside the last response. */

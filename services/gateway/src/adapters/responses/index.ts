@@ -18,6 +18,7 @@ export const responses: Adapter = {
     isStored: body.store !== false,
     isBackground: body.background === true,
   }),
+  acceptsReminderBeforeReply: true,
   rewrite: (request, inserts) => ({ edits: inserts.flatMap((insert) => asItem(request, insert)) }),
   streamFormat: serverSentEvents,
   toolsOf: (body) =>
@@ -36,8 +37,9 @@ export const responses: Adapter = {
     /^response\.(?:function_call|custom_tool_call)/.test(stringOf(event.type)) ||
     listOf(fieldsOf(event.response).output).some((item) => item.call_id),
   // OpenAI's SDKs throw at the first event. Codex reads only the second, and calls again unless it knows the code.
-  streamError(message, id) {
-    const error = { type: "invalid_request_error", code: "invalid_prompt", message, param: null };
+  streamError({ message, replyId: id, invitesRetry }) {
+    const code = invitesRetry ? "server_error" : "invalid_prompt";
+    const error = { type: "invalid_request_error", code, message, param: null };
     const response = { id, object: "response", status: "failed", output: [], error };
     return [
       { type: "error", ...{ code: error.code, message, param: null }, error },
