@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
+import { within } from "@onbook/service";
 import { roundTrips } from "../../../packages/log/bench/bare.ts";
 import { Agent } from "./agent.ts";
 import { atMost, median, printTable, quantile, type Target } from "./report.ts";
@@ -26,13 +27,8 @@ async function paced(step: () => Promise<number>, pauseMs: number): Promise<numb
 /** A call that the gateway holds for its verdict, from agent to provider, beside a trip through a bare transactional relay. */
 export async function verdict(rig: Rig): Promise<Target[]> {
   await rig.open();
-  const { kafka } = rig.ground.addresses;
-  const topics = [`${rig.prefix}-in`, `${rig.prefix}-out`] as const;
-  const bare = await roundTrips(kafka, ...topics);
-  rig.defer(() => bare.close());
   const provider = await rig.standIn("provider");
-  const [relay, gateway, coach, projector] = await Promise.all([
-    rig.standIn("relay", kafka, ...topics),
+  const [gateway, coach, projector] = await Promise.all([
     rig.service("gateway", "--openai-upstream", provider.url, "--wait", "always"),
     rig.service("coach", "--memory-model", "rules"),
     rig.service("projector"),
@@ -42,9 +38,17 @@ export async function verdict(rig: Rig): Promise<Target[]> {
     const agent = new Agent(name, gateway);
     return paced(async () => (await agent.call()).reached, pauseMs).finally(() => agent.close());
   };
+  // A new broker starts its coordinators on first use. Onbook waits for them, and kafkajs's consumer would give up.
+  await byOnbook("first", 0);
+
+  const { kafka } = rig.ground.addresses;
+  const topics = [`${rig.prefix}-in`, `${rig.prefix}-out`] as const;
+  const bare = await roundTrips(kafka, ...topics);
+  rig.defer(() => bare.close());
+  const relay = await rig.standIn("relay", kafka, ...topics);
   const byRelay = (name: string, pauseMs: number): Promise<number[]> => {
     const run = new MadeRun(name);
-    return paced(() => bare.trip(name, JSON.stringify(run.step().at(-1))), pauseMs);
+    return paced(() => within(60_000, bare.trip(name, JSON.stringify(run.step().at(-1)))), pauseMs);
   };
   const warmUps = rig.sized(WARM_UP_ROUNDS);
   for (let round = 0; round < warmUps; round++) {
@@ -62,7 +66,7 @@ export async function verdict(rig: Rig): Promise<Target[]> {
 
   const [baseline, ours] = subjects;
   const heard = await gateway.metric('onbook_gateway_wait_seconds_count{outcome="verdict"}');
-  assert.equal(heard, warmUps * STEPS + ours.times.length, "every call was held until its verdict");
+  assert.equal(heard, (1 + warmUps) * STEPS + ours.times.length, "every call was held until its verdict");
   printTable(
     subjects.map(({ name, times }) => ({
       ...{ through: name, "median ms": median(times) },
@@ -73,5 +77,5 @@ export async function verdict(rig: Rig): Promise<Target[]> {
     "a step",
     subjects.map(({ name, usage, times }) => [name, usage, times.length]),
   );
-  return [atMost(1.6, "step to verdict: median ms", median(ours.times), median(baseline.times))];
+  return [atMost(1.5, "step to verdict: median ms", median(ours.times), median(baseline.times))];
 }
