@@ -15,9 +15,13 @@ if (recording)
     recordRelease(join(import.meta.dirname, recording)),
   );
 
-describe.each(releases)("what %s stored", (version) => {
+function filesOf(version: string) {
   const read = (name: string) => readFileSync(join(import.meta.dirname, version, name));
-  const unpack = (name: string) => JSON.parse(gunzipSync(read(`${name}.json.gz`)).toString());
+  return { read, unpack: (name: string) => JSON.parse(gunzipSync(read(`${name}.json.gz`)).toString()) };
+}
+
+describe.each(releases)("what %s stored", (version) => {
+  const { read, unpack } = filesOf(version);
 
   async function open(withTables: boolean) {
     const stack = Stack.forTest("embedded");
@@ -44,27 +48,28 @@ describe.each(releases)("what %s stored", (version) => {
     // Tables that fail to migrate would be rebuilt, with a warning.
     expect(up.stderr).not.toContain("Rebuilding");
   });
+});
 
-  test("gives a plain token's runs to the team that lists it", async () => {
-    // The recording was made without tokens, so one of its runs is given the owner that 0.1.0 wrote for this token.
-    const [token, owner] = ["plain-0123456789abcdef", "03af54947e1ebc1f9e379649d2806bec"];
-    const stack = Stack.forTest("embedded");
-    const tables = unpack("tables");
-    tables.runs[0].owner = owner;
-    writeFileSync(join(stack.data, "log.db"), gunzipSync(read("log.db.gz")));
-    await restoreTables(join(stack.data, "tables"), tables);
-    const headers = { "x-onbook-token": "console-0123456789abcdef" };
-    await stack.start("up", [
-      "--memory-model",
-      "rules",
-      "--team",
-      `old=${token}`,
-      "--team-console",
-      `old=${headers["x-onbook-token"]}`,
-    ]);
-    const get = async (path: string) => (await fetch(`${stack.url}/api${path}`, { headers })).json();
-    const { id, observed } = tables.runs[0];
-    await eventually(async () => expect((await get("/runs")).runs).toMatchObject([{ id, team: "old" }]));
-    expect((await get(`/runs/${id}/steps`)).steps).toHaveLength(observed);
-  });
+test("the runs that a plain token opened in 0.1.0 pass to the team that lists it", async () => {
+  const { read, unpack } = filesOf("0.1.0");
+  // The recording was made without tokens, so one of its runs is given the owner that 0.1.0 wrote for this token.
+  const [token, owner] = ["plain-0123456789abcdef", "03af54947e1ebc1f9e379649d2806bec"];
+  const stack = Stack.forTest("embedded");
+  const tables = unpack("tables");
+  tables.runs[0].owner = owner;
+  writeFileSync(join(stack.data, "log.db"), gunzipSync(read("log.db.gz")));
+  await restoreTables(join(stack.data, "tables"), tables);
+  const headers = { "x-onbook-token": "console-0123456789abcdef" };
+  await stack.start("up", [
+    "--memory-model",
+    "rules",
+    "--team",
+    `old=${token}`,
+    "--team-console",
+    `old=${headers["x-onbook-token"]}`,
+  ]);
+  const get = async (path: string) => (await fetch(`${stack.url}/api${path}`, { headers })).json();
+  const { id, observed } = tables.runs[0];
+  await eventually(async () => expect((await get("/runs")).runs).toMatchObject([{ id, team: "old" }]));
+  expect((await get(`/runs/${id}/steps`)).steps).toHaveLength(observed);
 });
