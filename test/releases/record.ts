@@ -78,6 +78,17 @@ async function operate(stack: Stack): Promise<void> {
   await log.publish([
     makeEvent("ReminderExpired", { runId, at, reviewId, reason: "stale" }),
     makeEvent("TokenAssigned", { runId: FLEET, at, owner: "0".repeat(32), team: "search" }),
+    // Only a model writes digests.
+    makeEvent("DigestWritten", {
+      runId: "long",
+      at,
+      generation: LIVE,
+      layer: 0,
+      firstStep: 1,
+      lastStep: 16,
+      step: 70,
+      content: "make failed at every step.",
+    }),
     deadLetter({ topic: "agent.steps", partition: 0 }, refused, "projector", at),
   ]);
   await eventually(async () => {
