@@ -48,7 +48,7 @@ export function firstForbidden(adapter: Adapter, bodies: Fields[], enforcer: Enf
 export function refusalOf({ call, lesson }: ForbiddenCall): string {
   return [
     `Onbook withheld the model's call of ${oneLine(call.name, 200)}, which did not run.`,
-    `An operator forbids it in lesson ${lesson.id}: ${lesson.content.replace(/[.!?]?\s*$/, ".")}`,
+    `An operator forbids it in lesson ${lesson.id}: ${lesson.content.trimEnd().replace(/[.!?]?$/, ".")}`,
     "The same call will be refused again.",
   ].join(" ");
 }
