@@ -1,5 +1,6 @@
 import type { Mode } from "@onbook/schemas";
 import type { Sql } from "./database.ts";
+import { prepared } from "./prepared.ts";
 
 /** A gateway may write of a run before it has heard that the run is forgotten. */
 const isNotForgotten = (runId: string): string =>
@@ -59,7 +60,7 @@ export interface StoredRun {
 /** Undefined for a run that has not been projected. */
 export async function readStoredRun(sql: Sql, runId: string): Promise<StoredRun | undefined> {
   const [run] = await sql.query<StoredRun>(
-    `select owner,
+    prepared(`select owner,
        (select s.id from banks b join steps s on (s.run_id, s.number) = (b.run_id, b.covered)
         where b.run_id = $1 and b.generation = 'live') as "judgedStepId",
        (select json_build_object('reviewId', v.id, 'text', v.reminder, 'stepId', s.id, 'deliveredStepId', d.step_id)
@@ -68,7 +69,7 @@ export async function readStoredRun(sql: Sql, runId: string): Promise<StoredRun 
         join steps s on s.run_id = $1 and s.number = v.last_step
         left join deliveries d on d.run_id = $1 and d.review_id = v.id
         where not (s.imported or s.late or runs.muted) and d.expired_at is null) as reminder
-     from runs where id = $1 and origin is not null`,
+     from runs where id = $1 and origin is not null`),
     [runId],
   );
   return run;
@@ -154,11 +155,11 @@ export function findLedgerEntries(sql: Sql, replyKeys: readonly string[]): Promi
 
 export async function saveReplies(sql: Sql, replies: readonly RelayedReply[]): Promise<void> {
   await sql.query(
-    `insert into replies
+    prepared(`insert into replies
      select handle, run_id, step_id, previous_step_id, depth, blind, to_timestamp(at / 1000), policy_hash
      from unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::integer[], $6::boolean[], $7::float8[], $8::text[])
        as reply (handle, run_id, step_id, previous_step_id, depth, blind, at, policy_hash)
-     on conflict do nothing`,
+     on conflict do nothing`),
     columns(replies, [
       "lookupKey",
       "runId",

@@ -1,6 +1,6 @@
 import { TOPICS, type Topic, type TopicEvents } from "@onbook/schemas";
 import type { Database, Sql } from "../database.ts";
-import { prepared } from "../prepared.ts";
+import { prepared, TRANSACTION_BY_KEY } from "../prepared.ts";
 import { insert, replacing } from "../values.ts";
 import { Tally } from "./activity.ts";
 import { projectDeadLetters } from "./dead-letters.ts";
@@ -22,6 +22,10 @@ export interface Stretch {
 }
 
 type Position = { topic: Topic; next: number; hasGaps: boolean };
+
+const LOCK = prepared(
+  `select topic, next, has_gaps as "hasGaps" from offsets where partition = $1 order by topic for update`,
+);
 
 /** The tables are behind the point that a projector has read from, as after a restore or a rebuild. */
 export class GapError extends Error {
@@ -67,13 +71,11 @@ async function lock(
   partition: number,
   runIds: string[],
 ): Promise<{ stored: Map<Topic, Position>; forgotten: Set<string> }> {
-  const locking = sql.query<Position>(
-    prepared(`select topic, next, has_gaps as "hasGaps",
-       set_config('synchronous_commit', 'off', true), set_config('enable_seqscan', 'off', true)
-     from offsets where partition = $1 order by topic for update`),
-    [partition],
-  );
-  const [rows, forgotten] = await Promise.all([locking, forgottenAmong(sql, runIds)]);
+  const [, rows, forgotten] = await Promise.all([
+    sql.script(`${TRANSACTION_BY_KEY}; set local synchronous_commit = off`),
+    sql.query<Position>(LOCK, [partition]),
+    forgottenAmong(sql, runIds),
+  ]);
   const stored = new Map(rows.map((row) => [row.topic, row]));
   if (TOPICS.every((topic) => stored.has(topic))) return { stored, forgotten };
   await insert(

@@ -13,7 +13,7 @@ import {
 } from "@onbook/memory";
 import type { ForkPoint } from "@onbook/schemas";
 import type { Database, Sql } from "../database.ts";
-import { prepared } from "../prepared.ts";
+import { prepared, TRANSACTION_BY_KEY } from "../prepared.ts";
 import { forgottenAmong } from "../project/forget.ts";
 import { newRun, type RunRow } from "../project/run-row.ts";
 import { select } from "../values.ts";
@@ -148,7 +148,7 @@ export function readCoachedRun(
   coveredSoFar: number | null,
 ): Promise<CoachedRun> {
   return database.transaction(async (sql) => {
-    await sql.script("set transaction isolation level repeatable read; set local enable_seqscan = off");
+    await sql.script(`set transaction isolation level repeatable read; ${TRANSACTION_BY_KEY}`);
     const first = coveredSoFar === null;
     const [[row], offsets, forgotten, [progress], bank] = await Promise.all([
       sql.query<SnapshotRow>(READ_SNAPSHOT, [
@@ -195,9 +195,9 @@ export async function readForkedBank(
 export function readBacklog(sql: Sql, partition: number, limit: number, after?: BankId): Promise<BankId[]> {
   return select(
     sql,
-    `select run_id, generation from banks b where partition = $1 and covered < target and (run_id, generation) > ($3, $4)
+    prepared(`select run_id, generation from banks b where partition = $1 and covered < target and (run_id, generation) > ($3, $4)
        and exists (select from steps where run_id = b.run_id and number > covered and number <= target)
-     order by run_id, generation limit $2`,
+     order by run_id, generation limit $2`),
     [partition, limit, after?.runId ?? "", after?.generation ?? ""],
   );
 }

@@ -1,5 +1,6 @@
 import type { Verdict } from "@onbook/schemas";
 import type { Sql } from "../database.ts";
+import { prepared } from "../prepared.ts";
 
 interface RunKey {
   id: string;
@@ -34,7 +35,7 @@ export async function readPosition(
   stepId: string | null,
 ): Promise<StoredPosition | undefined> {
   const [position] = await sql.query<StoredPosition>(
-    `select (select labels from runs where id = $1) as labels,
+    prepared(`select (select labels from runs where id = $1) as labels,
        (select json_build_object('stepId', id, 'at', extract(epoch from newest.at) * 1000,
           'compacted', coalesce(compacted, false), 'failedCalls', coalesce(failed_calls, '{}'), 'actionId', action_id)
         from ((select step_id as id, at from replies where run_id = $1 order by at desc limit 1)
@@ -45,7 +46,7 @@ export async function readPosition(
        exists (select from steps where run_id = $1 and id = $2
                union all select from reported_steps where run_id = $1 and step_id = $2) as "hasStep",
        exists (select from reported_steps where run_id = $1 and owner is not distinct from $3) as "isReported",
-       (select (extract(epoch from max(at)) * 1000)::float8 from replies where run_id = $1) as "proxiedAt"`,
+       (select (extract(epoch from max(at)) * 1000)::float8 from replies where run_id = $1) as "proxiedAt"`),
     [run.id, stepId, run.owner],
   );
   return position;
@@ -54,9 +55,9 @@ export async function readPosition(
 /** Adds to what the step's row holds, since hooks for one step may reach several gateways at once. */
 export async function saveReportedStep(sql: Sql, run: RunKey, step: ReportedStep): Promise<void> {
   await sql.query(
-    `insert into reported_steps as saved values ($1, $2, $3, $4, $5, $6, $7)
+    prepared(`insert into reported_steps as saved values ($1, $2, $3, $4, $5, $6, $7)
      on conflict (run_id, step_id) do update set compacted = saved.compacted or $5, action_id = coalesce($7, saved.action_id),
-       failed_calls = array(select distinct unnest(saved.failed_calls || $6::text[]))`,
+       failed_calls = array(select distinct unnest(saved.failed_calls || $6::text[]))`),
     [run.id, step.stepId, run.owner, new Date(step.at), step.compacted, step.failedCalls, step.actionId],
   );
 }
@@ -64,8 +65,8 @@ export async function saveReportedStep(sql: Sql, run: RunKey, step: ReportedStep
 /** The live verdict that covers a step, or null if it has none yet. */
 export async function readVerdict(sql: Sql, runId: string, stepId: string): Promise<Verdict | null> {
   const [review] = await sql.query<{ verdict: Verdict }>(
-    `select verdict from steps join reviews using (run_id)
-     where run_id = $1 and steps.id = $2 and generation = 'live' and number between first_step and last_step`,
+    prepared(`select verdict from steps join reviews using (run_id)
+     where run_id = $1 and steps.id = $2 and generation = 'live' and number between first_step and last_step`),
     [runId, stepId],
   );
   return review?.verdict ?? null;
