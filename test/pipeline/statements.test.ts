@@ -1,6 +1,8 @@
 import { createContext } from "@onbook/service";
 import { dropSchema, insert, openPostgres, schemaFor } from "@onbook/store";
+import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
+import { bulkInsert } from "../../packages/store/src/project/bulk-insert.ts";
 import { freshPrefix, services } from "../support/services.ts";
 
 test.skipIf(!services).each([
@@ -27,3 +29,31 @@ test.skipIf(!services).each([
     expect(await stored()).toEqual([{ hash: "a" }, { hash: "b" }]);
   },
 );
+
+test.skipIf(!services)("rows sent as binary arrays are stored as those sent as JSON are", async () => {
+  const database = await openPostgres(services.database, schemaFor(freshPrefix()), createContext("silent"));
+  onTestFinished(() => dropSchema(database, database.schema).finally(() => database.close()));
+  await database.script(`create table as_json (n int, words text, list text[], nested json, amount float8, at timestamptz);
+    create table as_arrays (like as_json)`);
+  const words = fc.string({ unit: fc.constantFrom(...'a "\\{},\n\0é日😀', "\ud800", "NULL", "\\u0000") });
+  const row = fc.record({
+    words: fc.option(words),
+    list: fc.array(words),
+    nested: fc.option(fc.dictionary(words, words)),
+    amount: fc.oneof(fc.double({ min: 0 }), fc.constant(Number.NaN)),
+    at: fc.date({ min: new Date(0), max: new Date(4e12), noInvalidDate: true }),
+  });
+  const rows = fc.sample(row, { numRuns: 450, seed: 1 }).map((sample, n) => ({ n, ...sample }));
+  const columns = {
+    int: ["n"],
+    "text[]": ["list"],
+    json: ["nested"],
+    float8: ["amount"],
+    timestamptz: ["at"],
+  };
+  await database.transaction((sql) => bulkInsert(sql, { name: "as_arrays", columns }, rows));
+  await insert(database, "as_json", rows);
+  const stored = (table: string) => database.query(`select t::text from ${table} t order by n`);
+  expect(await stored("as_arrays")).toHaveLength(450);
+  expect(await stored("as_arrays")).toEqual(await stored("as_json"));
+});

@@ -4,7 +4,8 @@ import { z } from "zod";
 import { type Database, NUMERIC_TYPES, quoted, type Sql, transact } from "./database.ts";
 import { migrate } from "./migrate.ts";
 import { withLibpqTls } from "./postgres-tls.ts";
-import { preparedName } from "./prepared.ts";
+import { preparedName, SESSION_BY_KEY } from "./prepared.ts";
+import { TextArray } from "./text-array.ts";
 import { storable } from "./values.ts";
 
 export const databaseSettings = z.object({
@@ -94,7 +95,7 @@ function connect(url: string, schema: string, context: Context): Database {
       },
     }).on("error", (error) => context.logger.warn(`Lost a connection to Postgres: ${messageOf(error)}`));
   const pool = poolOf(10, PREFER_LZ4);
-  const byKey = poolOf(4, "set enable_seqscan = off");
+  const byKey = poolOf(4, SESSION_BY_KEY);
   return {
     schema,
     ...sqlOn(pool, byKey),
@@ -115,8 +116,8 @@ function sqlOn(client: pg.Pool | pg.PoolClient, forPrepared: pg.Pool | pg.PoolCl
   return {
     async query(text, parameters = []) {
       const name = preparedName(text);
-      return (await (name ? forPrepared : client).query({ name, text, values: parameters.map(storable) }))
-        .rows;
+      const values = parameters.map((value) => (value instanceof TextArray ? value : storable(value)));
+      return (await (name ? forPrepared : client).query({ name, text, values })).rows;
     },
     script: async (text) => void (await client.query(text)),
   };

@@ -1,5 +1,6 @@
 import type { Sql } from "./database.ts";
 import { prepared } from "./prepared.ts";
+import { TextArray } from "./text-array.ts";
 
 /** Postgres can hold neither NUL nor a lone surrogate in text, so they become ␀ and �. */
 export function storableText(text: string): string {
@@ -9,6 +10,7 @@ export function storableText(text: string): string {
 /** A query's parameter with its text made storable. */
 export function storable(value: unknown): unknown {
   if (typeof value === "string") return storableText(value);
+  if (value instanceof TextArray) return storable(value.items);
   return Array.isArray(value) ? value.map(storable) : value;
 }
 

@@ -1,7 +1,13 @@
 import type { Mutation } from "@onbook/schemas";
 import { prepared } from "../prepared.ts";
-import { insert, instant, json } from "../values.ts";
+import { instant, json } from "../values.ts";
+import { type BulkTable, bulkInsert } from "./bulk-insert.ts";
 import { keyOf, type Target } from "./target.ts";
+
+const MUTATIONS: BulkTable = {
+  name: "mutations",
+  columns: { int: ["sequence", "step", "replaced_step"], timestamptz: ["at"], "int[]": ["cites"] },
+};
 
 const KINDS = {
   StatusUpdated: "status",
@@ -65,5 +71,5 @@ export async function projectMutations({ sql }: Target, events: Mutation[]): Pro
      where mutations.ctid = found.ctid`),
     [json(replacingStored)],
   );
-  await insert(sql, "mutations", rows);
+  await bulkInsert(sql, MUTATIONS, rows);
 }

@@ -4,11 +4,24 @@ import type { Sql } from "../database.ts";
 import { prepared } from "../prepared.ts";
 import { bounded, insert, instant, replacing } from "../values.ts";
 import type { Counter } from "./activity.ts";
+import { type BulkTable, bulkInsert } from "./bulk-insert.ts";
 import { checkRow, knownChecks, tallyCheck } from "./checks.ts";
 import { Costs } from "./costs.ts";
 import { projectSection } from "./digests.ts";
 import { tokensOf } from "./run-row.ts";
 import { keyOf, type Target } from "./target.ts";
+
+const REVIEWS: BulkTable = {
+  name: "reviews",
+  columns: {
+    int: ["last_step", "first_step", "read_through", "sequence"],
+    bigint: ["input_offset", "latency_ms"],
+    float8: ["tokens", "cost_usd"],
+    timestamptz: ["at"],
+    json: ["settings", "calls", "look_ups"],
+    "text[]": ["cites", "rejected_edits", "lessons_seen"],
+  },
+};
 
 /** The columns of `banks` that reviews write, before the first one. */
 const UNREVIEWED = {
@@ -94,7 +107,7 @@ export async function projectReviews({ sql, partition }: Target, events: Reviews
     changed.add(bank);
   }
   await Promise.all([
-    insert(sql, "reviews", rows),
+    bulkInsert(sql, REVIEWS, rows),
     insert(sql, "checks", checks),
     costs.write(sql),
     insert(sql, "banks", [...changed], BANK_CONFLICT),

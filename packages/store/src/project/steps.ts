@@ -3,6 +3,7 @@ import { teamOfOwner } from "@onbook/service";
 import type { Sql } from "../database.ts";
 import { prepared } from "../prepared.ts";
 import { insert, instant, replacing } from "../values.ts";
+import { type BulkTable, bulkInsert } from "./bulk-insert.ts";
 import { knownResolutions } from "./checks.ts";
 import { moveDeliveries } from "./deliveries.ts";
 import { forget } from "./forget.ts";
@@ -14,6 +15,37 @@ import { type Known, StepsFold } from "./steps-fold.ts";
 import { projectStop } from "./stops.ts";
 import { keyOf, type Logged, type Target } from "./target.ts";
 import { projectTeamEvent } from "./teams.ts";
+
+const RUNS: BulkTable = {
+  name: "runs",
+  columns: {
+    boolean: ["muted", "imported"],
+    int: ["partition", "observed", "steps", "failures", "failing"],
+    float8: ["reward", "input_tokens", "output_tokens", "cost_usd"],
+    timestamptz: ["started_at", "last_at", "ended_at", "observed_at"],
+    jsonb: ["labels"],
+    "text[]": ["missing"],
+  },
+};
+const STEPS: BulkTable = {
+  name: "steps",
+  columns: {
+    boolean: ["compaction", "imported", "late", "failed"],
+    int: ["number"],
+    bigint: ["log_offset"],
+    timestamptz: ["at"],
+    json: ["observation"],
+  },
+};
+const ACTIONS: BulkTable = {
+  name: "actions",
+  columns: {
+    bigint: ["log_offset", "latency_ms"],
+    float8: ["cost_usd"],
+    timestamptz: ["at"],
+    json: ["tool_calls", "usage"],
+  },
+};
 
 /** The task and policy can be long, so they are written once and never read back. */
 const RUN_COLUMNS = Object.keys(newRun("", 0, 0)).filter(
@@ -53,9 +85,9 @@ export async function projectSteps(target: Target, records: Logged<StepsEvent>[]
   }
 
   await Promise.all([
-    insert(sql, "runs", [...fold.known.runs.values()], RUN_CONFLICT),
-    insert(sql, "steps", fold.steps),
-    insert(sql, "actions", fold.actions),
+    bulkInsert(sql, RUNS, [...fold.known.runs.values()], RUN_CONFLICT),
+    bulkInsert(sql, STEPS, fold.steps),
+    bulkInsert(sql, ACTIONS, fold.actions),
     insert(sql, "proposals", fold.proposals),
     insert(sql, "resolutions", fold.resolutions),
     fold.costs.write(sql),
