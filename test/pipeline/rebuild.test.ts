@@ -2,7 +2,7 @@ import { readdirSync, rmSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { prefixed } from "@onbook/log";
-import { rebuild, verify } from "@onbook/projector";
+import { rebuild, rebuildShare, verify } from "@onbook/projector";
 import { differences, readDigest } from "@onbook/store";
 import { describe, expect, test } from "vitest";
 import { KafkaClient } from "../../packages/log/src/kafka/client.ts";
@@ -46,7 +46,7 @@ describe.skipIf(!services)("on Kafka", () => {
       for (; arriving; await sleep(20)) await log.publish([observed("busy", ++steps), acted("busy", steps)]);
     })();
     await tables.script(`drop schema ${tables.schema} cascade`);
-    expect(await command(stack)).toMatchObject({ code: 0 });
+    expect(await command(stack, "--processes", "2")).toMatchObject({ code: 0 });
     expect(await command(stack, "--verify")).toMatchObject({ code: 0, differences: [] });
     arriving = false;
     await agent;
@@ -102,6 +102,7 @@ describe.skipIf(!services)("on Kafka", () => {
     const before = await readDigest(tables);
     await tables.script("delete from actions where run_id = 'new'");
     expect(await verify(job)).toMatchObject({ keptRuns: 1, differences: [{ table: "actions", key: "new" }] });
+    await rebuildShare(job, { number: 1, of: 1 });
     expect(await rebuild(job)).toMatchObject({ keptRuns: 1 });
     expect(differences(before, await readDigest(tables))).toEqual([]);
 
@@ -120,7 +121,7 @@ describe.skipIf(!services)("on Kafka", () => {
     ).toEqual([4, 5, 6].map((n) => ({ last_step: n })));
   });
 
-  test("a rebuild that was cut short resumes, and the old tables serve meanwhile", async () => {
+  test("a rebuild that was cut short resumes, the old tables serve meanwhile, and a share does only its part", async () => {
     const stack = Stack.forTest("kafka");
     await stack.start("up");
     await stack.publish(RUNS);
@@ -134,6 +135,11 @@ describe.skipIf(!services)("on Kafka", () => {
     const before = await readDigest(database);
     expect((await command(stack)).resumedAt).toBeGreaterThan(0);
     expect(differences(before, await readDigest(database))).toEqual([]);
+
+    const share = await rebuildShare({ log, database, onProgress: () => {} }, { number: 2, of: 3 });
+    const projected = await database.query(`select distinct partition from ${database.schema}_rebuild.runs`);
+    expect(share).toEqual([1]);
+    expect(projected).toEqual([{ partition: 1 }]);
   });
 });
 

@@ -84,5 +84,8 @@ export async function consume<T extends Topic>(
     });
   }
   begun();
-  await Promise.all(allPartitions(topics, source.partitions).map((partition) => follow(partition, stopped)));
+  const wanted = allPartitions(topics, source.partitions).filter(
+    ({ partition }) => options.partitions?.includes(partition) ?? true,
+  );
+  await Promise.all(wanted.map((partition) => follow(partition, stopped)));
 }

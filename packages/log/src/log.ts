@@ -25,6 +25,8 @@ export interface ConsumeOptions<T extends Topic> {
   topics: readonly T[];
   /** Members of a group share the partitions. Without one, this consumer reads them all and leaves no trace. */
   group?: string;
+  /** Without a group, only these partitions are read. */
+  partitions?: readonly number[];
   /**
    * Where to begin. With "earliest" or "latest", a group remembers how far `onBatch` got and resumes there.
    * A function is for consumers that store their own positions; it is asked again at every assignment.

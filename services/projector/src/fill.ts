@@ -13,9 +13,17 @@ export interface Rebuilding {
 
 const POLL_MS = 100;
 
+/** The schema that a rebuild fills. Close it after use. */
+export function freshBeside(live: Database): Database {
+  return live.beside(`${live.schema}_rebuild`);
+}
+
 /** Projects the log into `fresh` up to exactly these offsets. */
 export async function fill(job: Rebuilding, fresh: Database, until: Offsets): Promise<void> {
-  const follower = await follow(job.log, fresh, { until });
+  const partitions = Array.from({ length: job.log.partitions }, (_, partition) => partition).filter(
+    (partition) => Object.values(until).some((offsets) => (offsets[partition] ?? 0) > 0),
+  );
+  const follower = await follow(job.log, fresh, { until, partitions });
   await reach(job, fresh, until).finally(() => follower.stop());
 }
 

@@ -1,14 +1,15 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Batch, Log, Subscription } from "@onbook/log";
 import { TOPICS } from "@onbook/schemas";
 import { batcher } from "@onbook/service";
 import { type Database, type Offsets, project, readOffsets, type Stretch } from "@onbook/store";
+import { pacedBatcher } from "./pace.ts";
 
 export interface FollowOptions {
-  /** Members share the partitions. Without one, this follower projects them all. */
+  /** Members share the partitions. Without one, this follower projects them all, or those in `partitions`. */
   group?: string;
-  /** How long records gather before they are written. */
-  lingerMs?: number;
+  partitions?: readonly number[];
+  /** Whether records wait a little, so that more of them share a transaction. */
+  paced?: boolean;
   /** Records from these offsets on are left out. */
   until?: Offsets;
   /** Runs before a batch's offset is stored, so what it does happens at least once. */
@@ -26,16 +27,18 @@ export async function follow(log: Log, database: Database, options: FollowOption
   const positions = Object.fromEntries(
     TOPICS.map((topic) => [topic, new Array<number>(log.partitions).fill(0)]),
   ) as Required<Offsets>;
-  const linger = options.lingerMs ? (): Promise<void> => sleep(options.lingerMs) : undefined;
   // A review's records arrive on three topics at once, and so share a transaction.
   const writers = Array.from({ length: log.partitions }, (_, partition) =>
-    batcher((stretches: Stretch[]) => project(database, partition, stretches), linger),
+    (options.paced ? pacedBatcher : batcher)((stretches: Stretch[]) =>
+      project(database, partition, stretches),
+    ),
   );
   const stored = batcher(() => readOffsets(database));
 
   const subscription = await log.consume({
     topics: TOPICS,
     group: options.group,
+    partitions: options.partitions,
     async from(topic, partition) {
       const from = (await stored(null))[topic]?.[partition] ?? 0;
       positions[topic][partition] = from;

@@ -7,8 +7,6 @@ import { type FollowOptions, follow } from "./follow.ts";
 
 const NAME = "projector";
 const CHECK_EVERY_MS = 2000;
-/** A step then shares a transaction with a quick verdict, and does not compete for a CPU while an agent waits for that. */
-const LINGER_MS = 25;
 
 /** Keeps the tables up with the log. It reads every topic, so it is also the one that writes dead letters. */
 export async function startProjector(
@@ -30,7 +28,7 @@ export async function startProjector(
 
   const options: FollowOptions = {
     group: NAME,
-    lingerMs: LINGER_MS,
+    paced: true,
     async before(batch: Batch) {
       if (batch.refused.length === 0) return;
       const { topic, partition } = batch;

@@ -14,7 +14,7 @@ import {
 } from "@onbook/store";
 import { Registry } from "prom-client";
 import { endsOf, isAheadOfLog } from "./ends.ts";
-import { fill, type Rebuilding, reach } from "./fill.ts";
+import { fill, freshBeside, type Rebuilding, reach } from "./fill.ts";
 import { follow } from "./follow.ts";
 import { incompleteRuns, keepLostHistory, truncatedPartitions } from "./lost-history.ts";
 import { startProjector } from "./projector.ts";
@@ -39,16 +39,21 @@ export interface Verification {
 /** A round of catching up that is over this soon leaves the live projector next to nothing to redo. */
 const LAST_ROUND_MS = 1000;
 const MOST_ROUNDS = 20;
+const ANALYZED = ["runs", "steps", "actions", "banks", "mutations", "reviews", "deliveries", "activity"];
 
-/** Projects the whole log into fresh tables and switches to them. It resumes one that was cut short. */
-export async function rebuild(job: Rebuilding): Promise<Rebuilt> {
+/**
+ * Projects the whole log into fresh tables and switches to them. It resumes one that was cut short.
+ * `runShares` has other processes do most of that first, each with `rebuildShare`.
+ */
+export async function rebuild(job: Rebuilding, runShares?: () => Promise<void>): Promise<Rebuilt> {
   const { log, database } = job;
-  const fresh = database.beside(`${database.schema}_rebuild`);
+  const fresh = freshBeside(database);
   try {
     await migrate(fresh);
     if (await isAheadOfLog(fresh, log)) await empty(fresh);
     const resumedAt = shortfall({}, await readOffsets(fresh));
     await migrate(database);
+    if (runShares) await showingProgress(job, fresh, runShares);
     const keptRuns = await keepLostHistory(job, fresh);
     const follower = await follow(log, fresh, {});
     try {
@@ -62,7 +67,7 @@ export async function rebuild(job: Rebuilding): Promise<Rebuilt> {
     }
     const offsets = await readOffsets(fresh);
     await replaceTables(database, fresh.schema);
-    await database.script("analyze runs, steps, actions, banks, mutations, reviews, deliveries, activity");
+    await Promise.all(ANALYZED.map((table) => database.script(`analyze ${table}`)));
     return { offsets, resumedAt, keptRuns };
   } finally {
     await fresh.close();
@@ -101,6 +106,14 @@ export async function catchUp(job: Rebuilding, context: Context): Promise<void> 
   if (shortfall(await readOffsets(job.database), ends) === 0) return;
   const projector = await startProjector(job, { ...context, metrics: new Registry() });
   await reach(job, job.database, ends).finally(() => projector.stop());
+}
+
+async function showingProgress(job: Rebuilding, fresh: Database, work: () => Promise<void>): Promise<void> {
+  const done = new AbortController();
+  // It is only for show: a fault that lasts is met again by the work itself.
+  const showing = reach({ ...job, signal: done.signal }, fresh, await endsOf(job.log)).catch(() => {});
+  await work().finally(() => done.abort());
+  await showing;
 }
 
 async function empty(database: Database): Promise<void> {

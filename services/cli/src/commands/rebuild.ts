@@ -1,6 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Rebuilt, rebuild as rebuildTables, type Verification, verify } from "@onbook/projector";
+import {
+  type Rebuilt,
+  rebuildShare,
+  rebuild as rebuildTables,
+  type Share,
+  type Verification,
+  verify,
+} from "@onbook/projector";
 import { type Context, OnbookError, setting, toggle } from "@onbook/service";
 import { shortfall } from "@onbook/store";
 import { z } from "zod";
@@ -9,6 +16,7 @@ import { ConsoleClient, ConsoleUnreachable, consoleClientSettings } from "../con
 import { counted, print, printJson, printTable, progressBar } from "../output.ts";
 import { DataInUse, DEFAULT_DATA, LOG_FILE, openLogIn, openTablesIn } from "../serve/embedded.ts";
 import { type Backing, isRemote, openRemote, remoteSettings } from "../serve/remote.ts";
+import { runShares, shareSettings } from "../serve/shares.ts";
 import { type Defer, withTeardown } from "../serve/teardown.ts";
 
 type Report = Verification | Rebuilt;
@@ -24,6 +32,7 @@ const rebuildSettings = consoleClientSettings.extend({
     value: "DIR",
     help: "an embedded data folder that is not in use",
   }),
+  ...shareSettings.shape,
   ...jsonSetting,
   ...remoteSettings.shape,
 });
@@ -34,6 +43,13 @@ export const rebuild = defineCommand({
   summary: "make the tables again from the log: on --kafka, in --data, or through the console at --url",
   settings: rebuildSettings,
   async run(settings, _operands, context) {
+    const { share, processes } = settings;
+    if ((share || processes > 1) && (settings.verify || !isRemote(settings))) {
+      throw new OnbookError(
+        `${share ? "--share" : "--processes"} is for a rebuild with --kafka, --registry and --database, without --verify.`,
+      );
+    }
+    if (share) return doShare(settings, share, context);
     const bar = progressBar(settings.verify ? "Verifying" : "Rebuilding");
     const report = await carryOut(settings, context, bar.update).finally(bar.stop);
     if (settings.json) printJson(report);
@@ -42,12 +58,30 @@ export const rebuild = defineCommand({
   },
 });
 
+async function doShare(settings: Settings, share: Share, context: Context): Promise<number> {
+  const bar = progressBar("Rebuilding");
+  // The process that started this one shows the progress of all.
+  const onProgress = settings.processes > 1 ? () => {} : bar.update;
+  const partitions = await withTeardown(context.logger, async (defer) =>
+    rebuildShare({ ...(await openRemote(settings, context, defer)), onProgress }, share),
+  ).finally(bar.stop);
+  if (settings.json) printJson({ partitions });
+  else
+    print(
+      `Projected ${counted(partitions.length, "partition")}. Once every share is done, run onbook rebuild.`,
+    );
+  return 0;
+}
+
 /** Embedded tables open in one process only, so a running Onbook is asked to do the work. */
 async function carryOut(settings: Settings, context: Context, onProgress: OnProgress): Promise<Report> {
   const here = (open: (defer: Defer) => Promise<Backing>): Promise<Report> =>
-    withTeardown<Report>(context.logger, async (defer) =>
-      (settings.verify ? verify : rebuildTables)({ ...(await open(defer)), onProgress }),
-    );
+    withTeardown<Report>(context.logger, async (defer) => {
+      const job = { ...(await open(defer)), onProgress };
+      if (settings.verify) return verify(job);
+      const processes = Math.min(settings.processes, job.log.partitions);
+      return rebuildTables(job, processes > 1 ? () => runShares(processes) : undefined);
+    });
   const inFolder = (data: string): Promise<Report> =>
     here(async (defer) => {
       if (!existsSync(join(data, LOG_FILE)))
