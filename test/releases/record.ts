@@ -1,8 +1,9 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+import { lessonEvent } from "@onbook/lessons";
 import { deadLetter } from "@onbook/log";
-import { DEFINITIONS, FLEET, makeEvent, TOPICS } from "@onbook/schemas";
+import { DEFINITIONS, FLEET, LIVE, makeEvent, TOPICS } from "@onbook/schemas";
 import Sqlite from "libsql";
 import { expect } from "vitest";
 import { failingRun } from "../support/events.ts";
@@ -83,7 +84,7 @@ async function operate(stack: Stack): Promise<void> {
       runId: "long",
       at,
       generation: LIVE,
-      layer: 0,
+      layer: 1,
       firstStep: 1,
       lastStep: 16,
       step: 70,
@@ -103,7 +104,7 @@ async function teach(stack: Stack): Promise<string[]> {
   const { id: kept } = await stack.api("/lessons", { content: "Leave / alone.", when, enforce: true });
   const { id: changed } = await stack.api("/lessons", { content: "Build with ninja.", agentKind: "builder" });
   for (const change of ["retire", "approve", "widen"]) await stack.api(`/lessons/${changed}/${change}`, {});
-  const about = { runId: changed, lessonId: changed, at: Date.now() };
+  const about = { lessonId: changed, at: Date.now() };
   const evidence = ["imported", "fork"].map((runId) => ({
     runId,
     stepId: "s2",
@@ -111,8 +112,8 @@ async function teach(stack: Stack): Promise<string[]> {
     at: about.at,
   }));
   await (await logOf(stack)).publish([
-    makeEvent("LessonEvidenceAdded", { ...about, evidence }),
-    makeEvent("LessonEvidenceWithdrawn", { ...about, runIds: ["fork"] }),
+    lessonEvent("LessonEvidenceAdded", { ...about, evidence }),
+    lessonEvent("LessonEvidenceWithdrawn", { ...about, runIds: ["fork"] }),
   ]);
   return [kept, changed];
 }
