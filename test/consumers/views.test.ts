@@ -66,6 +66,20 @@ test("the views have the columns that were promised, and the manual describes ea
   }
 });
 
+test("a role with only the manual's grants reads every view, whatever its search path", async () => {
+  const database = await newTables();
+  const grants = /^grant usage[^`]*/m.exec(manual)?.[0] ?? "";
+  const role = `${database.schema}_reader`;
+  const reading = database.transaction(async (sql) => {
+    await sql.script(`create role ${role};
+      ${grants.replaceAll("onbook", database.schema).replaceAll(" to bi;", ` to ${role};`)}
+      set local role ${role}; set local search_path = public`);
+    for (const view of Object.keys(VIEWS)) await sql.query(`select * from ${database.schema}.${view}`);
+    throw new Error("read, and rolled back");
+  });
+  await expect(reading).rejects.toThrow("read, and rolled back");
+});
+
 test("the views show a run, the manual's queries work, and a rebuild changes nothing", async () => {
   const [{ log, address }, database] = [await newLog("embedded"), await newTables()];
   const steps = eventsOf("run", ...times(3, fails("make", "Error: linker crashed")));
