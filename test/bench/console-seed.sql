@@ -1,4 +1,4 @@
--- A made-up fleet of :runs runs of 100 steps, spread over the last 30 days. One in twenty is live, and one in five of
+-- A made-up fleet of :runs runs of :steps steps, spread over the last 30 days. One in twenty is live, and one in five of
 -- those is failing. Run 0 has 2,000 steps. Every other step is reviewed, and every twentieth draws a reminder.
 -- Reading an unlogged table costs the same, and filling it writes half as much.
 alter table steps set unlogged;
@@ -7,7 +7,7 @@ alter table reviews set unlogged;
 alter table mutations set unlogged;
 
 create temporary table plan on commit drop as
-select n, 'run-' || n as id, case n when 0 then 2000 else 100 end as length, n % 20 = 0 as live,
+select n, 'run-' || n as id, case n when 0 then 2000 else :steps end as length, n % 20 = 0 as live,
   date_trunc('milliseconds', now() - n * case when n % 20 = 0 then interval '4 minutes' else interval '30 days' end / :runs) as last_at
 from generate_series(0, :runs - 1) n;
 

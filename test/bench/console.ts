@@ -1,5 +1,5 @@
 // Times every call that the console's pages make, over HTTP, on a fleet, on a tenth of it, and for two of its teams.
-// Usage: pnpm bench:console POSTGRES_URL [RUNS] [--keep] [--only REGEX] [--samples N] [--plans]
+// Usage: pnpm bench:console POSTGRES_URL [RUNS] [--steps N] [--keep] [--only REGEX] [--samples N] [--plans]
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -18,16 +18,18 @@ const { values: flags, positionals } = parseArgs({
     keep: { type: "boolean", default: false },
     plans: { type: "boolean", default: false },
     only: { type: "string", default: "" },
+    steps: { type: "string", default: "100" },
     samples: { type: "string", default: "40" },
   },
 });
 const [url, count = "10000"] = positionals;
 if (!url)
   throw new Error(
-    "Usage: pnpm bench:console POSTGRES_URL [RUNS] [--keep] [--only REGEX] [--samples N] [--plans]",
+    "Usage: pnpm bench:console POSTGRES_URL [RUNS] [--steps N] [--keep] [--only REGEX] [--samples N] [--plans]",
   );
 const SIZES = [Number(count) / 10, Number(count)];
 const [WARM_UPS, SAMPLES, TARGET_MS] = [3, Number(flags.samples), 200];
+const STEPS = Number(flags.steps);
 const TEAMS = ["large", "small"];
 const tokenOf = (who: string): string => `${who}-0123456789abcdef`;
 
@@ -66,7 +68,7 @@ const CALLS: [page: string, path: (run: string) => string][] = [
   on("generations", "/diff?b=again&limit=20"),
   ...["day", "team", "model", "ticket", "day&label=team=team-3"].map((by) => on("cost", `/costs?by=${by}`)),
   on("eval", "/eval?newest=2000"),
-  on("eval", "/eval/labels"),
+  on("eval", "/eval/labels?newest=2000"),
   on("modes", "/modes/matches?label=team=team-3"),
   on("health", "/dead-letters?limit=20"),
 ];
@@ -79,10 +81,10 @@ const cleanUps: (() => Promise<unknown>)[] = [];
 
 async function serve(runs: number, databaseUrl: string): Promise<{ url: string; plans: PlanLog }> {
   const quiet = createContext("silent");
-  const database = await openPostgres(databaseUrl, `bench_console_${runs}`, quiet);
+  const database = await openPostgres(databaseUrl, `bench_console_${runs}_${STEPS}`, quiet);
   cleanUps.push(() => database.close());
   if (!flags.keep) cleanUps.push(() => dropSchema(database, database.schema));
-  const seededAt = await seedFleet(database, runs);
+  const seededAt = await seedFleet(database, runs, STEPS);
   // The clock stands still, so that the live runs are as fresh however long ago they were written.
   const context = { ...quiet, now: () => seededAt };
 

@@ -62,5 +62,9 @@ export async function select<Row>(sql: Sql, text: string, parameters?: readonly 
   const names = Object.keys(rows[0] ?? {}).map(
     (column) => [column, column.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase())] as const,
   );
-  return rows.map((row) => Object.fromEntries(names.map(([column, name]) => [name, row[column]])) as Row);
+  return rows.map((row) => {
+    const renamed: Record<string, unknown> = {};
+    for (const [column, name] of names) renamed[name] = row[column];
+    return renamed as Row;
+  });
 }

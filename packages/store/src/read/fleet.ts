@@ -43,15 +43,23 @@ export interface LabelChoices {
 
 const MOST_CHOICES = 1000;
 
-/** Every label key that a run without a parent has, and every value of the label `key`, the commonest first. */
-export async function readLabelChoices(sql: Sql, key: string): Promise<LabelChoices> {
-  const commonest = (name: string, table: string): string => `array(
-    select name from (select ${name} as name from ${table} where parent_id is null) found
-    where name is not null group by name order by count(*) desc, name limit ${MOST_CHOICES})`;
+/**
+ * The label keys that runs without a parent have, and the values of the label `key`, the commonest first. With `newest`,
+ * it reads only so many runs with a reward, and as many of any kind.
+ */
+export async function readLabelChoices(sql: Sql, key: string, newest?: number): Promise<LabelChoices> {
+  const commonest = (name: string, table: string, condition = "true"): string => {
+    const names = `select ${name} as name from (select labels from ${table} where parent_id is null and ${condition}`;
+    const found = newest
+      ? `${names} order by last_at desc limit ${newest}) latest
+         union all ${names} and reward is not null order by last_at desc limit ${newest}) judged`
+      : `${names}) every_run`;
+    return `array(select name from (${found}) found group by name order by count(*) desc, name limit ${MOST_CHOICES})`;
+  };
   // The view adds only the arm to a run's labels, and takes several times as long to read.
   const [found] = await sql.query<LabelChoices>(
     `select ${commonest("jsonb_object_keys(labels)", "runs")} as keys,
-       ${commonest("labels ->> $1::text", key === "arm" ? "run_summaries" : "runs")} as values`,
+       ${commonest("labels ->> $1::text", key === "arm" ? "run_summaries" : "runs", "labels ->> $1::text is not null")} as values`,
     [key],
   );
   const { keys, values } = found as LabelChoices;

@@ -49,12 +49,12 @@ export function evalRoutes(api: Api, { database }: Parts): void {
     "/eval/labels",
     {
       schema: {
-        summary: "The labels that runs of any age can be compared by, and the values of one",
-        querystring: evalQuery.pick({ by: true }),
+        summary: "The labels that runs can be compared by, and the values of one",
+        querystring: evalQuery.pick({ by: true, newest: true }),
         response: { 200: labelChoices },
       },
     },
-    ({ query }) => readLabelChoices(database, query.by),
+    ({ query }) => readLabelChoices(database, query.by, query.newest),
   );
 }
 

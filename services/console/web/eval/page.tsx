@@ -30,7 +30,8 @@ const REASONS: Record<LeftOut[number]["reason"], string> = {
 export function EvalPage(): ReactNode {
   const view = useView();
   const by = view.get("by") ?? "arm";
-  const choices = useApi<Shape<"labelChoices">>("/eval/labels", { by }, REFRESH_MS);
+  const newest = view.get("runs") === "all" ? null : NEWEST;
+  const choices = useApi<Shape<"labelChoices">>("/eval/labels", { by, newest }, REFRESH_MS);
   const values = choices.isPlaceholderData ? [] : (choices.data?.values ?? []);
   const baseline = view.get("baseline") ?? (values.includes("off") ? "off" : (values[0] ?? "off"));
   return (
@@ -41,18 +42,26 @@ export function EvalPage(): ReactNode {
       />
       <EvalControls by={by} baseline={baseline} choices={choices.data} />
       {/* Figures for other settings must not stand under these controls while the new ones load. */}
-      <Findings key={view.href({ baseline })} by={by} baseline={baseline} />
+      <Findings key={view.href({ baseline })} by={by} baseline={baseline} newest={newest} />
     </>
   );
 }
 
-function Findings({ by, baseline }: { by: string; baseline: string }): ReactNode {
+function Findings({
+  by,
+  baseline,
+  newest,
+}: {
+  by: string;
+  baseline: string;
+  newest: number | null;
+}): ReactNode {
   const view = useView();
   const options = {
     label: view.all("label"),
     domainLabel: view.get("domainLabel"),
     passAt: view.get("passAt"),
-    newest: view.get("runs") === "all" ? null : NEWEST,
+    newest,
   };
   const found = useApi<Shape<"evaluation">>("/eval", { by, baseline, ...options }, REFRESH_MS);
   if (!found.data && found.error instanceof HttpError && found.error.status === 404) {
