@@ -1,69 +1,23 @@
-import { spawn } from "node:child_process";
-import { randomBytes } from "node:crypto";
-import { once } from "node:events";
-import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { command } from "../../infra/build.ts";
-import { acted, observed, started } from "../support/events.ts";
+// The peak memory of an embedded `onbook up` on an empty folder, up to its first verdicts. Linux only: it reads /proc.
+import { randomRun, startEmbedded } from "./embedded.ts";
+import { printTable } from "./speed/report.ts";
+import { memoryMb } from "./speed/usage.ts";
 
-const NOWHERE = "http://127.0.0.1:1";
+const STARTS = 5;
+const TARGET_MB = 500;
 
-/** A run whose observations are random text, which does not compress much. */
-export function randomRun(runId: string, steps: number, textBytes: number): object[] {
-  const events = Array.from({ length: steps }, (_, index) => {
-    const text = randomBytes(textBytes / 2).toString("hex");
-    return [
-      observed(runId, index + 1, { observation: [{ speaker: "tool", text }] }),
-      acted(runId, index + 1),
-    ];
-  });
-  return [started(runId), ...events.flat()];
+const rows = [];
+for (let start = 1; start <= STARTS; start++) {
+  const began = performance.now();
+  const up = await startEmbedded();
+  try {
+    await up.review({ first: randomRun("first", 5, 1000) });
+    rows.push({ start, seconds: (performance.now() - began) / 1000, "peak MB": memoryMb(up.pid) });
+  } finally {
+    await up.stop();
+  }
 }
-
-/** An embedded `onbook up` on a new folder, which `stop` removes. */
-export async function startEmbedded(...given: string[]) {
-  const data = mkdtempSync(join(tmpdir(), "onbook-bench-"));
-  const flags = [
-    ...["--data", data, "--memory-model", "rules", "--gateway-port", "0", "--console-port", "0", ...given],
-    ...["anthropic", "openai", "gemini"].flatMap((name) => [`--${name}-upstream`, NOWHERE]),
-  ];
-  const up = spawn(process.execPath, [command, "up", ...flags], {
-    env: {},
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const exited = once(up, "exit");
-  let output = "";
-  up.stdout.on("data", (text) => (output += text));
-  const urlOf = (service: string) => new RegExp(`^${service} +(\\S+)\\s`, "m").exec(output)?.[1];
-  while (!(urlOf("console") && urlOf("gateway")) && up.exitCode === null) await sleep(100);
-
-  return {
-    pid: up.pid as number,
-    gatewayUrl: urlOf("gateway"),
-    /** Posts to the console's API. */
-    async post(path: string, body: object) {
-      const response = await fetch(`${urlOf("console")}/api${path}`, {
-        method: "POST",
-        headers: { "content-type": "application/json" },
-        body: JSON.stringify(body),
-      });
-      if (!response.ok) throw new Error(await response.text());
-      return response.json();
-    },
-    /** The size of the folder's files whose paths start with this. */
-    megabytes(prefix: string): number {
-      const names = readdirSync(data, { recursive: true, encoding: "utf8" }).filter((name) =>
-        name.startsWith(prefix),
-      );
-      const sizes = names.map((name) => statSync(join(data, name), { throwIfNoEntry: false })?.size ?? 0);
-      return Math.round(sizes.reduce((sum, size) => sum + size, 0) / 1e5) / 10;
-    },
-    async stop() {
-      up.kill("SIGKILL");
-      await exited;
-      rmSync(data, { recursive: true, force: true });
-    },
-  };
-}
+printTable(rows);
+const highest = Math.max(...rows.map((row) => row["peak MB"]));
+console.log(`\nThe highest peak is ${highest.toFixed(0)} MB, against a target of ${TARGET_MB} MB.`);
+process.exitCode = highest <= TARGET_MB ? 0 : 1;

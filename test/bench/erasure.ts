@@ -1,6 +1,6 @@
 // How long an embedded Onbook takes to forget one run, as its folder grows. Linux only: it reads /proc.
 import { setTimeout as sleep } from "node:timers/promises";
-import { randomRun, startEmbedded } from "./embedded-up.ts";
+import { randomRun, startEmbedded } from "./embedded.ts";
 import { printTable } from "./speed/report.ts";
 import { Usage } from "./speed/usage.ts";
 
@@ -26,13 +26,7 @@ try {
   for (const size of SIZES) {
     for (; sent < size; sent += 10) {
       const runs = Array.from({ length: 10 }, (_, n) => `run-${sent + n}`);
-      const events = runs.flatMap((runId) => randomRun(runId, STEPS, TEXT_BYTES));
-      const { offsets } = await up.post("/events", { events });
-      const isSettled = async (): Promise<boolean> => {
-        const progress = await up.post("/progress", { runs, offsets });
-        return progress.projected && progress.runs.every(({ settled }) => settled);
-      };
-      while (!(await isSettled())) await sleep(100);
+      await up.review(Object.fromEntries(runs.map((runId) => [runId, randomRun(runId, STEPS, TEXT_BYTES)])));
     }
     const sizes = {
       steps: size * STEPS,

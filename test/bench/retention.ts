@@ -1,7 +1,7 @@
 // Disk use of an embedded Onbook under a steady load, with a retention. It stops by itself after `--seconds`.
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { randomRun, startEmbedded } from "./embedded-up.ts";
+import { randomRun, startEmbedded } from "./embedded.ts";
 
 const RUNS_A_SECOND = 4;
 const STEPS = 5;
