@@ -253,16 +253,42 @@ describe("a forbidden call is refused", () => {
     expect(provider.requests).toHaveLength(1);
   });
 
-  test("without the database, without the log, and after a restart with neither", async () => {
+  test("without the database, without the log, and after a restart with neither or with tables that lag", async () => {
     const { gateway, another } = await rig.given(insists, { wait: "never" });
     const cutOff = { ledgerDeadline: "50ms" };
     const withoutTables = await another(cutOff, { database: never });
     await until(() => expectRefusal(withoutTables.url));
-    await expectRefusal((await another({}, { log: never })).url);
+    const others = [await another({}, { log: never })];
     await expectRefusal(gateway.url);
     for (const { stop, data } of [gateway, withoutTables]) {
       await stop();
-      await expectRefusal((await another({ ...cutOff, data }, { database: never, log: never })).url);
+      others.push(await another({ ...cutOff, data }, { database: never, log: never }));
+    }
+    for (const { url } of others) await expectRefusal(url);
+    await rig.database.query("delete from lessons where id = $1", [lessonId]);
+    const withLaggingTables = await another({ data: gateway.data }, { log: never });
+    await expectRefusal(withLaggingTables.url);
+    others.push(withLaggingTables);
+    await Promise.all(others.map(({ stop }) => stop()));
+  });
+
+  test("in a Responses stream that has it only in pieces, or only in its last event", async () => {
+    const item = { type: "function_call", call_id: "c", name: "bash", arguments: "" };
+    const whole = { ...item, arguments: '{"command":"wipe archive"}' };
+    const opening = { type: "response.output_item.added", output_index: 0, item };
+    const pieces = [whole.arguments.slice(0, 15), whole.arguments.slice(15)].map((delta) => {
+      return { type: "response.function_call_arguments.delta", output_index: 0, delta };
+    });
+    const ending = [
+      { type: "response.output_item.done", output_index: 0, item },
+      { type: "response.completed", response: { id: "resp_2", status: "completed", output: [whole] } },
+    ];
+    const { gateway, provider } = await rig.given(undefined, { check: "never" });
+    for (const events of [[opening, ...pieces], ending]) {
+      const body = events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("");
+      provider.script = () => (response) => response.end(body);
+      const response = await new Agent("responses", gateway.url, freshRun()).hear("Go").call();
+      expect([response.status, await response.text()]).toEqual([400, expect.stringContaining(REFUSAL)]);
     }
   });
 
@@ -285,7 +311,9 @@ describe("a forbidden call is refused", () => {
     const { gateway, provider } = await rig.given(undefined, { check: "never" });
     for (const move of [
       answers(
-        JSON.stringify({ choices: [{ message: { content: "Hm" } }, { message: { tool_calls: [call] } }] }),
+        JSON.stringify({
+          choices: [{ message: { content: "Hm" } }, { message: { function_call: {}, tool_calls: [call] } }],
+        }),
       ),
       answers(gzipSync(second), { "content-encoding": "gzip" }),
     ]) {

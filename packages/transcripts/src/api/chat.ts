@@ -61,7 +61,9 @@ export function readUsage(usage: Fields, input: string, output: string): Usage {
 }
 
 function readAction(raw: Fields): Action {
-  const calls = isFields(raw.function_call) ? [{ function: raw.function_call }] : listOf(raw.tool_calls);
+  const listed = listOf(raw.tool_calls);
+  const calls =
+    listed.length === 0 && isFields(raw.function_call) ? [{ function: raw.function_call }] : listed;
   const said = Array.isArray(raw.content)
     ? listOf(raw.content).filter((part) => !isThinking(part))
     : raw.content;

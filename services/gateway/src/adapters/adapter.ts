@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
-import type { Dialect, Exchange, Fields } from "@onbook/transcripts";
+import type { Assembler, Dialect, Exchange, Fields } from "@onbook/transcripts";
 import type { Edit, Span } from "./splice.ts";
 
 /** Everything that the gateway knows of one model API. Only the routing table imports an adapter. */
@@ -42,6 +42,8 @@ export interface Adapter {
   providerCalls?(reply: Fields): string[];
   /** Whether a stream's event holds a tool call in a way that `contentOf` does not report. */
   hasCall?(event: Fields): boolean;
+  /** Assembles the calls that a client may find in a stream, and that the dialect's assembler passes over. */
+  streamedCalls?(): Assembler;
   /** The field of a reply, and of its events, that lists alternatives if the request asks for several. */
   choicesField?: string;
   /** The bytes that end a stream with an error. */

@@ -40,13 +40,21 @@ export interface ForbiddenCall {
 /** Finds the first forbidden call of a reply. */
 export type Enforcer = (reply: { text: string; toolCalls: readonly ToolCall[] }) => ForbiddenCall | null;
 
+const byId = (a: EnforcedLesson, b: EnforcedLesson): number => a.id.localeCompare(b.id);
+
 function enforcedAmong(lessons: Iterable<Lesson>): EnforcedLesson[] {
   return [...lessons]
     .filter(({ enforce, state, when }) => enforce && state === "active" && watchesCalls(when))
     .map(({ id, team, owner, content, when, labels, agentKind }) => {
       return { id, team, owner, content, when, labels, agentKind };
     })
-    .sort((a, b) => a.id.localeCompare(b.id));
+    .sort(byId);
+}
+
+/** The tables may trail the log from which `held` came, so a lesson that they do not have at all stays. */
+function updated(held: EnforcedLesson[], stored: Lesson[]): EnforcedLesson[] {
+  const storedIds = new Set(stored.map(({ id }) => id));
+  return [...enforcedAmong(stored), ...held.filter(({ id }) => !storedIds.has(id))].sort(byId);
 }
 
 /**
@@ -83,7 +91,7 @@ export class Lessons {
       empty: [],
       isSaved: true,
       read: async (sql, held) => {
-        const stored = this.#hasLog ? held : enforcedAmong(await readEnforcedLessons(sql));
+        const stored = this.#hasLog ? held : updated(held, await readEnforcedLessons(sql));
         return this.#hasLog || JSON.stringify(stored) === JSON.stringify(held) ? held : stored;
       },
       onChange: (lessons) => {

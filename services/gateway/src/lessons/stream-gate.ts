@@ -24,6 +24,7 @@ export class StreamGate {
   readonly #splitter: EventSplitter;
   /** One for each of the reply's alternatives. */
   readonly #assemblers = new Map<unknown, Assembler>();
+  readonly #streamedCalls: Assembler | undefined;
   #ready: Uint8Array[] = [];
   #held: Uint8Array[] = [];
   #isHolding = false;
@@ -33,6 +34,7 @@ export class StreamGate {
     this.#adapter = adapter;
     this.#format = format;
     this.#enforcer = enforcer;
+    this.#streamedCalls = adapter.streamedCalls?.();
     this.#splitter = format.splitter((bytes) => this.#takeEvent(bytes));
   }
 
@@ -71,6 +73,7 @@ export class StreamGate {
   #read(whole: Fields): boolean {
     const adapter = this.#adapter;
     let isLast = false;
+    this.#streamedCalls?.add(whole);
     for (const [index, event] of choicesIn(adapter, whole)) {
       const content = adapter.contentOf(event);
       if (content === "tool_call" || adapter.hasCall?.(event)) this.#startHolding();
@@ -93,7 +96,9 @@ export class StreamGate {
     if (this.withheld) return;
     this.#hasEnded = false;
     this.#startHolding();
-    const bodies = [...this.#assemblers.values()].map((assembler) => assembler.body());
+    const bodies = [...this.#assemblers.values(), this.#streamedCalls].flatMap((it) =>
+      it ? [it.body()] : [],
+    );
     this.withheld = firstForbidden(this.#adapter, bodies, this.#enforcer);
     if (this.withheld) return;
     this.#ready = this.#ready.concat(this.#held);

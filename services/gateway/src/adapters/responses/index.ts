@@ -3,6 +3,7 @@ import type { Adapter, Insert, ModelRequest } from "../adapter.ts";
 import { asUserMessage, chat } from "../chat/index.ts";
 import { serverSentEvent, serverSentEvents } from "../server-sent-events.ts";
 import { type Edit, insertion } from "../splice.ts";
+import { streamedCalls } from "./streamed-calls.ts";
 
 /** OpenAI Responses. */
 export const responses: Adapter = {
@@ -36,6 +37,7 @@ export const responses: Adapter = {
   hasCall: (event) =>
     /^response\.(?:function_call|custom_tool_call)/.test(stringOf(event.type)) ||
     listOf(fieldsOf(event.response).output).some((item) => item.call_id),
+  streamedCalls,
   // OpenAI's SDKs throw at the first event. Codex reads only the second, and calls again unless it knows the code.
   streamError({ message, replyId: id, invitesRetry }) {
     const code = invitesRetry ? "server_error" : "invalid_prompt";
