@@ -40,10 +40,14 @@ export async function provide(script?: Script) {
   return provider;
 }
 
-type Parts = { log: Log | Promise<Log>; database: Database | Promise<Database> };
+type Connections = { log: Log | Promise<Log>; database: Database | Promise<Database> };
 
 /** A gateway in this process, with every upstream at `upstream`. It is stopped when the test ends. */
-export async function gatewayTo(upstream: string, parts: Parts, given: Record<string, unknown> = {}) {
+export async function gatewayTo(
+  upstream: string,
+  connections: Connections,
+  given: Record<string, unknown> = {},
+) {
   const input = {
     gatewayPort: 0,
     anthropicUpstream: upstream,
@@ -55,7 +59,7 @@ export async function gatewayTo(upstream: string, parts: Parts, given: Record<st
   const data = (given.data as string) ?? scratch();
   const gateway = await startGateway(
     { ...gatewaySettings.parse(input), ...accessSettings.parse(input), data },
-    { log: Promise.resolve(parts.log), database: Promise.resolve(parts.database) },
+    { log: Promise.resolve(connections.log), database: Promise.resolve(connections.database) },
     quiet(),
   );
   let stopped: Promise<void> | undefined;
@@ -128,8 +132,8 @@ export async function openRig() {
     async given(script?: Script, settings: Record<string, unknown> = {}) {
       events.length = 0;
       const provider = await provide(script);
-      const another = (more: Record<string, unknown> = {}, parts: Partial<Parts> = {}) =>
-        gatewayTo(provider.url, { log, database, ...parts }, { wait: "always", ...settings, ...more });
+      const another = (more: Record<string, unknown> = {}, connections: Partial<Connections> = {}) =>
+        gatewayTo(provider.url, { log, database, ...connections }, { wait: "always", ...settings, ...more });
       return { provider, another, gateway: await another() };
     },
     /** Stops the gateways and waits until all that they published has been read. */

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { accessSettings, doorkeeper, fingerprint } from "./access.ts";
+import { accessSettings, createAdmissionCheck, fingerprint } from "./access.ts";
 
 const [ALICE, BOB] = ["alice-0123456789ab", "bob-0123456789abcd"];
 
 test.each(["0.0.0.0", "::", "192.0.2.1", "127.example.com", "localhost.example.com"])(
   "refuses to listen on %s without a token",
   (host) => {
-    expect(() => doorkeeper({ host, token: [] })).toThrow(/needs --token/);
+    expect(() => createAdmissionCheck({ host, token: [] })).toThrow(/needs --token/);
   },
 );
 
@@ -15,7 +15,7 @@ test.each(["short", "sixteen letters and spaces", "0123456789abcdef/"])("refuses
 });
 
 describe("by default", () => {
-  const admit = doorkeeper(accessSettings.parse({}));
+  const admit = createAdmissionCheck(accessSettings.parse({}));
 
   test.each([
     { host: "127.0.0.1:4781" },
@@ -38,7 +38,7 @@ describe("by default", () => {
 });
 
 describe("with tokens", () => {
-  const admit = doorkeeper({ host: "0.0.0.0", token: [ALICE, BOB] });
+  const admit = createAdmissionCheck({ host: "0.0.0.0", token: [ALICE, BOB] });
 
   test("names each caller without revealing its token", () => {
     const [alice, bob] = [ALICE, BOB].map((token) => admit({ host: "onbook.example" }, token));

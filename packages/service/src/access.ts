@@ -66,17 +66,22 @@ export function checkTokens(settings: TokenSettings): void {
   for (const [, secret] of readToken.map(splitToken)) if (uses.has(secret)) note(secret, "--read-token");
 }
 
-/** Decides who may use a listener. Throws if the listener would be open to the network without a token. */
-export function doorkeeper(
+/** Throws if the tokens clash, or if a listener would be open to the network without one. */
+export function checkAccess(settings: TokenSettings): void {
+  checkTokens(settings);
+  if (settings.token.length === 0 && !settings.team?.length && !isLoopback(settings.host)) {
+    throw new OnbookError(`--host ${settings.host} is reachable from other machines, so it needs --token.`);
+  }
+}
+
+/** Decides who may use a listener. Throws as `checkAccess` does. */
+export function createAdmissionCheck(
   settings: TokenSettings,
 ): (headers: IncomingHttpHeaders, presented: string | undefined) => Admission {
-  checkTokens(settings);
+  checkAccess(settings);
   const owners = new Map(settings.token.map(fingerprint).map((print) => [print, print]));
   for (const [team, secret] of (settings.team ?? []).map(splitLabel)) {
     owners.set(fingerprint(secret), ownerOfTeam(team));
-  }
-  if (owners.size === 0 && !isLoopback(settings.host)) {
-    throw new OnbookError(`--host ${settings.host} is reachable from other machines, so it needs --token.`);
   }
   return (headers, presented) => {
     if (owners.size === 0) return isFromThisMachine(headers) ? { owner: null } : FOREIGN_PAGE;

@@ -26,7 +26,7 @@ export type Rebuilder = (job: {
 }) => Promise<object>;
 
 /** What routes work with. */
-export interface Parts extends Context {
+export interface ConsoleContext extends Context {
   /** For a team's API. Its `log` and `database` then hold nothing of any other team. */
   team: string | null;
   log: Log;

@@ -2,7 +2,7 @@ import { MAX_ID_LENGTH } from "@onbook/schemas";
 import { createApp, messageOf } from "@onbook/service";
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
-import { ApiError, type Parts } from "./api.ts";
+import { ApiError, type ConsoleContext } from "./api.ts";
 import type { Caller } from "./guard.ts";
 import { actionRoutes } from "./routes/actions.ts";
 import { checkRoutes } from "./routes/checks.ts";
@@ -23,8 +23,8 @@ import { runRoutes } from "./routes/runs.ts";
 import { stopRoutes } from "./routes/stops.ts";
 import { systemRoutes } from "./routes/system.ts";
 import { transferRoutes } from "./routes/transfer.ts";
+import { findChosenId } from "./teams/team-context.ts";
 import { FLEET_ONLY } from "./teams/team-log.ts";
-import { findChosenId } from "./teams/team-parts.ts";
 import { validator } from "./validation.ts";
 
 const ROUTES = [
@@ -50,10 +50,10 @@ const ROUTES = [
   evaluationRoutes,
 ];
 
-export function createConsoleApp(parts: Parts): FastifyInstance {
+export function createConsoleApp(context: ConsoleContext): FastifyInstance {
   const isReady = (): Promise<boolean> =>
-    parts.database.query("select from offsets limit 1").then(Boolean, () => false);
-  const app = createApp(parts, isReady, {
+    context.database.query("select from offsets limit 1").then(Boolean, () => false);
+  const app = createApp(context, isReady, {
     // Event streams never end by themselves.
     forceCloseConnections: true,
     routerOptions: { maxParamLength: MAX_ID_LENGTH * 12 },
@@ -63,7 +63,7 @@ export function createConsoleApp(parts: Parts): FastifyInstance {
   app.setSerializerCompiler(() => (answer) => JSON.stringify(answer));
   app.setErrorHandler((error: FastifyError, request, reply) => {
     if (error.statusCode) return reply.code(error.statusCode).send({ error: error.message });
-    parts.logger.error({ route: request.routeOptions.url }, messageOf(error));
+    context.logger.error({ route: request.routeOptions.url }, messageOf(error));
     return reply.code(500).send({ error: `The console could not answer: ${messageOf(error)}` });
   });
   return app;
@@ -72,7 +72,7 @@ export function createConsoleApp(parts: Parts): FastifyInstance {
 /** `admit` gives the caller, or null if it has taken the request over. */
 export async function serveApi(
   app: FastifyInstance,
-  parts: Parts,
+  context: ConsoleContext,
   admit: (request: FastifyRequest, reply: FastifyReply) => Promise<Caller | null>,
 ): Promise<void> {
   await app.register(
@@ -88,8 +88,8 @@ export async function serveApi(
         request.mayAct = caller.mayAct;
         request.operator = caller.operator;
       });
-      api.addHook("preHandler", (request) => findChosenId(parts, request));
-      for (const routes of ROUTES) routes(api.withTypeProvider<ZodTypeProvider>(), parts);
+      api.addHook("preHandler", (request) => findChosenId(context, request));
+      for (const routes of ROUTES) routes(api.withTypeProvider<ZodTypeProvider>(), context);
     },
     { prefix: "/api" },
   );

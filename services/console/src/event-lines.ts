@@ -2,17 +2,17 @@ import { once } from "node:events";
 import { PassThrough, type Readable } from "node:stream";
 import { type OnbookEvent, RUN_TOPICS, type Topic } from "@onbook/schemas";
 import { forgottenAmong } from "@onbook/store";
-import type { Parts } from "./api.ts";
+import type { ConsoleContext } from "./api.ts";
 
 /** The runs' events as they stand, topic by topic, as JSON Lines. It is read no faster than the stream is. */
-export function eventLines(parts: Parts, runIds: ReadonlySet<string> | null): Readable {
+export function eventLines(context: ConsoleContext, runIds: ReadonlySet<string> | null): Readable {
   const lines = new PassThrough().setMaxListeners(0);
   const closed = new AbortController();
   lines.once("close", () => closed.abort());
   const write = async (events: OnbookEvent[]): Promise<void> => {
     const chosen = events.filter(({ runId }) => runIds?.has(runId) ?? true);
     const forgotten = await forgottenAmong(
-      parts.database,
+      context.database,
       chosen.map(({ runId }) => runId),
     );
     const kept = chosen.filter(({ runId, type }) => type !== "RunForgotten" && !forgotten.has(runId));
@@ -20,9 +20,9 @@ export function eventLines(parts: Parts, runIds: ReadonlySet<string> | null): Re
     await once(lines, "drain", { signal: closed.signal });
   };
   const copy = async (): Promise<void> => {
-    const ends = await Promise.all(RUN_TOPICS.map((topic) => parts.log.ends(topic)));
+    const ends = await Promise.all(RUN_TOPICS.map((topic) => context.log.ends(topic)));
     for (const [index, topic] of RUN_TOPICS.entries()) {
-      await readThrough(parts, topic, ends[index] ?? [], write, closed.signal);
+      await readThrough(context, topic, ends[index] ?? [], write, closed.signal);
     }
   };
   copy().then(
@@ -33,7 +33,7 @@ export function eventLines(parts: Parts, runIds: ReadonlySet<string> | null): Re
 }
 
 async function readThrough(
-  { log }: Parts,
+  { log }: ConsoleContext,
   topic: Topic,
   ends: number[],
   write: (events: OnbookEvent[]) => Promise<void>,

@@ -3,7 +3,7 @@ import type { Batch, Subscription } from "@onbook/log";
 import { isLessonEvent, type OnbookEvent, TOPICS } from "@onbook/schemas";
 import { batcher } from "@onbook/service";
 import { forgottenAmong, type Offsets, readOffsets } from "@onbook/store";
-import type { Parts } from "./api.ts";
+import type { ConsoleContext } from "./api.ts";
 
 type Listener = (event: OnbookEvent) => void;
 
@@ -15,11 +15,11 @@ export class Feed {
   readonly #listeners = new Set<Listener>();
   readonly #offsets: (_: null) => Promise<Offsets>;
   #subscription: Promise<Subscription> | undefined;
-  readonly #parts: Parts;
+  readonly #context: ConsoleContext;
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
-    this.#offsets = batcher(() => readOffsets(parts.database));
+  constructor(context: ConsoleContext) {
+    this.#context = context;
+    this.#offsets = batcher(() => readOffsets(context.database));
   }
 
   /** Resolves once all that is published afterwards will reach the listener. */
@@ -32,7 +32,7 @@ export class Feed {
       this.#subscription?.then((subscription) => subscription.stop()).catch(() => {});
       this.#subscription = undefined;
     });
-    this.#subscription ??= this.#parts.log.consume({
+    this.#subscription ??= this.#context.log.consume({
       topics: TOPICS.filter((topic) => topic !== "agent.reminders"),
       from: "latest",
       onBatch: (batch) => this.#pass(batch),
@@ -50,7 +50,7 @@ export class Feed {
     }
     const events = records.map((record) => record.event);
     const forgotten = await forgottenAmong(
-      this.#parts.database,
+      this.#context.database,
       events.map((event) => event.runId),
     );
     for (const event of events) {

@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from "node:http";
 import {
   type AccessSettings,
   checkTokens,
-  doorkeeper,
+  createAdmissionCheck,
   fingerprint,
   OnbookError,
   splitLabel,
@@ -55,12 +55,12 @@ export function guard(settings: ConsoleSettings & AccessSettings): Guard {
     return { isOpen: false, admit: () => new ApiError(401, NO_CONSOLE_TOKEN) };
   }
 
-  const door = doorkeeper({ host: settings.host, token: tokens });
+  const check = createAdmissionCheck({ host: settings.host, token: tokens });
   return {
     isOpen: tokens.length === 0,
     admit(headers) {
       const presented = headers["x-onbook-token"] ?? headers.authorization?.replace(/^Bearer /i, "");
-      const admission = door(headers, presented?.toString());
+      const admission = check(headers, presented?.toString());
       if ("status" in admission) return new ApiError(admission.status, admission.message);
       return admission.owner === null ? ANYONE : (callers.get(admission.owner) as Caller);
     },

@@ -7,7 +7,7 @@ import { readOffsets } from "@onbook/store";
 import { fitEvent } from "@onbook/transcripts";
 import type { FastifyRequest } from "fastify";
 import { z } from "zod";
-import { ApiError, type Parts } from "./api.ts";
+import { ApiError, type ConsoleContext } from "./api.ts";
 import { offsets } from "./shapes/index.ts";
 
 type StepsEvent = TopicEvents["agent.steps"];
@@ -28,7 +28,7 @@ export function stepsEvent(json: unknown, place: string, status = 400): StepsEve
 
 /** Masks, cuts and publishes. The offsets, one for each partition, are what `/api/progress` waits for. */
 export async function publish(
-  { log, secrets, failurePatterns }: Parts,
+  { log, secrets, failurePatterns }: ConsoleContext,
   events: StepsEvent[],
   { operator }: Signer,
 ): Promise<{ offsets: number[] }> {
@@ -51,12 +51,16 @@ export const acted = z.object({
 });
 
 /** Publishes an operator's event, and waits briefly for the tables, so that the operator's next read shows it. */
-export async function act(parts: Parts, event: StepsEvent, signer: Signer): Promise<z.output<typeof acted>> {
-  const published = await publish(parts, [event], signer);
-  const partition = parts.log.partitionOf(event.runId);
+export async function act(
+  context: ConsoleContext,
+  event: StepsEvent,
+  signer: Signer,
+): Promise<z.output<typeof acted>> {
+  const published = await publish(context, [event], signer);
+  const partition = context.log.partitionOf(event.runId);
   for (let poll = 0; poll < MOST_POLLS; poll++) {
     await sleep(POLL_MS);
-    const stored = await readOffsets(parts.database).catch(() => null);
+    const stored = await readOffsets(context.database).catch(() => null);
     if (!stored) break;
     const reached = stored["agent.steps"]?.[partition] ?? 0;
     if (reached >= (published.offsets[partition] ?? 0)) return { ...published, projected: true };

@@ -1,6 +1,6 @@
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from "node:http";
 import { hostname } from "node:os";
-import { type Context, createApp, doorkeeper, listen, type Service, within } from "@onbook/service";
+import { type Context, checkAccess, createApp, listen, type Service, within } from "@onbook/service";
 import { type Connections, Core } from "./core/core.ts";
 import { type Admitted, addRoutes } from "./direct/routes.ts";
 import { HttpError, sendError } from "./http-error.ts";
@@ -27,7 +27,7 @@ export async function startGateway(
   connections: Connections,
   context: Context,
 ): Promise<Service & { url: string; dropForgotten(): Promise<boolean> }> {
-  doorkeeper(settings);
+  checkAccess(settings);
   const upstreams = new Upstreams(settings);
   loadPrices();
   const core = new Core(settings, connections, context);

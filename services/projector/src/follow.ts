@@ -1,7 +1,7 @@
 import type { Batch, Log, Subscription } from "@onbook/log";
 import { TOPICS } from "@onbook/schemas";
 import { batcher } from "@onbook/service";
-import { type Database, type Offsets, project, readOffsets, type Stretch } from "@onbook/store";
+import { type Database, type Offsets, project, type RecordRange, readOffsets } from "@onbook/store";
 import { pacedBatcher } from "./pace.ts";
 
 export interface FollowOptions {
@@ -29,9 +29,7 @@ export async function follow(log: Log, database: Database, options: FollowOption
   ) as Required<Offsets>;
   // A review's records arrive on three topics at once, and so share a transaction.
   const writers = Array.from({ length: log.partitions }, (_, partition) =>
-    (options.paced ? pacedBatcher : batcher)((stretches: Stretch[]) =>
-      project(database, partition, stretches),
-    ),
+    (options.paced ? pacedBatcher : batcher)((ranges: RecordRange[]) => project(database, partition, ranges)),
   );
   const stored = batcher(() => readOffsets(database));
 

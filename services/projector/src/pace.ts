@@ -1,7 +1,7 @@
 // A transaction costs Postgres several times what one step in it does, so a busy partition is written less often.
 import { setTimeout as sleep } from "node:timers/promises";
 import { batcher } from "@onbook/service";
-import type { Stretch } from "@onbook/store";
+import type { RecordRange } from "@onbook/store";
 
 /** A step then shares a transaction with a quick verdict, and does not compete for a CPU while an agent waits for that. */
 const LINGER_MS = 25;
@@ -27,13 +27,13 @@ export class Pace {
 
 /** Like `batcher`. A write's callers wait through the rest after it, so they come back with all that has arrived. */
 export function pacedBatcher(
-  write: (stretches: Stretch[]) => Promise<void>,
-): (stretch: Stretch) => Promise<void> {
+  write: (ranges: RecordRange[]) => Promise<void>,
+): (range: RecordRange) => Promise<void> {
   const pace = new Pace();
   return batcher(
-    async (stretches: Stretch[]) => {
-      await write(stretches);
-      const records = stretches.reduce((sum, stretch) => sum + stretch.records.length, 0);
+    async (ranges: RecordRange[]) => {
+      await write(ranges);
+      const records = ranges.reduce((sum, range) => sum + range.records.length, 0);
       const restMs = pace.restAfter(records, performance.now());
       if (restMs > 0) await sleep(restMs);
     },

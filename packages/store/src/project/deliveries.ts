@@ -24,13 +24,13 @@ export async function projectDeliveries(
   }
 
   for (const first of await fill(sql, expired, ["expired_at", "reason"])) {
-    if (!first.delivered_at) countFate(tally.withTeam(teamOfOwner(first.owner)), first, 1);
+    if (!first.delivered_at) countState(tally.withTeam(teamOfOwner(first.owner)), first, 1);
   }
   await projectLedger(sql, events);
   for (const first of await fill(sql, delivered, ["delivered_at", "step_id", "placement"])) {
     const counter = tally.withTeam(teamOfOwner(first.owner));
-    countFate(counter, first, 1);
-    countFate(counter, { ...first, delivered_at: null }, -1);
+    countState(counter, first, 1);
+    countState(counter, { ...first, delivered_at: null }, -1);
   }
   await refreshRunTotals(
     sql,
@@ -38,7 +38,7 @@ export async function projectDeliveries(
   );
 }
 
-interface Fate {
+interface DeliveryState {
   run_id: string;
   /** Null too while the tables lack the run's start. */
   owner: string | null;
@@ -46,24 +46,25 @@ interface Fate {
   expired_at: Date | null;
 }
 
-const FATE = "run_id, (select owner from runs where id = run_id), delivered_at, expired_at";
+const STATE_COLUMNS = "run_id, (select owner from runs where id = run_id), delivered_at, expired_at";
 
-function countFate(counter: Counter, { delivered_at, expired_at }: Fate, sign: 1 | -1): void {
+function countState(counter: Counter, { delivered_at, expired_at }: DeliveryState, sign: 1 | -1): void {
   if (delivered_at) counter.add("delivered", delivered_at.getTime(), sign);
   else if (expired_at) counter.add("expired", expired_at.getTime(), sign);
 }
 
-async function readFates(sql: Sql, runIds: string[]): Promise<Fate[]> {
+async function readStates(sql: Sql, runIds: string[]): Promise<DeliveryState[]> {
   if (runIds.length === 0) return [];
-  return sql.query(prepared(`select ${FATE} from deliveries where run_id = any($1) and not objection`), [
-    runIds,
-  ]);
+  return sql.query(
+    prepared(`select ${STATE_COLUMNS} from deliveries where run_id = any($1) and not objection`),
+    [runIds],
+  );
 }
 
 /** Takes the runs' deliveries out of the totals. */
 export async function uncountDeliveries({ sql, tally }: Target, runIds: string[]): Promise<void> {
-  for (const fate of await readFates(sql, runIds))
-    countFate(tally.withTeam(teamOfOwner(fate.owner)), fate, -1);
+  for (const state of await readStates(sql, runIds))
+    countState(tally.withTeam(teamOfOwner(state.owner)), state, -1);
 }
 
 /**
@@ -74,21 +75,21 @@ export async function moveDeliveries(
   { sql, tally }: Target,
   formerTeams: Map<string, string | null>,
 ): Promise<void> {
-  for (const fate of await readFates(sql, [...formerTeams.keys()])) {
-    const [from, to] = [formerTeams.get(fate.run_id), teamOfOwner(fate.owner)];
-    if (from) countFate(tally.onlyTeam(from), fate, -1);
-    if (to) countFate(tally.onlyTeam(to), fate, 1);
+  for (const state of await readStates(sql, [...formerTeams.keys()])) {
+    const [from, to] = [formerTeams.get(state.run_id), teamOfOwner(state.owner)];
+    if (from) countState(tally.onlyTeam(from), state, -1);
+    if (to) countState(tally.onlyTeam(to), state, 1);
   }
 }
 
 /** Sets the columns where the first of them is still null, and returns the rows that changed, except objections. */
-async function fill(sql: Sql, rows: Map<string, object>, columns: string[]): Promise<Fate[]> {
+async function fill(sql: Sql, rows: Map<string, object>, columns: string[]): Promise<DeliveryState[]> {
   if (rows.size === 0) return [];
   return sql.query(
     prepared(`with filled as (insert into deliveries select * from json_populate_recordset(null::deliveries, $1::json)
      on conflict (run_id, review_id) do update set ${replacing(columns)} where deliveries.${columns[0]} is null
      returning *)
-     select ${FATE} from filled where not objection`),
+     select ${STATE_COLUMNS} from filled where not objection`),
     [json([...rows.values()])],
   );
 }

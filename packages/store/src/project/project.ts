@@ -14,7 +14,7 @@ import { projectSteps } from "./steps.ts";
 import type { Logged, Target } from "./target.ts";
 
 /** The records of one topic's partition between two offsets. */
-export interface Stretch {
+export interface RecordRange {
   topic: Topic;
   from: number;
   next: number;
@@ -33,21 +33,21 @@ export class GapError extends Error {
 }
 
 /**
- * Writes stretches of one partition, at most one a topic, with their offsets: all or nothing. Records that the tables
+ * Writes ranges of one partition, at most one a topic, with their offsets: all or nothing. Records that the tables
  * already hold are passed over, so two projectors can do no harm by reading the same partition.
  */
-export function project(database: Database, partition: number, stretches: Stretch[]): Promise<void> {
+export function project(database: Database, partition: number, ranges: RecordRange[]): Promise<void> {
   return database.transaction(async (sql) => {
-    const runIds = stretches.flatMap(({ records }) => records.map(({ event }) => event.runId));
+    const runIds = ranges.flatMap(({ records }) => records.map(({ event }) => event.runId));
     const { stored, forgotten } = await lock(sql, partition, runIds);
-    const unseen = stretches.flatMap((stretch) => {
-      const next = stored.get(stretch.topic)?.next ?? 0;
-      if (next < stretch.from) {
-        throw new GapError(`The tables hold ${stretch.topic}/${partition} to ${next}, not ${stretch.from}.`);
+    const unseen = ranges.flatMap((range) => {
+      const next = stored.get(range.topic)?.next ?? 0;
+      if (next < range.from) {
+        throw new GapError(`The tables hold ${range.topic}/${partition} to ${next}, not ${range.from}.`);
       }
-      const records = stretch.records.filter((record) => record.offset >= next);
-      const hasGaps = stored.get(stretch.topic)?.hasGaps || records.length < stretch.next - next;
-      return next < stretch.next ? [{ ...stretch, records, hasGaps }] : [];
+      const records = range.records.filter((record) => record.offset >= next);
+      const hasGaps = stored.get(range.topic)?.hasGaps || records.length < range.next - next;
+      return next < range.next ? [{ ...range, records, hasGaps }] : [];
     });
 
     const target = { sql, partition, tally: new Tally() };
@@ -86,9 +86,9 @@ async function lock(
   return lock(sql, partition, runIds);
 }
 
-async function write(target: Target, stretches: Stretch[], forgotten: Set<string>): Promise<void> {
+async function write(target: Target, ranges: RecordRange[], forgotten: Set<string>): Promise<void> {
   const all = <T extends Topic>(topic: T): Logged<TopicEvents[T]>[] =>
-    (stretches.find((stretch) => stretch.topic === topic)?.records ?? []) as Logged<TopicEvents[T]>[];
+    (ranges.find((range) => range.topic === topic)?.records ?? []) as Logged<TopicEvents[T]>[];
   const kept = <T extends Topic>(topic: T): Logged<TopicEvents[T]>[] =>
     all(topic).filter(
       ({ event }) =>

@@ -7,7 +7,7 @@ import { gatewaySettings, startGateway } from "@onbook/gateway";
 import { memorySettings } from "@onbook/memory";
 import { failureSettings } from "@onbook/memory/failure";
 import { startExpiry, startProjector } from "@onbook/projector";
-import { accessSettings, type Context, createApp, doorkeeper, listen, port, setting } from "@onbook/service";
+import { accessSettings, type Context, checkAccess, createApp, listen, port, setting } from "@onbook/service";
 import type { Database } from "@onbook/store";
 import { maskSettings } from "@onbook/transcripts";
 import type { z } from "zod";
@@ -65,7 +65,7 @@ export const gateway = defineService({
   summary: "run a gateway, on Kafka",
   settings: onKafka.extend({ ...dataSettings.shape, ...gatewaySettings.shape }),
   async start(settings, context, defer, stop) {
-    doorkeeper(settings);
+    checkAccess(settings);
     const running = await startGateway(
       settings,
       await openForGateway(settings, context, defer, stop),
@@ -82,7 +82,7 @@ export const coach = defineService({
   summary: "run a coach, on Kafka",
   settings: onKafka.extend({ coachPort: healthPort(4782), ...coachSettings.shape, ...memorySettings.shape }),
   async start(settings, context, defer) {
-    doorkeeper(settings);
+    checkAccess(settings);
     // A review outlives the young generation, and V8 would let such garbage grow to three times the live heap.
     setFlagsFromString("--heap-growing-percent=50");
     const backing = await openRemote(settings, context, defer);
@@ -99,7 +99,7 @@ export const projector = defineService({
   summary: "run a projector, on Kafka",
   settings: onKafka.extend({ projectorPort: healthPort(4783) }),
   async start(settings, context, defer) {
-    doorkeeper(settings);
+    checkAccess(settings);
     const backing = await openRemote(settings, context, defer);
     const running = await startProjector(backing, context);
     defer(() => running.stop());
@@ -135,7 +135,7 @@ export const analytics = defineService({
     ...learningSettings.shape,
   }),
   async start(settings, context, defer) {
-    doorkeeper(settings);
+    checkAccess(settings);
     const { log, database } = await openRemote(settings, context, defer);
     const learning = { log, settings };
     const running = await startAnalytics(

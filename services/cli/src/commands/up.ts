@@ -5,7 +5,7 @@ import { consoleSettings, type Rebuilder, startConsole } from "@onbook/console";
 import { gatewaySettings, startGateway } from "@onbook/gateway";
 import { memorySettings } from "@onbook/memory";
 import { catchUp, startExpiry, startProjector } from "@onbook/projector";
-import { accessSettings, type Context, doorkeeper, setting, toggle } from "@onbook/service";
+import { accessSettings, type Context, checkAccess, setting, toggle } from "@onbook/service";
 import { z } from "zod";
 import { playDemo, withFreeDemo } from "../demo/demo.ts";
 import { print, progressBar } from "../output.ts";
@@ -37,7 +37,7 @@ export const up = defineService({
   summary: "run every service: embedded, or on --kafka, --registry and --database",
   settings: upSettings,
   async start(settings, context, defer, stop) {
-    doorkeeper(settings);
+    checkAccess(settings);
     const opening = await (isRemote(settings) ? openForUp : openEmbedded)(settings, context, defer, stop);
 
     // The gateway starts first, so that agents are served while the rest comes up, and stops first, so that the calls

@@ -1,9 +1,12 @@
 import { readCoaches, readGatewayLessonFaults } from "@onbook/store";
-import type { Parts } from "../api.ts";
+import type { ConsoleContext } from "../api.ts";
 import type { Problem } from "../shapes/index.ts";
 
 /** One warning for all the processes that Kafka keeps from the lessons' topic. Each may have its own principal. */
-export async function lessonProblems({ log, database }: Pick<Parts, "log" | "database">): Promise<Problem[]> {
+export async function lessonProblems({
+  log,
+  database,
+}: Pick<ConsoleContext, "log" | "database">): Promise<Problem[]> {
   const [coaches, gateways] = await Promise.all([readCoaches(database), readGatewayLessonFaults(database)]);
   const faults = Object.entries({
     "the console": log.lessonsFault,

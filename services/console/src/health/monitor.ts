@@ -15,7 +15,7 @@ import {
   readReviewOutcomes,
   readSpending,
 } from "@onbook/store";
-import type { Parts } from "../api.ts";
+import type { ConsoleContext } from "../api.ts";
 import type { Health, Problem, Readings } from "../shapes/index.ts";
 import { LagClock } from "./lag.ts";
 import { lessonProblems } from "./lessons.ts";
@@ -47,7 +47,7 @@ function outage(code: "log" | "database", error: unknown): Problem {
 }
 
 /** The tables are on the same disk, so this cannot be learned from them. */
-function diskProblems(log: Parts["log"]): Problem[] {
+function diskProblems(log: ConsoleContext["log"]): Problem[] {
   const fault = log.diskFault?.();
   if (!fault) return [];
   const message = `The log cannot be written (${oneLine(fault, 200)}), so nothing is being reviewed.`;
@@ -62,10 +62,10 @@ export class Monitor {
   readonly #clocks = new Map<string, LagClock>();
   #ends: Offsets = {};
   #asking: Promise<void> | undefined;
-  readonly #parts: Parts;
+  readonly #context: ConsoleContext;
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
+  constructor(context: ConsoleContext) {
+    this.#context = context;
   }
 
   /** Keeps the clocks of lag running while nobody asks. */
@@ -76,11 +76,11 @@ export class Monitor {
 
   async #look(): Promise<Health> {
     const problems = await this.#readEnds().then(
-      () => diskProblems(this.#parts.log),
+      () => diskProblems(this.#context.log),
       (error) => [outage("log", error)],
     );
-    const warnings = this.#parts.hasStaleTokens() ? [STALE_TOKENS] : [];
-    return withTimeout(Promise.all([this.#read(), lessonProblems(this.#parts)])).then(
+    const warnings = this.#context.hasStaleTokens() ? [STALE_TOKENS] : [];
+    return withTimeout(Promise.all([this.#read(), lessonProblems(this.#context)])).then(
       ([readings, lessons]) => ({
         problems: [...problems, ...problemsIn(readings), ...lessons, ...warnings],
         readings,
@@ -91,7 +91,7 @@ export class Monitor {
 
   /** A request that has timed out is waited for again, so that none pile up. */
   #readEnds(): Promise<void> {
-    this.#asking ??= Promise.all(TOPICS.map(async (topic) => [topic, await this.#parts.log.ends(topic)]))
+    this.#asking ??= Promise.all(TOPICS.map(async (topic) => [topic, await this.#context.log.ends(topic)]))
       .then((ends) => {
         this.#ends = Object.fromEntries(ends);
       })
@@ -102,7 +102,7 @@ export class Monitor {
   }
 
   async #lag(): Promise<Readings["lag"]> {
-    const { database, now } = this.#parts;
+    const { database, now } = this.#context;
     const [projected, analysed] = await Promise.all([readOffsets(database), readAnalyticsOffsets(database)]);
     const of = (
       consumer: "projector" | "analytics",
@@ -120,8 +120,8 @@ export class Monitor {
   }
 
   async #read(): Promise<Readings> {
-    const { database } = this.#parts;
-    const now = this.#parts.now();
+    const { database } = this.#context;
+    const now = this.#context.now();
     const [lag, reviewing, outcomes, coaches, gateways, labels, caps, { tokens, usd }] = await Promise.all([
       this.#lag(),
       readLoopingRuns(database).then((looping) => readReviewing(database, now, looping)),

@@ -3,7 +3,7 @@ import { UnfitEventError } from "@onbook/log";
 import { LESSONS_TOPIC, type LessonEvent } from "@onbook/schemas";
 import { messageOf } from "@onbook/service";
 import { readOffsets, type Sql, shortfall } from "@onbook/store";
-import { ApiError, type Parts } from "../api.ts";
+import { ApiError, type ConsoleContext } from "../api.ts";
 
 const POLL_MS = 25;
 const WAIT_MS = 10_000;
@@ -19,7 +19,7 @@ export async function lessonsProjected(sql: Sql, ends: number[]): Promise<boolea
 }
 
 /** Publishes an operator's event, and waits until their next read will show it. False if it will not. */
-export async function changeLesson({ log, database }: Parts, event: LessonEvent): Promise<boolean> {
+export async function changeLesson({ log, database }: ConsoleContext, event: LessonEvent): Promise<boolean> {
   try {
     await log.publish([event]);
     return await lessonsProjected(database, await log.ends(LESSONS_TOPIC));

@@ -3,7 +3,7 @@ import type { LessonProposed } from "@onbook/schemas";
 import { pattern, teamName } from "@onbook/service";
 import { mask } from "@onbook/transcripts";
 import { z } from "zod";
-import { ApiError, id, type Parts } from "../api.ts";
+import { ApiError, type ConsoleContext, id } from "../api.ts";
 
 const MAX_PATTERN_LENGTH = 1000;
 const MOST_LABELS = 20;
@@ -32,7 +32,10 @@ export const draft = z.strictObject({
 export type Draft = z.output<typeof draft>;
 
 /** The event that makes a draft an active lesson. The same draft has the same id, so a request is safe to repeat. */
-export function proposalOf(given: Draft, parts: Pick<Parts, "team" | "secrets" | "now">): LessonProposed {
+export function proposalOf(
+  given: Draft,
+  context: Pick<ConsoleContext, "team" | "secrets" | "now">,
+): LessonProposed {
   const { tool = null, arguments: ofArguments = null, failure = null } = given.when ?? {};
   const when = { tool, arguments: ofArguments, failure };
   const enforce = given.enforce ?? false;
@@ -45,18 +48,18 @@ export function proposalOf(given: Draft, parts: Pick<Parts, "team" | "secrets" |
     throw new ApiError(400, '"when" names either a call or a failure. Write two lessons for both.');
   for (const field of ["tool", "arguments"] as const) {
     const source = when[field] ?? "";
-    if (mask(source, parts.secrets) === source) continue;
+    if (mask(source, context.secrets) === source) continue;
     throw new ApiError(400, `"when.${field}" seems to hold a secret. Match its shape instead, as with \\S+.`);
   }
-  if (parts.team !== null && (given.team ?? parts.team) !== parts.team)
-    throw new ApiError(403, `This token has only the lessons of team "${parts.team}".`);
+  if (context.team !== null && (given.team ?? context.team) !== context.team)
+    throw new ApiError(403, `This token has only the lessons of team "${context.team}".`);
 
-  const content = mask(given.content, parts.secrets);
+  const content = mask(given.content, context.secrets);
   const labels = Object.entries(given.labels ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
-  const [team, agentKind] = [parts.team ?? given.team ?? null, given.agentKind ?? null];
+  const [team, agentKind] = [context.team ?? given.team ?? null, given.agentKind ?? null];
   return lessonEvent("LessonProposed", {
     lessonId: lessonIdOf("written", JSON.stringify([team, content, when, labels, agentKind, enforce])),
-    ...{ at: parts.now(), source: "written", active: true, content, when, enforce, team, agentKind },
+    ...{ at: context.now(), source: "written", active: true, content, when, enforce, team, agentKind },
     labels: Object.fromEntries(labels),
   });
 }

@@ -1,7 +1,7 @@
 import type { LessonProposed } from "@onbook/schemas";
 import { readCoaches, readTokenTeams, type Sql } from "@onbook/store";
 import type { z } from "zod";
-import type { Parts } from "../api.ts";
+import type { ConsoleContext } from "../api.ts";
 import { lessonPage } from "../shapes/index.ts";
 
 /** The coaches' `--lessons` for a run without labels. */
@@ -11,12 +11,15 @@ export async function readLessonsMode(sql: Sql): Promise<z.output<typeof lessonP
 }
 
 /** Why a lesson that was just written may not do what its author expects. */
-export async function notesOn({ team }: LessonProposed, parts: Parts): Promise<string[]> {
-  const [mode, tokens] = await Promise.all([readLessonsMode(parts.database), readTokenTeams(parts.database)]);
+export async function notesOn({ team }: LessonProposed, context: ConsoleContext): Promise<string[]> {
+  const [mode, tokens] = await Promise.all([
+    readLessonsMode(context.database),
+    readTokenTeams(context.database),
+  ]);
   const teams = [...new Set(tokens.map((token) => token.team))].sort();
   const notes: string[] = [];
   if (mode === "off") notes.push("--lessons is off, so no agent is reminded of it until that changes.");
-  if (parts.team !== null) return notes;
+  if (context.team !== null) return notes;
   if (team === null && teams.length > 0)
     notes.push(`It reaches only runs that belong to no team. For a team's, name one of ${teams.join(", ")}.`);
   if (team !== null && !teams.includes(team)) notes.push(`No gateway has listed a team "${team}" so far.`);

@@ -3,7 +3,7 @@ import { type EntryKind, LIVE, makeEvent } from "@onbook/schemas";
 import { countRemovals, hasReminder, readBank } from "@onbook/store";
 import { hashOf, mask } from "@onbook/transcripts";
 import { z } from "zod";
-import { type Api, ApiError, id, idInPath, type Parts, runParams } from "../api.ts";
+import { type Api, ApiError, type ConsoleContext, id, idInPath, runParams } from "../api.ts";
 import { act, acted } from "../publish.ts";
 import { requireRun } from "./runs.ts";
 
@@ -11,8 +11,8 @@ const prose = z.string().trim().min(1).max(4000);
 const response = { 200: acted };
 
 /** What operators do. Each is an event on `agent.steps`, so it is ordered with the run's steps and outlives a rebuild. */
-export function actionRoutes(api: Api, parts: Parts): void {
-  const { database, now } = parts;
+export function actionRoutes(api: Api, context: ConsoleContext): void {
+  const { database, now } = context;
 
   api.post(
     "/runs/:id/mute",
@@ -26,7 +26,7 @@ export function actionRoutes(api: Api, parts: Parts): void {
     },
     async ({ operator, params, body }) => {
       await requireRun(database, params.id);
-      return act(parts, makeEvent("RunMuted", { runId: params.id, at: now(), ...body }), { operator });
+      return act(context, makeEvent("RunMuted", { runId: params.id, at: now(), ...body }), { operator });
     },
   );
 
@@ -50,9 +50,9 @@ export function actionRoutes(api: Api, parts: Parts): void {
     },
     async ({ operator, params, body: { commandId: given, ...entry } }) => {
       await requireRun(database, params.id);
-      const commandId = given ?? (await commandIdFor(parts, params.id, entry));
+      const commandId = given ?? (await commandIdFor(context, params.id, entry));
       return act(
-        parts,
+        context,
         makeEvent("EntryAddRequested", { runId: params.id, at: now(), commandId, ...entry }),
         { operator },
       );
@@ -75,7 +75,7 @@ export function actionRoutes(api: Api, parts: Parts): void {
         throw new ApiError(404, `The bank of run "${runId}" has no entry "${entryId}".`);
       }
       return act(
-        parts,
+        context,
         makeEvent("EntryDeleteRequested", { runId, at: now(), commandId: randomUUID(), entryId }),
         { operator },
       );
@@ -96,14 +96,14 @@ export function actionRoutes(api: Api, parts: Parts): void {
       if (!(await hasReminder(database, runId, reviewId))) {
         throw new ApiError(404, `Run "${runId}" has no reminder from review "${reviewId}".`);
       }
-      return act(parts, makeEvent("ReminderRated", { runId, at: now(), reviewId, ...body }), { operator });
+      return act(context, makeEvent("ReminderRated", { runId, at: now(), reviewId, ...body }), { operator });
     },
   );
 }
 
 /** The same entry gets the same id, however quickly it is sent again, until it has left the bank. */
 async function commandIdFor(
-  { database, secrets }: Parts,
+  { database, secrets }: ConsoleContext,
   runId: string,
   entry: { kind: EntryKind; content: string },
 ): Promise<string> {

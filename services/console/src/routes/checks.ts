@@ -1,10 +1,10 @@
 import { readChecks } from "@onbook/store";
 import { z } from "zod";
-import { type Api, generation, type Parts, pageSize, runParams, stepNumber } from "../api.ts";
+import { type Api, type ConsoleContext, generation, pageSize, runParams, stepNumber } from "../api.ts";
 import { check } from "../shapes/index.ts";
 import { requireRun } from "./runs.ts";
 
-export function checkRoutes(api: Api, { database }: Parts): void {
+export function checkRoutes(api: Api, { database }: ConsoleContext): void {
   api.get(
     "/runs/:id/checks",
     {

@@ -1,6 +1,6 @@
 import { type CostSums, readCosts } from "@onbook/store";
 import { z } from "zod";
-import { type Api, id, labelQuery, type Parts, streamOf } from "../api.ts";
+import { type Api, type ConsoleContext, id, labelQuery, streamOf } from "../api.ts";
 import { toCsv } from "../csv.ts";
 import { costs } from "../shapes/index.ts";
 
@@ -22,7 +22,7 @@ const CSV_COLUMNS: [keyof CostSums, string][] = [
   ["repeatedFailures", "repeated_failure"],
 ];
 
-export function costRoutes(api: Api, { database }: Parts): void {
+export function costRoutes(api: Api, { database }: ConsoleContext): void {
   api.get(
     "/costs",
     {

@@ -1,10 +1,10 @@
 import { readSections } from "@onbook/store";
 import { z } from "zod";
-import { type Api, generation, type Parts, runParams, stepNumber } from "../api.ts";
+import { type Api, type ConsoleContext, generation, runParams, stepNumber } from "../api.ts";
 import { digestSection } from "../shapes/index.ts";
 import { requireRun } from "./runs.ts";
 
-export function digestRoutes(api: Api, { database }: Parts): void {
+export function digestRoutes(api: Api, { database }: ConsoleContext): void {
   api.get(
     "/runs/:id/digest",
     {

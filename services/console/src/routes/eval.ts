@@ -10,7 +10,7 @@ import {
   type StoredTrial,
 } from "@onbook/store";
 import { z } from "zod";
-import { type Api, ApiError, id, labelQuery, type Parts } from "../api.ts";
+import { type Api, ApiError, type ConsoleContext, id, labelQuery } from "../api.ts";
 import { evaluation, labelChoices } from "../shapes/index.ts";
 import { pricedWith, trialOf } from "../trial.ts";
 
@@ -32,7 +32,7 @@ const evalQuery = z.object({
 });
 
 /** Whether memory helps. */
-export function evalRoutes(api: Api, { database }: Parts): void {
+export function evalRoutes(api: Api, { database }: ConsoleContext): void {
   api.get(
     "/eval",
     {

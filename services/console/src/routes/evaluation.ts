@@ -4,7 +4,7 @@ import { overrides } from "@onbook/memory";
 import { LIVE } from "@onbook/schemas";
 import { chooseRuns, findCustomPrompts, readClaimed, readTurns, type Sql } from "@onbook/store";
 import { z } from "zod";
-import { type Api, ApiError, generation, id, labelQuery, type Parts, streamOf } from "../api.ts";
+import { type Api, ApiError, type ConsoleContext, generation, id, labelQuery, streamOf } from "../api.ts";
 import { chatLines } from "../chat-lines.ts";
 import { claimed, score } from "../shapes/index.ts";
 import { requireRun } from "./runs.ts";
@@ -19,7 +19,7 @@ async function runsOf(sql: Sql, { runs, label, generation }: z.output<typeof sel
 }
 
 /** Attaching rewards, scoring a generation, and the data to train a memory model on. */
-export function evaluationRoutes(api: Api, { database }: Parts): void {
+export function evaluationRoutes(api: Api, { database }: ConsoleContext): void {
   api.post(
     "/attach/runs",
     {

@@ -1,7 +1,7 @@
 import { isLessonEvent, type OnbookEvent } from "@onbook/schemas";
 import { backlogWaitsOf, readCoaches, readOffsets, readProgress, shortfall } from "@onbook/store";
 import { z } from "zod";
-import { type Api, generation, id, type Parts, streamOf } from "../api.ts";
+import { type Api, type ConsoleContext, generation, id, streamOf } from "../api.ts";
 import { openEventStream } from "../event-stream.ts";
 import { Feed } from "../feed.ts";
 import { publish, stepsEvent } from "../publish.ts";
@@ -19,8 +19,8 @@ const progress = z.object({
   ),
 });
 
-export function eventRoutes(api: Api, parts: Parts): void {
-  const { database } = parts;
+export function eventRoutes(api: Api, context: ConsoleContext): void {
+  const { database } = context;
   api.post(
     "/events",
     {
@@ -33,7 +33,7 @@ export function eventRoutes(api: Api, parts: Parts): void {
     },
     ({ operator, body }) =>
       publish(
-        parts,
+        context,
         body.events.map((json, index) => stepsEvent(json, `events[${index}]`)),
         { operator },
       ),
@@ -72,7 +72,7 @@ export function eventRoutes(api: Api, parts: Parts): void {
     },
   );
 
-  const feed = new Feed(parts);
+  const feed = new Feed(context);
   api.get(
     "/stream",
     {

@@ -1,10 +1,19 @@
 import { readAnalyticsOffsets, readFailures, readLoops, readRunsWithFailure } from "@onbook/store";
 import { z } from "zod";
-import { type Api, cursorOf, id, labelQuery, nextAfter, type Parts, pageSize, stepNumber } from "../api.ts";
+import {
+  type Api,
+  type ConsoleContext,
+  cursorOf,
+  id,
+  labelQuery,
+  nextAfter,
+  pageSize,
+  stepNumber,
+} from "../api.ts";
 import { failure, failureInRun, loop, next } from "../shapes/index.ts";
 
 /** What the analytics service has found. */
-export function failureRoutes(api: Api, { database }: Parts): void {
+export function failureRoutes(api: Api, { database }: ConsoleContext): void {
   api.get(
     "/failures",
     {

@@ -8,7 +8,7 @@ import {
   withWithholding,
 } from "@onbook/store";
 import { z } from "zod";
-import { type Api, cursorOf, labelQuery, nextAfter, type Parts, pageSize } from "../api.ts";
+import { type Api, type ConsoleContext, cursorOf, labelQuery, nextAfter, pageSize } from "../api.ts";
 import { bucket, count, next, outcomes, reminder, text } from "../shapes/index.ts";
 
 const range = z.enum(["15m", "1h", "6h", "24h", "7d", "30d"]);
@@ -21,7 +21,7 @@ const BUCKETS: Record<z.output<typeof range>, [seconds: number, count: number]> 
   "30d": [86_400, 30],
 };
 
-export function fleetRoutes(api: Api, { database, now }: Parts): void {
+export function fleetRoutes(api: Api, { database, now }: ConsoleContext): void {
   api.get(
     "/activity",
     {

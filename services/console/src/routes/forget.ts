@@ -11,7 +11,7 @@ import {
   shortfall,
 } from "@onbook/store";
 import { z } from "zod";
-import { type Api, ApiError, type Parts, runParams } from "../api.ts";
+import { type Api, ApiError, type ConsoleContext, runParams } from "../api.ts";
 import { lessonsRestingOn, lostAmong, lostLessons } from "../lessons/forgetting.ts";
 import { publish, type Signer } from "../publish.ts";
 import { offsets } from "../shapes/index.ts";
@@ -46,8 +46,8 @@ const forgotten = z.object({
 });
 type Forgotten = z.output<typeof forgotten>;
 
-export function forgetRoutes(api: Api, parts: Parts): void {
-  const { database } = parts;
+export function forgetRoutes(api: Api, context: ConsoleContext): void {
+  const { database } = context;
   api.post(
     "/runs/:id/forget",
     {
@@ -63,7 +63,7 @@ export function forgetRoutes(api: Api, parts: Parts): void {
       const isGone = (await forgottenAmong(database, [id])).size > 0;
       if (!isGone) await requireRun(database, id);
       const plan = isGone ? { runs: [id], forks: [], steps: 0 } : await planForgetting(database, [id]);
-      return forget(parts, plan, { ...options.parse(body ?? {}), operator });
+      return forget(context, plan, { ...options.parse(body ?? {}), operator });
     },
   );
 
@@ -91,21 +91,21 @@ export function forgetRoutes(api: Api, parts: Parts): void {
       if (found.length > MOST_RUNS)
         throw new ApiError(400, `One request forgets at most ${MOST_RUNS} runs. Add a label.`);
       const ids = found.map(({ id }) => id);
-      return forget(parts, await planForgetting(database, ids), { ...body, operator });
+      return forget(context, await planForgetting(database, ids), { ...body, operator });
     },
   );
 }
 
 async function forget(
-  parts: Parts,
+  context: ConsoleContext,
   plan: ForgetPlan,
   { dryRun, wait, operator }: z.output<typeof options> & Signer,
 ): Promise<Forgotten> {
-  const lessons = await lessonsRestingOn(parts.database, plan.runs);
+  const lessons = await lessonsRestingOn(context.database, plan.runs);
   if (dryRun) return { ...plan, lessons, offsets: [], erasure: null };
-  const at = parts.now();
+  const at = context.now();
   const published = await publish(
-    parts,
+    context,
     [
       ...plan.forks.map((runId) => makeEvent("CopiesForgotten", { runId, at })),
       ...plan.runs.toReversed().map((runId) => makeEvent("RunForgotten", { runId, at })),
@@ -113,17 +113,17 @@ async function forget(
     { operator },
   );
   if (!wait) return { ...plan, lessons, ...published, erasure: null };
-  const erasure = await awaitErasure(parts, plan.runs, published.offsets);
+  const erasure = await awaitErasure(context, plan.runs, published.offsets);
   return {
     ...plan,
     lessons,
     ...published,
-    erasure: { ...erasure, lessons: await lostAmong(parts.database, lessons) },
+    erasure: { ...erasure, lessons: await lostAmong(context.database, lessons) },
   };
 }
 
 async function awaitErasure(
-  { database, log, erase, now }: Parts,
+  { database, log, erase, now }: ConsoleContext,
   runIds: string[],
   ends: number[],
 ): Promise<Omit<NonNullable<Forgotten["erasure"]>, "lessons">> {

@@ -14,7 +14,16 @@ import {
   type Sql,
 } from "@onbook/store";
 import { z } from "zod";
-import { type Api, ApiError, cursorOf, id, nextAfter, type Parts, pageSize, runParams } from "../api.ts";
+import {
+  type Api,
+  ApiError,
+  type ConsoleContext,
+  cursorOf,
+  id,
+  nextAfter,
+  pageSize,
+  runParams,
+} from "../api.ts";
 import { publish } from "../publish.ts";
 import { comparison, generationSummary, replayPlan, runComparison } from "../shapes/index.ts";
 import { requireRun } from "./runs.ts";
@@ -40,8 +49,8 @@ const replay = z.strictObject({
   dryRun: z.boolean().default(false),
 });
 
-export function generationRoutes(api: Api, parts: Parts): void {
-  const { database, now } = parts;
+export function generationRoutes(api: Api, context: ConsoleContext): void {
+  const { database, now } = context;
   api.get(
     "/generations",
     {
@@ -95,7 +104,7 @@ export function generationRoutes(api: Api, parts: Parts): void {
         makeEvent("ReplayRequested", { runId, at: now(), generation, settings }),
       );
       while (events.length > 0)
-        ({ offsets } = await publish(parts, events.splice(0, RUNS_A_PUBLISH), { operator }));
+        ({ offsets } = await publish(context, events.splice(0, RUNS_A_PUBLISH), { operator }));
       return { ...plan, estimate: null, offsets };
     },
   );

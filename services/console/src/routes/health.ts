@@ -3,7 +3,16 @@ import { messageOf, repeat } from "@onbook/service";
 import { markResent, readDeadLetters, readDeadLetterValue } from "@onbook/store";
 import { mask } from "@onbook/transcripts";
 import { z } from "zod";
-import { type Api, ApiError, cursorOf, id, nextAfter, type Parts, pageSize, stepNumber } from "../api.ts";
+import {
+  type Api,
+  ApiError,
+  type ConsoleContext,
+  cursorOf,
+  id,
+  nextAfter,
+  pageSize,
+  stepNumber,
+} from "../api.ts";
 import { healthMetrics } from "../health/metrics.ts";
 import { Monitor } from "../health/monitor.ts";
 import { act, acted, stepsEvent } from "../publish.ts";
@@ -14,13 +23,13 @@ const PREVIEW_CHARACTERS = 4000;
 /** Well past the preview, so that a secret which begins in it is whole when it is masked. */
 const READ_BYTES = 8 * PREVIEW_CHARACTERS;
 
-export function healthRoutes(api: Api, parts: Parts): void {
-  const monitor = new Monitor(parts);
-  healthMetrics(parts.metrics, () => monitor.look());
+export function healthRoutes(api: Api, context: ConsoleContext): void {
+  const monitor = new Monitor(context);
+  healthMetrics(context.metrics, () => monitor.look());
   const ticker = repeat(
     TICK_MS,
     () => monitor.tick(),
-    (error) => parts.logger.debug(`Cannot measure lag: ${messageOf(error)}`),
+    (error) => context.logger.debug(`Cannot measure lag: ${messageOf(error)}`),
   );
   api.addHook("onClose", async () => void ticker.stop());
   api.get(
@@ -31,7 +40,7 @@ export function healthRoutes(api: Api, parts: Parts): void {
 }
 
 /** The event in a refused value. A producer that skipped Avro has usually sent JSON. */
-async function recover({ log }: Parts, value: Buffer): Promise<unknown> {
+async function recover({ log }: ConsoleContext, value: Buffer): Promise<unknown> {
   try {
     return JSON.parse(new TextDecoder().decode(value));
   } catch {
@@ -42,8 +51,8 @@ async function recover({ log }: Parts, value: Buffer): Promise<unknown> {
   }
 }
 
-export function deadLetterRoutes(api: Api, parts: Parts): void {
-  const { database, secrets } = parts;
+export function deadLetterRoutes(api: Api, context: ConsoleContext): void {
+  const { database, secrets } = context;
   const offset = z.coerce.number().int().min(0);
   api.get(
     "/dead-letters",
@@ -83,8 +92,8 @@ export function deadLetterRoutes(api: Api, parts: Parts): void {
     async ({ operator, params, body }) => {
       const letter = await readDeadLetterValue(database, params);
       if (!letter) throw new ApiError(404, "There is no dead letter for that topic, partition and offset.");
-      const json = body?.event ?? (await recover(parts, Buffer.from(letter.value ?? [])));
-      const result = await act(parts, stepsEvent(json, "The event", 422), { operator });
+      const json = body?.event ?? (await recover(context, Buffer.from(letter.value ?? [])));
+      const result = await act(context, stepsEvent(json, "The event", 422), { operator });
       await markResent(database, params);
       return result;
     },

@@ -1,7 +1,7 @@
 import { findForkFamilies, type HeldStep, readHeld, readHeldSteps, readLastSteps } from "@onbook/store";
 import { actionGrew, digestObservation, withAction } from "@onbook/transcripts";
 import { z } from "zod";
-import { type Api, id, type Parts } from "../api.ts";
+import { type Api, type ConsoleContext, id } from "../api.ts";
 import { forkFamilies, held, type stepDigest } from "../shapes/index.ts";
 
 const manyIds = z.array(id).max(20_000);
@@ -22,7 +22,7 @@ function digestOf({
 }
 
 /** What `onbook import` asks in order to publish only what the log lacks. */
-export function heldRoutes(api: Api, { database }: Parts): void {
+export function heldRoutes(api: Api, { database }: ConsoleContext): void {
   api.post(
     "/import/held",
     {

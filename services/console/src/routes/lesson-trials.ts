@@ -3,7 +3,7 @@ import type { OwnedLesson } from "@onbook/store";
 import type { FastifyReply } from "fastify";
 import PQueue from "p-queue";
 import { z } from "zod";
-import { type Api, ApiError, id, type Parts } from "../api.ts";
+import { type Api, ApiError, type ConsoleContext, id } from "../api.ts";
 import { draft, proposalOf } from "../lessons/draft.ts";
 import { requireLesson } from "../lessons/shown.ts";
 import { MOST_TRIAL_RUNS, tryLesson } from "../lessons/trial.ts";
@@ -18,7 +18,7 @@ const runs = z.coerce
   .default(200)
   .describe("The most runs to read");
 
-export function lessonTrialRoutes(api: Api, parts: Parts): void {
+export function lessonTrialRoutes(api: Api, context: ConsoleContext): void {
   // One at a time, so that a page full of proposed lessons leaves room for every other request.
   const turns = new PQueue({ concurrency: 1 });
 
@@ -27,7 +27,7 @@ export function lessonTrialRoutes(api: Api, parts: Parts): void {
       throw new ApiError(429, `${MOST_WAITING} trials are waiting. Try again shortly.`);
     const gone = new AbortController();
     reply.raw.once("close", () => gone.abort());
-    return turns.add(() => tryLesson(parts.database, owned, mostRuns, gone.signal));
+    return turns.add(() => tryLesson(context.database, owned, mostRuns, gone.signal));
   }
 
   api.get(
@@ -41,7 +41,7 @@ export function lessonTrialRoutes(api: Api, parts: Parts): void {
       },
     },
     async ({ params, query }, reply) => {
-      const owned = await requireLesson(parts.database, params.id);
+      const owned = await requireLesson(context.database, params.id);
       if (owned.lesson.erased) throw new ApiError(409, `Lesson ${params.id} has no text left to try.`);
       return inTurn(owned, query.runs, reply);
     },
@@ -58,7 +58,7 @@ export function lessonTrialRoutes(api: Api, parts: Parts): void {
       },
     },
     ({ body }, reply) => {
-      const proposal = proposalOf({ ...body, content: body.content ?? "" }, parts);
+      const proposal = proposalOf({ ...body, content: body.content ?? "" }, context);
       if (!proposal.content && Object.values(proposal.when).every((part) => part === null))
         throw new ApiError(400, 'Give the lesson\'s text, or say in "when" which call or failure it is for.');
       const lesson = evolveLesson(undefined, proposal) as Lesson;

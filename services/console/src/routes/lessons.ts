@@ -4,7 +4,7 @@ import { teamName } from "@onbook/service";
 import { countLessons, listLessons, type OwnedLesson, readEvidencePlaces } from "@onbook/store";
 import { mask } from "@onbook/transcripts";
 import { z } from "zod";
-import { type Api, ApiError, cursorOf, id, nextAfter, type Parts, pageSize } from "../api.ts";
+import { type Api, ApiError, type ConsoleContext, cursorOf, id, nextAfter, pageSize } from "../api.ts";
 import { changeLesson } from "../lessons/change.ts";
 import { draft, proposalOf } from "../lessons/draft.ts";
 import { notesOn, readLessonsMode } from "../lessons/notes.ts";
@@ -16,8 +16,8 @@ const LAST_INSTANT = Date.UTC(9999, 11, 31);
 const params = z.object({ id });
 const changed = { 200: lessonChange };
 
-export function lessonRoutes(api: Api, parts: Parts): void {
-  const { database } = parts;
+export function lessonRoutes(api: Api, context: ConsoleContext): void {
+  const { database } = context;
 
   api.get(
     "/lessons",
@@ -69,13 +69,13 @@ export function lessonRoutes(api: Api, parts: Parts): void {
     "/lessons",
     { schema: { summary: "Write a lesson. It is active at once", body: draft, response: changed } },
     async (request) => {
-      const proposal = proposalOf(request.body, parts);
+      const proposal = proposalOf(request.body, context);
       const { lessonId, team } = proposal;
       // Coaches and gateways read the log, so a lesson can be written while the tables are out of reach.
       const [known] = await listLessons(database, { ids: [lessonId] }, 1).catch(() => []);
-      const event = known?.lesson.retirement ? approvalOf(known.lesson, parts) : proposal;
-      const answer = await change(parts, { lesson: known?.lesson, team }, event, request);
-      const notes = await notesOn(proposal, parts).catch((): string[] => []);
+      const event = known?.lesson.retirement ? approvalOf(known.lesson, context) : proposal;
+      const answer = await change(context, { lesson: known?.lesson, team }, event, request);
+      const notes = await notesOn(proposal, context).catch((): string[] => []);
       if (proposal.content !== request.body.content) notes.unshift("A secret in its text was masked.");
       return { ...answer, notes };
     },
@@ -91,7 +91,7 @@ export function lessonRoutes(api: Api, parts: Parts): void {
           409,
           `Lesson ${owned.lesson.id} has no text: the runs that taught it were forgotten.`,
         );
-      return change(parts, owned, approvalOf(owned.lesson, parts), request);
+      return change(context, owned, approvalOf(owned.lesson, context), request);
     },
   );
 
@@ -108,13 +108,13 @@ export function lessonRoutes(api: Api, parts: Parts): void {
     async (request) => {
       const owned = await requireLesson(database, request.params.id);
       const given = request.body?.reason;
-      const detail = given ? mask(given, parts.secrets) : null;
+      const detail = given ? mask(given, context.secrets) : null;
       const event = lessonEvent("LessonRetired", {
-        ...next(owned.lesson, parts),
+        ...next(owned.lesson, context),
         reason: "operator",
         detail,
       });
-      return change(parts, owned, event, request);
+      return change(context, owned, event, request);
     },
   );
 
@@ -123,31 +123,34 @@ export function lessonRoutes(api: Api, parts: Parts): void {
     { schema: { summary: "Let a lesson reach any kind of agent in its team", params, response: changed } },
     async (request) => {
       const owned = await requireLesson(database, request.params.id);
-      return change(parts, owned, lessonEvent("LessonWidened", next(owned.lesson, parts)), request);
+      return change(context, owned, lessonEvent("LessonWidened", next(owned.lesson, context)), request);
     },
   );
 }
 
 /** The id and time for a lesson's next event. The fold takes an older one for a repeat, and this clock may be behind. */
-function next({ id, retirement, revivedAt }: Lesson, { now }: Parts): { lessonId: string; at: number } {
+function next(
+  { id, retirement, revivedAt }: Lesson,
+  { now }: ConsoleContext,
+): { lessonId: string; at: number } {
   return { lessonId: id, at: Math.max(now(), (retirement?.at ?? 0) + 1, (revivedAt ?? 0) + 1) };
 }
 
-function approvalOf(lesson: Lesson, parts: Parts): LessonEvent {
-  return lessonEvent("LessonApproved", next(lesson, parts));
+function approvalOf(lesson: Lesson, context: ConsoleContext): LessonEvent {
+  return lessonEvent("LessonApproved", next(lesson, context));
 }
 
 /** Publishes the event, and answers with the lesson as the tables have it, or else as they will. */
 async function change(
-  parts: Parts,
+  context: ConsoleContext,
   { lesson: before, team }: { lesson: Lesson | undefined; team: OwnedLesson["team"] },
   event: LessonEvent,
   { operator }: Signer,
 ): Promise<z.output<typeof lessonChange>> {
   const signed = { ...event, operator };
-  const projected = await changeLesson(parts, signed);
+  const projected = await changeLesson(context, signed);
   const [stored] = projected
-    ? await shownWithCounts(parts.database, [await requireLesson(parts.database, event.lessonId)])
+    ? await shownWithCounts(context.database, [await requireLesson(context.database, event.lessonId)])
     : [];
   return {
     ...(stored ?? shown({ lesson: evolveLesson(before, signed) as Lesson, team })),

@@ -10,25 +10,25 @@ import {
   teamDatabase,
 } from "@onbook/store";
 import { z } from "zod";
-import { type Api, ApiError, id, type Parts, pageSize } from "../api.ts";
+import { type Api, ApiError, type ConsoleContext, id, pageSize } from "../api.ts";
 import { act, acted } from "../publish.ts";
 import { mode, modeMatches, modes, pastSwitch } from "../shapes/index.ts";
 
-export function modeRoutes(api: Api, parts: Parts): void {
-  const { database, now } = parts;
+export function modeRoutes(api: Api, context: ConsoleContext): void {
+  const { database, now } = context;
 
   api.get(
     "/modes",
     { schema: { summary: "The fleet's mode, and the labels that have their own", response: { 200: modes } } },
     async () => {
       const [fleets, owns] = await Promise.all([readModes(database), readTeamModes(database)]);
-      const switches = parts.team === null ? fleets : inForceForTeam(fleets, owns);
+      const switches = context.team === null ? fleets : inForceForTeam(fleets, owns);
       const labels = [...switches]
         .filter(([label]) => label !== "")
         .map(([label, mode]) => ({ label, mode }));
       const teams = owns.map((own) => ({ ...own, label: own.label || null }));
       return {
-        ...(parts.team === null && teams.length > 0 && { teams }),
+        ...(context.team === null && teams.length > 0 && { teams }),
         fleet: switches.get("") ?? "on",
         labels: labels.sort((a, b) => a.label.localeCompare(b.label)),
       };
@@ -76,20 +76,20 @@ export function modeRoutes(api: Api, parts: Parts): void {
       },
     },
     async ({ operator, body: { mode, label: given, team: named } }) => {
-      if (parts.team !== null && named !== null && named !== parts.team) {
-        throw new ApiError(403, `This token switches only the runs of team "${parts.team}".`);
+      if (context.team !== null && named !== null && named !== context.team) {
+        throw new ApiError(403, `This token switches only the runs of team "${context.team}".`);
       }
-      const team = parts.team ?? named;
+      const team = context.team ?? named;
       // 0.1.0 stored labels unchecked, and those must stay removable.
       const removesStored = mode === null && given !== null && (await readModes(database)).has(given);
       const label = given === null || removesStored ? given : checkedLabel(given);
       const result = await act(
-        parts,
+        context,
         makeEvent("ModeSwitched", { runId: FLEET, at: now(), label, mode, team }),
         { operator },
       );
       // The switch is in the log even if the tables are out of reach, and the answer must say so.
-      const scope = team === parts.team || team === null ? database : teamDatabase(database, team);
+      const scope = team === context.team || team === null ? database : teamDatabase(database, team);
       return { ...result, ...(await matchesOf(scope, label).catch(() => ({ label }))) };
     },
   );

@@ -22,13 +22,13 @@ import { z } from "zod";
 import {
   type Api,
   ApiError,
+  type ConsoleContext,
   cursorOf,
   generation,
   id,
   idInPath,
   labelQuery,
   nextAfter,
-  type Parts,
   pageSize,
   runParams,
   stepNumber,
@@ -46,7 +46,7 @@ export async function requireRun(sql: Sql, runId: string, inGeneration: string =
   );
 }
 
-export function runRoutes(api: Api, { database }: Parts): void {
+export function runRoutes(api: Api, { database }: ConsoleContext): void {
   const { next } = shapes;
   api.get(
     "/runs",

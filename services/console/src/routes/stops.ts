@@ -1,13 +1,13 @@
 import { makeEvent } from "@onbook/schemas";
 import { readFamilyUsage, readStops } from "@onbook/store";
 import { z } from "zod";
-import { type Api, ApiError, type Parts, runParams } from "../api.ts";
+import { type Api, ApiError, type ConsoleContext, runParams } from "../api.ts";
 import { act, acted } from "../publish.ts";
 import { stopState } from "../shapes/index.ts";
 import { requireRun } from "./runs.ts";
 
-export function stopRoutes(api: Api, parts: Parts): void {
-  const { database, now } = parts;
+export function stopRoutes(api: Api, context: ConsoleContext): void {
+  const { database, now } = context;
 
   api.get(
     "/runs/:id/stop",
@@ -43,13 +43,13 @@ export function stopRoutes(api: Api, parts: Parts): void {
       const { params, body } = request;
       // Without the tables the id cannot be checked, but gateways then read stops from the log.
       const run = await requireRun(database, params.id).catch((error) => {
-        if (error instanceof ApiError || parts.team !== null) throw error;
+        if (error instanceof ApiError || context.team !== null) throw error;
         return null;
       });
       if (run?.origin === "trace")
         throw new ApiError(409, `Run "${run.id}" only sends traces, so no gateway can refuse its calls.`);
       const event = makeEvent("RunStopped", { runId: params.id, at: now(), reason: body?.reason ?? null });
-      return act(parts, event, request);
+      return act(context, event, request);
     },
   );
 
@@ -74,7 +74,7 @@ export function stopRoutes(api: Api, parts: Parts): void {
         );
       const usage = await readFamilyUsage(database, runId);
       const used = usage?.rootId === runId ? { usedSteps: usage.steps, usedUsd: usage.usd } : {};
-      return act(parts, makeEvent("RunResumed", { runId, at: now(), ...used }), request);
+      return act(context, makeEvent("RunResumed", { runId, at: now(), ...used }), request);
     },
   );
 }

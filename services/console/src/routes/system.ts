@@ -2,11 +2,11 @@ import { messageOf } from "@onbook/service";
 import { readCoaches } from "@onbook/store";
 import { z } from "zod";
 import manifest from "../../../../package.json" with { type: "json" };
-import { type Api, ApiError, type Parts, streamOf } from "../api.ts";
+import { type Api, ApiError, type ConsoleContext, streamOf } from "../api.ts";
 import { openEventStream } from "../event-stream.ts";
 import { info } from "../shapes/index.ts";
 
-export function systemRoutes(api: Api, { database, log, rebuild, gatewayUrl, team }: Parts): void {
+export function systemRoutes(api: Api, { database, log, rebuild, gatewayUrl, team }: ConsoleContext): void {
   api.get(
     "/info",
     {

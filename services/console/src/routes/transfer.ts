@@ -3,7 +3,7 @@ import { LIVE } from "@onbook/schemas";
 import { chooseRuns, readCoaches, readWholeRun, type Sql } from "@onbook/store";
 import { toAtif, type WholeRun } from "@onbook/transcripts";
 import { z } from "zod";
-import { type Api, ApiError, generation, id, labelQuery, type Parts, streamOf } from "../api.ts";
+import { type Api, ApiError, type ConsoleContext, generation, id, labelQuery, streamOf } from "../api.ts";
 import { eventLines } from "../event-lines.ts";
 import { pricing } from "../shapes/index.ts";
 import { heldRoutes } from "./held.ts";
@@ -28,9 +28,9 @@ async function* atifLines(sql: Sql, runIds: string[], inGeneration: string): Asy
 }
 
 /** What `onbook import` and `onbook export` need. */
-export function transferRoutes(api: Api, parts: Parts): void {
-  const { database } = parts;
-  heldRoutes(api, parts);
+export function transferRoutes(api: Api, context: ConsoleContext): void {
+  const { database } = context;
+  heldRoutes(api, context);
 
   api.get(
     "/import/pricing",
@@ -65,7 +65,7 @@ export function transferRoutes(api: Api, parts: Parts): void {
       const all = query.run.length === 0 && Object.keys(query.label).length === 0;
       const lines =
         query.format === "events"
-          ? eventLines(parts, all ? null : new Set(runIds))
+          ? eventLines(context, all ? null : new Set(runIds))
           : Readable.from(atifLines(database, runIds, query.generation), { objectMode: false });
       return reply.type("application/x-ndjson").send(lines);
     },

@@ -102,7 +102,7 @@ export const edit = z.object({
   basis: basis.nullable(),
 });
 
-const fate = {
+const delivery = {
   deliveredAt: time.nullable(),
   expiredBecause: text.nullable().describe("Why the reminder will never be delivered"),
   withheldBecause: z
@@ -151,7 +151,7 @@ export const review = z.object({
   costUsd: usd,
   latencyMs: count,
   deliveredStep: count.nullable().describe("The step whose call carried the reminder"),
-  ...fate,
+  ...delivery,
 });
 
 export const outline = z.object({
@@ -195,5 +195,5 @@ export const reminder = z.object({
   at: time,
   reminder: text,
   cites: z.array(text).describe("As in a review"),
-  ...fate,
+  ...delivery,
 });

@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import { runPath, useView } from "../address.ts";
 import { type Page, useApi } from "../api.ts";
 import { LessonChips } from "../lessons/link.tsx";
-import { FateBadge, Rating } from "../parts/badges.tsx";
+import { DeliveryBadge, Rating } from "../parts/badges.tsx";
 import { Ago, Heading, Hint, Loaded, Pager, Panel } from "../parts/frames.tsx";
 
 export function RemindersPage(): ReactNode {
@@ -44,7 +44,7 @@ export function ReminderList({ brief = false }: { brief?: boolean }): ReactNode 
                   {found.reminder}
                 </Link>
                 <Group gap="xs" wrap="nowrap" mt={4} className="minor">
-                  <FateBadge fate={found} recorded={found.imported} />
+                  <DeliveryBadge delivery={found} recorded={found.imported} />
                   <span className="line grow">
                     Step {found.step} of {found.title || found.runId}
                   </span>

@@ -48,7 +48,7 @@ export function RunBadges({ run }: { run: Shape<"runSummary"> }): ReactNode {
   );
 }
 
-type Fate = Pick<Shape<"reminder">, "deliveredAt" | "expiredBecause" | "withheldBecause">;
+type DeliveryState = Pick<Shape<"reminder">, "deliveredAt" | "expiredBecause" | "withheldBecause">;
 
 const WITHHELD = new Map([
   ["shadow", "withheld: shadow mode"],
@@ -57,9 +57,15 @@ const WITHHELD = new Map([
 ]);
 
 /** `recorded` is for imports and replays, whose reminders no agent waits for. */
-export function FateBadge({ fate, recorded }: { fate: Fate; recorded: boolean }): ReactNode {
-  if (fate.deliveredAt) return <Badge color="teal">delivered</Badge>;
-  const reason = fate.expiredBecause ?? fate.withheldBecause;
+export function DeliveryBadge({
+  delivery,
+  recorded,
+}: {
+  delivery: DeliveryState;
+  recorded: boolean;
+}): ReactNode {
+  if (delivery.deliveredAt) return <Badge color="teal">delivered</Badge>;
+  const reason = delivery.expiredBecause ?? delivery.withheldBecause;
   if (reason) {
     const withheld = WITHHELD.get(reason);
     return <Badge color={withheld ? "yellow" : "orange"}>{withheld ?? `expired: ${reason}`}</Badge>;

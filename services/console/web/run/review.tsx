@@ -5,7 +5,7 @@ import { Link } from "wouter";
 import type { Page, Shape } from "../api.ts";
 import { clock, compact, dollars, duration } from "../format.ts";
 import { CitedLessons, LessonsSeen } from "../lessons/link.tsx";
-import { FateBadge, Rating, VerdictBadge } from "../parts/badges.tsx";
+import { DeliveryBadge, Rating, VerdictBadge } from "../parts/badges.tsx";
 import { Excerpt } from "../parts/excerpt.tsx";
 import { Edits, EntryLink } from "./edits.tsx";
 import { CitedSteps, LookUps } from "./look-ups.tsx";
@@ -95,7 +95,7 @@ function Reminder({
       <CitedSteps cites={review.cites} place={place} />
       <Group gap={6} wrap="nowrap">
         <Group gap={6} className="minor grow">
-          {review.verdict === "reminded" && <FateBadge fate={review} recorded={recorded} />}
+          {review.verdict === "reminded" && <DeliveryBadge delivery={review} recorded={recorded} />}
           {review.deliveredAt && (
             <span>
               {review.deliveredStep && (

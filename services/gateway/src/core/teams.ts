@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from "node:http";
 import { FLEET, makeEvent, type TokenAssigned } from "@onbook/schemas";
 import {
   type Admission,
-  doorkeeper,
+  createAdmissionCheck,
   fingerprint,
   followTokens,
   type Reloaded,
@@ -16,7 +16,7 @@ import type { Core } from "./core.ts";
 const POLL_MS = 2000;
 
 interface Tokens {
-  admit: ReturnType<typeof doorkeeper>;
+  admit: ReturnType<typeof createAdmissionCheck>;
   isOpen: boolean;
   all: string[];
   /** By the token's fingerprint. */
@@ -27,7 +27,7 @@ function tokensIn(settings: Settings): Tokens {
   const named = settings.team.map(splitLabel);
   const all = [...settings.token, ...named.map(([, token]) => token)];
   const teams = new Map(named.map(([team, token]) => [fingerprint(token), team]));
-  return { admit: doorkeeper(settings), isOpen: all.length === 0, all, teams };
+  return { admit: createAdmissionCheck(settings), isOpen: all.length === 0, all, teams };
 }
 
 /** The gateway's tokens as the config file now has them, and the team that each owner of runs belongs to. */

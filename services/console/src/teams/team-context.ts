@@ -1,14 +1,14 @@
 import { createContext, qualifiedRunId } from "@onbook/service";
 import { readOwnership, teamDatabase } from "@onbook/store";
 import type { FastifyRequest } from "fastify";
-import { ApiError, type Parts } from "../api.ts";
+import { ApiError, type ConsoleContext } from "../api.ts";
 import { FLEET_ONLY, teamLog } from "./team-log.ts";
 
 /**
  * What the routes of one team's API work with. This is the one place where teams are kept apart: the routes are the
  * fleet's own, and hold nothing by which to reach another team. Each part is listed, so a new one must be thought about.
  */
-export function teamParts(fleet: Parts, team: string): Parts {
+export function teamContext(fleet: ConsoleContext, team: string): ConsoleContext {
   const { logger, now, secrets, failurePatterns, gatewayUrl, erase } = fleet;
   return {
     ...{ team, logger, now, secrets, failurePatterns, gatewayUrl, erase },
@@ -21,7 +21,10 @@ export function teamParts(fleet: Parts, team: string): Parts {
 }
 
 /** Lets a team name a run by the id that it chose, even where the run had to be given `ID@TEAM`. */
-export async function findChosenId({ database, team }: Parts, request: FastifyRequest): Promise<void> {
+export async function findChosenId(
+  { database, team }: ConsoleContext,
+  request: FastifyRequest,
+): Promise<void> {
   const params = request.params as { id?: string };
   if (team === null || params.id === undefined || !request.routeOptions.url?.startsWith("/api/runs/")) return;
   const [qualified] = await readOwnership(database, [qualifiedRunId(params.id, team)]);
