@@ -9,7 +9,7 @@ import { KafkaClient } from "../../packages/log/src/kafka/client.ts";
 import { acted, failingRun, observed, started } from "../support/events.ts";
 import { logOf, readTopic, tablesOf } from "../support/log.ts";
 import { services } from "../support/services.ts";
-import { onbook, Stack } from "../support/stack.ts";
+import { eventually, onbook, Stack } from "../support/stack.ts";
 
 const RUNS = Array.from({ length: 8 }, (_, n) => failingRun(`run-${n}`, 6)).flat();
 
@@ -115,6 +115,10 @@ describe.skipIf(!services)("on Kafka", () => {
     expect((await readTopic(await logOf(stack), "agent.reminders")).at(-1)).toMatchObject({
       stepIds: ["s6"],
     });
+    // The coach's report went with the tables, and a replay waits for its reviews only if it knows of a coach.
+    await eventually(async () =>
+      expect(await stack.api("/progress", {})).toMatchObject({ coachRunning: true }),
+    );
     await stack.cli("replay", "--into", "again", "--yes");
     expect(
       await tables.query("select last_step from bi_reviews where generation = 'again' order by 1"),
