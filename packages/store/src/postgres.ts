@@ -112,12 +112,14 @@ function connect(url: string, schema: string, context: Context): Database {
   };
 }
 
-function sqlOn(client: pg.Pool | pg.PoolClient, forPrepared: pg.Pool | pg.PoolClient): Sql {
+function sqlOn(client: pg.Pool | pg.PoolClient, forLookUps: pg.Pool | pg.PoolClient): Sql {
   return {
     async query(text, parameters = []) {
       const name = preparedName(text);
       const values = parameters.map((value) => (value instanceof TextArray ? value : storable(value)));
-      return (await (name ? forPrepared : client).query({ name, text, values })).rows;
+      // An insert waits for the disk, and would keep look-ups from the few connections that they have.
+      const isLookUp = name !== undefined && !text.startsWith("insert");
+      return (await (isLookUp ? forLookUps : client).query({ name, text, values })).rows;
     },
     script: async (text) => void (await client.query(text)),
   };
