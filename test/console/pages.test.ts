@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { makeEvent } from "@onbook/schemas";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { missingProgram, teachingRuns } from "../lessons/runs.ts";
 import { acted, failingRun, observed, started } from "../support/events.ts";
 import { eventually, MODES, type Mode, Stack } from "../support/stack.ts";
 import { accessibilityFaults, chromiumPath, open, tabTo } from "./browser.ts";
@@ -424,6 +425,58 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     await page.getByRole("button", { name: "Undo stop" }).click();
     await page.getByRole("button", { name: "Let it go on" }).click();
     await eventually(async () => expect(await stack.api("/runs/dear/stop")).toEqual({ stop: null }));
+  });
+
+  test("a proposed lesson is tried and approved, a reminder leads back to it, and one is written and retired", async () => {
+    await stack.publish(teachingRuns("release", "checksum"));
+    const { id } = await eventually(async () => {
+      const { lessons } = await stack.api("/lessons?state=proposed");
+      const remedy = lessons.find(({ remedy }) => remedy === "cksum");
+      expect(remedy).toBeDefined();
+      return remedy;
+    });
+    const page = await open(`${stack.url}/lessons`);
+    const list = (name) => page.getByRole("region", { name, exact: true });
+    const proposal = list("Proposed")
+      .getByRole("listitem")
+      .filter({ has: page.locator(`[href$="${id}"]`) });
+    await proposal.getByText("2 of the 2 that passed, and 1 of the 1 that failed").waitFor();
+    await proposal.getByRole("button", { name: "Approve" }).click();
+    await list("Active").getByText("learned from 3 tasks").waitFor();
+
+    let tries = 0;
+    await eventually(async () => {
+      await stack.publish(missingProgram(`later-${++tries}`, "checksum"));
+      expect((await stack.api(`/lessons/${id}`)).uses).not.toEqual([]);
+    });
+    await page.goto(`${stack.url}/runs/later-${tries}`);
+    await page
+      .getByRole("region", { name: "Reminder" })
+      .getByRole("link", { name: `lesson ${id}` })
+      .click();
+    await list("Latest uses")
+      .getByRole("link", { name: `later-${tries}` })
+      .waitFor();
+    await list("Evidence").getByRole("link", { name: "The task of release-2." }).waitFor();
+
+    await page.getByRole("button", { name: "Write a lesson" }).click();
+    const form = page.getByRole("dialog");
+    await form.getByLabel("Text").fill(MARKUP);
+    await form.getByLabel("Arguments").fill("cksum (");
+    await form.getByRole("button", { name: "Make active" }).click();
+    await form.getByText('"when.arguments" must be a regular expression').waitFor();
+    await form.getByLabel("Arguments").fill("^cksum release");
+    await form.getByRole("button", { name: "Try on past runs" }).click();
+    await form.getByText("It would have spoken in 3 of").waitFor();
+    await form.getByRole("button", { name: "Make active" }).click();
+    await list("Active").getByText(MARKUP).waitFor();
+    await page.getByText("^cksum release").waitFor();
+    await page.getByRole("button", { name: "Retire" }).click();
+    await form.getByLabel("Reason").fill("Only a test.");
+    await form.getByRole("button", { name: "Retire" }).click();
+    await list("Retired").getByText("Retired by an operator: Only a test.").waitFor();
+    expect(await page.evaluate(() => window.ran)).toBeUndefined();
+    OTHER_PAGES.push(`/lessons?lesson=${id}`);
   });
 
   test("every page passes axe in both colour schemes, and fits a phone with all of its navigation", async () => {

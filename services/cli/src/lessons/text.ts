@@ -38,12 +38,11 @@ export function printLessons(lessons: ShownLesson[]): void {
 }
 
 function whenOf({ when }: ShownLesson): string {
-  const parts = [
-    when.tool !== null && `the tool matches ${when.tool}`,
-    when.arguments !== null && `the arguments match ${when.arguments}`,
-  ].filter(Boolean);
-  if (parts.length > 0) return `before a call where ${parts.join(" and ")}`;
-  return when.failure === null ? "where its text bears on a step" : `after the failure ${when.failure}`;
+  const cues = [
+    (when.tool !== null || when.arguments !== null) && "before a call that matches",
+    when.failure !== null && `after the failure ${when.failure}`,
+  ];
+  return cues.filter(Boolean).join(", and ") || "where its text bears on a step";
 }
 
 function scopeOf({ team, agentKind, labels }: ShownLesson): string {
@@ -63,6 +62,8 @@ export function printLesson(lesson: LessonDetails): void {
     lesson: `${lesson.id}, ${stateOf(lesson)}`,
     text: lesson.content,
     applies: !lesson.erased && whenOf(lesson),
+    tool: !lesson.erased && lesson.when.tool,
+    arguments: !lesson.erased && lesson.when.arguments,
     scope: !lesson.erased && scopeOf(lesson),
     remedy: lesson.remedy,
     [lesson.source]: `${lesson.proposedAt}${by(lesson.author)}`,
@@ -70,7 +71,9 @@ export function printLesson(lesson: LessonDetails): void {
     retired: retirement && `${retirement.at}${by(retirement.operator)}`,
     because: retirement?.detail,
     "merged to": retirement?.mergedInto,
-    counts: `told ${counts.delivered}, followed ${counts.followed}, worked ${counts.worked}, failed again ${counts.failedAgain}`,
+    counts:
+      lesson.activatedAt &&
+      `told ${counts.delivered}, followed ${counts.followed}, worked ${counts.worked}, failed again ${counts.failedAgain}`,
     outcomes:
       counts.passedRuns + counts.failedRuns > 0 &&
       `of the runs that followed it, ${counts.passedRuns} passed and ${counts.failedRuns} failed`,
@@ -112,6 +115,11 @@ function trialLines({ read, complete, spoke }: LessonTrial): string[] {
     read.passed + read.failed === 0
       ? "None of the runs has an outcome."
       : `That is ${spoke.passed} of the ${read.passed} that passed, and ${spoke.failed} of the ${read.failed} that failed.`,
+    ...(spoke.calls > 0
+      ? [
+          `Of the ${counted(spoke.calls, "call")} that it would have come before, ${spoke.failedCalls} failed.`,
+        ]
+      : []),
   ];
 }
 
@@ -120,6 +128,11 @@ export function printTrial(trial: LessonTrial): void {
   if (trial.places.length === 0) return;
   printTable(
     ["RUN", "REWARD", "STEP", "CALL"],
-    trial.places.map(({ runId, reward, step, call }) => [runId, reward, step, oneLine(call, GIST)]),
+    trial.places.map(({ runId, reward, step, call }) => [
+      runId,
+      reward,
+      step,
+      oneLine(call || "(the task)", GIST),
+    ]),
   );
 }

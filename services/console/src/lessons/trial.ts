@@ -1,6 +1,6 @@
 import { type Lesson, reaches, type TeamOf } from "@onbook/lessons";
 import { LessonTrial as Trial } from "@onbook/lessons/trial";
-import { agentKindOf } from "@onbook/memory";
+import { agentKindOf, type Step } from "@onbook/memory";
 import { teamOfOwner } from "@onbook/service";
 import {
   type OwnedLesson,
@@ -51,6 +51,14 @@ function taught({ evidence }: Lesson, run: PastRun): boolean {
   return evidence.some(({ runId }) => runId === run.id);
 }
 
+async function* stepsOf(sql: Sql, { id, observed }: PastRun, read: { steps: number }): AsyncIterable<Step> {
+  for (let first = 1; first <= Math.min(observed, MOST_STEPS_OF_A_RUN); first += PAGE_STEPS) {
+    const steps = await readSteps(sql, id, first, first + PAGE_STEPS - 1);
+    read.steps += steps.length;
+    yield* steps;
+  }
+}
+
 /** Where the lesson would have spoken in the newest runs of its scope. It calls no model and changes nothing. */
 export async function tryLesson(
   sql: Sql,
@@ -61,23 +69,17 @@ export async function tryLesson(
   const { runs, hasMore } = await runsInScope(sql, owned, mostRuns);
   const trial = new Trial(owned.lesson);
   const read = { runs: 0, passed: 0, failed: 0, steps: 0 };
-  const spoke = { runs: 0, passed: 0, failed: 0, times: 0, evidenceRuns: 0 };
+  const spoke = { runs: 0, passed: 0, failed: 0, times: 0, evidenceRuns: 0, calls: 0, failedCalls: 0 };
   const places: LessonTrial["places"] = [];
   for (const run of runs) {
     if (read.steps >= mostRuns * STEPS_A_RUN || gone.aborted) break;
-    const look = trial.follow(run);
-    const found = [];
-    for (let first = 1; first <= Math.min(run.observed, MOST_STEPS_OF_A_RUN); first += PAGE_STEPS) {
-      const steps = await readSteps(sql, run.id, first, first + PAGE_STEPS - 1);
-      read.steps += steps.length;
-      found.push(...steps.flatMap((step) => look(step) ?? []));
-    }
+    const found = await trial.on(run, stepsOf(sql, run, read));
     count(read, run);
-    if (!found[0]) continue;
+    if (!found.first) continue;
     count(spoke, run);
-    spoke.times += found.length;
+    for (const figure of ["times", "calls", "failedCalls"] as const) spoke[figure] += found[figure];
     if (taught(owned.lesson, run)) spoke.evidenceRuns++;
-    places.push({ runId: run.id, title: run.title, reward: run.reward, ...found[0] });
+    places.push({ runId: run.id, title: run.title, reward: run.reward, ...found.first });
   }
   // A run that passed without the lesson is where it is likeliest to be in the way.
   places.sort((a, b) => Number((b.reward ?? 0) >= 1) - Number((a.reward ?? 0) >= 1));

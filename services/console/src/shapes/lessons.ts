@@ -98,7 +98,13 @@ export const lessonTrial = z.object({
   read: z.object({ ...outcomes, steps: count }).describe("The newest runs in the lesson's scope"),
   complete: z.boolean().describe("False if a limit left runs or steps of its scope unread"),
   spoke: z
-    .object({ ...outcomes, times: count, evidenceRuns: count.describe("Of the runs, those that taught it") })
+    .object({
+      ...outcomes,
+      times: count,
+      evidenceRuns: count.describe("Of the runs, those that taught it"),
+      calls: count.describe("Of the times, those before a call whose result is known"),
+      failedCalls: count.describe("Of those calls, the ones that failed"),
+    })
     .describe("Where it bears on a step. The memory agent could still have stayed silent there"),
   places: z
     .array(z.object({ runId: text, title: text, reward: z.number().nullable(), step: count, call: text }))

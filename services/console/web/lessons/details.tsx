@@ -29,38 +29,41 @@ export function LessonDetails({ id }: { id: string }): ReactNode {
           )}
         </Loaded>
       </Panel>
+      {lesson?.activatedAt && <Uses {...lesson} />}
       {lesson && !lesson.erased && <Trial lesson={lesson} />}
       {lesson && lesson.evidence.length > 0 && <Evidence {...lesson} />}
-      {lesson?.activatedAt && <Uses {...lesson} />}
     </Stack>
   );
 }
 
-function When({ when: { tool, arguments: given, failure }, enforce }: Details): ReactNode {
-  if (tool === null && given === null) {
-    return failure === null ? (
-      <p className="minor">The memory agent sees it where its text bears on a step.</p>
-    ) : (
-      <p className="minor">
-        It applies after <Link href={withQuery("/failures", { failure })}>this failure</Link>.
-      </p>
-    );
-  }
-  return (
+function When({ when, enforce, source }: Details): ReactNode {
+  const afterFailure = when.failure !== null && (
     <p className="minor">
-      {enforce ? "A call is refused" : "It applies before a call"} if{" "}
-      {tool !== null && (
-        <>
-          its tool matches <code>{tool}</code>
-        </>
-      )}
-      {tool !== null && given !== null && " and "}
-      {given !== null && (
-        <>
-          its arguments match <code>{given}</code>
-        </>
-      )}
+      It applies after{" "}
+      <Link className="in-text" href={withQuery("/failures", { failure: when.failure })}>
+        this failure
+      </Link>
+      .
     </p>
+  );
+  if (when.tool === null && when.arguments === null)
+    return afterFailure || <p className="minor">The memory agent sees it where its text bears on a step.</p>;
+  return (
+    <>
+      {afterFailure}
+      {/* A learned pattern is long, and says no more than the text. */}
+      <details className="minor" open={source === "written"}>
+        <summary>{enforce ? "It refuses" : "It applies before"} a call that matches</summary>
+        {(["tool", "arguments"] as const).map(
+          (part) =>
+            when[part] !== null && (
+              <p key={part}>
+                {part}: <code>{when[part]}</code>
+              </p>
+            ),
+        )}
+      </details>
+    </>
   );
 }
 

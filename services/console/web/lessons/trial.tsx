@@ -1,6 +1,6 @@
-import { Badge, Group } from "@mantine/core";
+import { Badge, Button, Group } from "@mantine/core";
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { runPath } from "../address.ts";
 import { request, type Shape } from "../api.ts";
@@ -26,10 +26,14 @@ export function TrialSummary({
   return <div className="minor">{trial.data ? trialOf(trial.data) : "Trying it on past runs…"}</div>;
 }
 
+const FIRST_PLACES = 5;
+
 export function TrialPlaces({ places }: Trial): ReactNode {
+  const [showsAll, showAll] = useState(false);
+  const shown = showsAll ? places : places.slice(0, FIRST_PLACES);
   return (
     <ul className="rows" aria-label="Where it would have spoken">
-      {places.map(({ runId, title, reward, step, call }) => (
+      {shown.map(({ runId, title, reward, step, call }) => (
         <li key={runId}>
           <Group gap="xs" wrap="nowrap">
             <Link href={runPath(runId, { step })} className="line grow">
@@ -40,9 +44,14 @@ export function TrialPlaces({ places }: Trial): ReactNode {
             )}
             <span className="minor">step {step}</span>
           </Group>
-          <div className="line mono minor">{call}</div>
+          <div className="line mono minor">{call || "(the task)"}</div>
         </li>
       ))}
+      {shown.length < places.length && (
+        <li>
+          <Button onClick={() => showAll(true)}>Show {places.length - shown.length} more</Button>
+        </li>
+      )}
     </ul>
   );
 }

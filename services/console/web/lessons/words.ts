@@ -65,12 +65,15 @@ export function resultOf({
 
 export function trialOf({ read, spoke, complete }: Shape<"lessonTrial">): string {
   if (read.runs === 0) return "No past run is in its scope.";
-  const among = `${complete ? "" : "the newest "}${counted(read.runs, "past run")} (${counted(read.steps, "step")})`;
+  const among = `${complete ? "" : "the newest "}${counted(read.runs, "run")}`;
   if (spoke.runs === 0) return `It would not have spoken in ${among}.`;
-  const taught = spoke.evidenceRuns > 0 ? `, ${number(spoke.evidenceRuns)} of which taught it` : "";
-  const outcomes =
-    read.passed + read.failed === 0
-      ? "None has an outcome."
-      : `That is ${number(spoke.passed)} of the ${number(read.passed)} that passed, and ${number(spoke.failed)} of the ${number(read.failed)} that failed.`;
-  return `Of ${among}, it would have spoken in ${number(spoke.runs)}${taught}. ${outcomes}`;
+  const outcomes = `: ${number(spoke.passed)} of the ${number(read.passed)} that passed, and ${number(spoke.failed)} of the ${number(read.failed)} that failed`;
+  return [
+    `It would have spoken in ${number(spoke.runs)} of ${among}${read.passed + read.failed > 0 ? outcomes : ""}.`,
+    spoke.evidenceRuns > 0 && `It was learned from ${number(spoke.evidenceRuns)} of them.`,
+    spoke.calls > 0 &&
+      `Of the ${counted(spoke.calls, "call")} that it would have come before, ${number(spoke.failedCalls)} failed.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }

@@ -108,6 +108,11 @@ export function WriteLesson({ onWritten, onClose }: Props): ReactNode {
         </Button>
         {(trial.data || trial.error) && <TrialSummary trial={trial} />}
       </Group>
+      {trial.data?.places.slice(0, 3).map(({ runId, call }) => (
+        <div key={runId} className="line mono minor">
+          {call}
+        </div>
+      ))}
     </Confirm>
   );
 }
