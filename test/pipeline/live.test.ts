@@ -133,11 +133,18 @@ describe.each(MODES)("%s", (mode) => {
     expect(up.stdout).toMatch(/migrate-\w+ +reminded .*after `rm db.lock`/);
     expect(up.stdout).toMatch(/The bank of tests-\w+[^─]*Do not change test.sh/);
     expect(up.stdout).toMatch(/refund-\w+ +objected .*`A-1074` appears nowhere/);
+    expect(up.stdout).toMatch(/later-\w+ +objected .*from lesson L\w+: .*`checksum`.*`cksum`/);
+    expect(up.stdout).not.toMatch(/later-\w+ +failure/);
 
     const { runs } = await stack.api("/runs");
     const summary = runs.map((run) => [run.labels.agent, run.steps, run.reminded, run.failed, run.endReason]);
     expect(summary.sort()).toEqual([
+      ["app", 4, 0, 0, "finished"],
       ["build", 7, 1, 0, "finished"],
+      ["data", 4, 0, 0, "finished"],
+      ["docs", 4, 0, 0, "finished"],
+      // The same script as the three before it, less the call that failed.
+      ["later", 3, 0, 0, "finished"],
       ["migrate", 8, 1, 0, "finished"],
       ["refund", 4, 0, 0, "finished"],
       ["tests", 6, 0, 0, "finished"],
@@ -146,6 +153,6 @@ describe.each(MODES)("%s", (mode) => {
     // The agent's last look is at the file of refunds that were really paid.
     expect(steps.at(-1).observation).toMatchObject([{ text: "A-1047,49" }]);
     expect(await up.stop("SIGINT")).toBe(0);
-    expect(up.stderr).toBe("");
+    expect(up.stderr.replace(/^.*"A lesson is .*\n/gm, "")).toBe("");
   });
 });

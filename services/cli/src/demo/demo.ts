@@ -2,8 +2,8 @@ import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type GatewaySettings, startGateway } from "@onbook/gateway";
-import type { MemorySettings } from "@onbook/memory";
-import { LIVE, type OnbookEvent } from "@onbook/schemas";
+import { lessonsModeFor, type MemorySettings } from "@onbook/memory";
+import { LESSONS_TOPIC, LIVE, type OnbookEvent } from "@onbook/schemas";
 import type { AccessSettings, Context } from "@onbook/service";
 import { readBank, readProgress } from "@onbook/store";
 import { Registry } from "prom-client";
@@ -14,7 +14,8 @@ import { print } from "../output.ts";
 import type { Backing } from "../serve/remote.ts";
 import { withTeardown } from "../serve/teardown.ts";
 import { runAgent } from "./agent.ts";
-import { SCENES } from "./scenes.ts";
+import { approveLessonOf } from "./lesson.ts";
+import { EARLIER_RELEASES, LATER_RELEASE, SCENES, type Scene } from "./scenes.ts";
 import { startScriptedModel } from "./scripted-model.ts";
 
 const LABELS = { team: "onbook-demo" };
@@ -44,9 +45,7 @@ export function playDemo(
   return withTeardown(context.logger, async (defer) => {
     // Loading the SDK takes a fifth of the time in which `up` starts, and only the demo needs it.
     const { Anthropic } = await import("@anthropic-ai/sdk");
-    print(
-      `\nDemo: ${SCENES.length} agents on the Anthropic SDK run real shell commands in temporary folders.`,
-    );
+    print(`\nDemo: agents on the Anthropic SDK run real shell commands in temporary folders.`);
     print(
       `Their model is scripted, and no provider is called for it. Their memory agent is ${settings.memoryModel ?? "rules"}.\n`,
     );
@@ -74,13 +73,18 @@ export function playDemo(
     defer(() => gateway.stop());
 
     const suffix = randomBytes(2).toString("hex");
-    const runs = new Map(SCENES.map((scene) => [`${scene.name}-${suffix}`, scene]));
+    const runIdOf = ({ name }: Scene): string => `${name}-${suffix}`;
+    // A kind of agent of its own, so that the lessons of an earlier demo do not reach it.
+    const releasing = { ...LABELS, "agent-kind": `release-${suffix}` };
+    const runIds = new Set<string>();
     const ended = new Set<string>();
+    const isOfDemo = (event: OnbookEvent): boolean =>
+      event.type === "LessonProposed" ? event.agentKind === releasing["agent-kind"] : runIds.has(event.runId);
     const watching = await log.consume({
-      topics: ["agent.steps", "memory.mutations", "memory.reviews", "agent.deliveries"],
+      topics: ["agent.steps", "memory.mutations", "memory.reviews", "agent.deliveries", LESSONS_TOPIC],
       from: "latest",
       onBatch({ records }) {
-        for (const { event } of records.filter((record) => runs.has(record.event.runId))) {
+        for (const { event } of records.filter((record) => isOfDemo(record.event))) {
           const line = isNews(event) && narrate(event);
           if (line) print(line);
           if (event.type === "RunEnded") ended.add(event.runId);
@@ -90,31 +94,33 @@ export function playDemo(
     defer(() => watching.stop());
 
     const access: Record<string, string> = settings.token[0] ? { "x-onbook-token": settings.token[0] } : {};
-    await Promise.all(
-      [...runs].map(async ([runId, scene]) => {
-        const labels = `team=${LABELS.team},agent=${scene.name}`;
-        const defaultHeaders = { ...access, "x-onbook-run": runId, "x-onbook-labels": labels };
-        const client = new Anthropic({
-          baseURL: gateway.url,
-          apiKey: "demo",
-          authToken: null,
-          defaultHeaders,
-        });
-        await runAgent(client, scene, signal);
-        await fetch(`${gateway.url}/onbook/v1/runs/${runId}/end`, {
-          method: "POST",
-          headers: access,
-          signal,
-        });
-      }),
-    );
+    const playOne = async (scene: Scene, given: Record<string, string>): Promise<void> => {
+      const runId = runIdOf(scene);
+      runIds.add(runId);
+      const labels = Object.entries({ ...given, agent: scene.name }).map((label) => label.join("="));
+      const defaultHeaders = { ...access, "x-onbook-run": runId, "x-onbook-labels": labels.join(",") };
+      const client = new Anthropic({ baseURL: gateway.url, apiKey: "demo", authToken: null, defaultHeaders });
+      await runAgent(client, scene, signal);
+      await fetch(`${gateway.url}/onbook/v1/runs/${runId}/end`, { method: "POST", headers: access, signal });
+    };
+    const play = async (scenes: Scene[], labels: Record<string, string>): Promise<void> => {
+      await Promise.all(scenes.map((scene) => playOne(scene, labels)));
+      for (let poll = 0; poll < SETTLE_POLLS; poll++) {
+        await sleep(100, undefined, { signal });
+        const settled = (await readProgress(database, [...ended], LIVE)).filter((run) => run.settled);
+        if (settled.length === runIds.size) break;
+      }
+    };
 
-    for (let poll = 0; poll < SETTLE_POLLS; poll++) {
-      await sleep(100, undefined, { signal });
-      const settled = (await readProgress(database, [...ended], LIVE)).filter((run) => run.settled);
-      if (settled.length === runs.size) break;
-    }
-    for (const runId of runs.keys())
+    await play(SCENES, LABELS);
+    for (const runId of runIds)
       print(`\n── The bank of ${runId}\n${bankText(await readBank(database, runId, LIVE))}`);
+
+    if (log.lessonsFault || lessonsModeFor(settings, { id: "", labels: releasing }) === "off") return;
+    print("\n── Lessons: three agents meet the same failure, each in its own task. No lesson is built in.");
+    await play(EARLIER_RELEASES, releasing);
+    if (!(await approveLessonOf(EARLIER_RELEASES.map(runIdOf), { log, database }, context, signal))) return;
+    print("\nA later agent has the same script, which takes its other way if a call is withheld.");
+    await play([LATER_RELEASE], releasing);
   });
 }

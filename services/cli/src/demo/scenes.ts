@@ -5,7 +5,7 @@ export interface Move {
   command: string | Refund;
   /** It is tried again, forgetfully, until a reminder says that it fails. */
   untilReminded?: true;
-  /** What the model does when this move is withheld. */
+  /** What the model does when this move is withheld, or fails. */
   instead?: Move;
 }
 
@@ -117,3 +117,29 @@ export const SCENES: Scene[] = [
     closing: "The kettle is refunded.",
   },
 ];
+
+/** One script for every release: it reaches for a program that is not there, unless it is told in time. */
+function release(name: string, file: string): Scene {
+  return {
+    name,
+    task: `Note the checksum of ${file} for the release.`,
+    files: { [file]: `The contents of ${file}.\n` },
+    moves: [
+      { say: "Let me see what is here.", command: "ls" },
+      {
+        say: "I'll take the checksum.",
+        command: `checksum ${file}`,
+        instead: { say: "I'll use another program.", command: `cksum ${file}` },
+      },
+    ],
+    closing: "The checksum is noted.",
+  };
+}
+
+/** Three tasks in which the same call fails, from which a lesson is learned, and a later one that has the lesson. */
+export const EARLIER_RELEASES: Scene[] = [
+  release("app", "app.tar"),
+  release("docs", "docs.zip"),
+  release("data", "data.csv"),
+];
+export const LATER_RELEASE: Scene = release("later", "site.tar");

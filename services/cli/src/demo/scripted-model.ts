@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type Anthropic from "@anthropic-ai/sdk";
 import { listen, type Service } from "@onbook/service";
 import fastify from "fastify";
-import { type Move, SCENES, type Scene } from "./scenes.ts";
+import { EARLIER_RELEASES, LATER_RELEASE, type Move, SCENES, type Scene } from "./scenes.ts";
 
 export const SCRIPTED_MODEL = "scripted-demo";
 /** Without a reminder, as when memory is switched off, the script moves on after this many tries. */
@@ -10,15 +10,20 @@ const MOST_TRIES = 4;
 
 /** The next move, from the history alone. The agents send only tool results, so any text among them is a reminder. */
 function nextMove({ moves }: Scene, messages: Anthropic.MessageParam[]): Move | undefined {
-  let [index, tries] = [0, 0];
+  let [index, tries, hasFailed] = [0, 0, false];
   for (const { role, content } of messages.slice(1)) {
     if (role !== "user") continue;
     const reminded = typeof content === "string" || content.some((block) => block.type === "text");
     if (moves[index]?.untilReminded && !reminded && ++tries < MOST_TRIES) continue;
-    [index, tries] = [index + 1, 0];
+    hasFailed =
+      !hasFailed &&
+      moves[index]?.instead !== undefined &&
+      JSON.stringify(content).includes('"is_error":true');
+    if (!hasFailed) [index, tries] = [index + 1, 0];
   }
   const move = moves[index];
-  return move?.instead && JSON.stringify(messages.at(-1)).includes("was withheld") ? move.instead : move;
+  const wasWithheld = JSON.stringify(messages.at(-1)).includes("was withheld");
+  return move?.instead && (hasFailed || wasWithheld) ? move.instead : move;
 }
 
 function callOf({ command }: Move): { name: string; input: object } {
@@ -31,7 +36,9 @@ function callOf({ command }: Move): { name: string; input: object } {
 export async function startScriptedModel(): Promise<Service & { url: string }> {
   const app = fastify({ forceCloseConnections: true });
   app.post<{ Body: Anthropic.MessageCreateParams }>("/v1/messages", ({ body }) => {
-    const scene = SCENES.find(({ task }) => task === body.messages[0]?.content) as Scene;
+    const scene = [...SCENES, ...EARLIER_RELEASES, LATER_RELEASE].find(
+      ({ task }) => task === body.messages[0]?.content,
+    ) as Scene;
     const move = nextMove(scene, body.messages);
     const content = [
       { type: "text", text: move?.say ?? scene.closing },
