@@ -1,7 +1,7 @@
 import type { Rebuilder } from "@onbook/console";
 import { rebuild, verify } from "@onbook/projector";
-import type { Backing } from "./serve/remote.ts";
+import type { LogAndDatabase } from "./serve/remote.ts";
 
-export function rebuilder(backing: Backing): Rebuilder {
-  return ({ verifyOnly, ...job }) => (verifyOnly ? verify : rebuild)({ ...backing, ...job });
+export function rebuilder(storage: LogAndDatabase): Rebuilder {
+  return ({ verifyOnly, ...job }) => (verifyOnly ? verify : rebuild)({ ...storage, ...job });
 }

@@ -15,7 +15,7 @@ import { defineCommand, jsonSetting } from "../command.ts";
 import { ConsoleClient, ConsoleUnreachable, consoleClientSettings } from "../console-client.ts";
 import { counted, print, printJson, printTable, progressBar } from "../output.ts";
 import { DataInUse, DEFAULT_DATA, LOG_FILE, openLogIn, openTablesIn } from "../serve/embedded.ts";
-import { type Backing, isRemote, openRemote, remoteSettings } from "../serve/remote.ts";
+import { isRemote, type LogAndDatabase, openRemote, remoteSettings } from "../serve/remote.ts";
 import { runShares, shareSettings } from "../serve/shares.ts";
 import { type Defer, withTeardown } from "../serve/teardown.ts";
 
@@ -75,7 +75,7 @@ async function doShare(settings: Settings, share: Share, context: Context): Prom
 
 /** Embedded tables open in one process only, so a running Onbook is asked to do the work. */
 async function carryOut(settings: Settings, context: Context, onProgress: OnProgress): Promise<Report> {
-  const here = (open: (defer: Defer) => Promise<Backing>): Promise<Report> =>
+  const here = (open: (defer: Defer) => Promise<LogAndDatabase>): Promise<Report> =>
     withTeardown<Report>(context.logger, async (defer) => {
       const job = { ...(await open(defer)), onProgress };
       if (settings.verify) return verify(job);

@@ -85,12 +85,12 @@ export const coach = defineService({
     checkAccess(settings);
     // A review outlives the young generation, and V8 would let such garbage grow to three times the live heap.
     setFlagsFromString("--heap-growing-percent=50");
-    const backing = await openRemote(settings, context, defer);
-    const running = await startCoach(settings, { ...backing, env: process.env }, context);
+    const storage = await openRemote(settings, context, defer);
+    const running = await startCoach(settings, { ...storage, env: process.env }, context);
     defer(() => running.stop());
     sayRemote(settings);
     sayCoach(running.description);
-    await serveHealth("coach", settings.host, settings.coachPort, backing.database, context, defer);
+    await serveHealth("coach", settings.host, settings.coachPort, storage.database, context, defer);
   },
 });
 
@@ -100,12 +100,12 @@ export const projector = defineService({
   settings: onKafka.extend({ projectorPort: healthPort(4783) }),
   async start(settings, context, defer) {
     checkAccess(settings);
-    const backing = await openRemote(settings, context, defer);
-    const running = await startProjector(backing, context);
+    const storage = await openRemote(settings, context, defer);
+    const running = await startProjector(storage, context);
     defer(() => running.stop());
-    if (settings.retention) defer(startExpiry(backing, settings.retention, context).stop);
+    if (settings.retention) defer(startExpiry(storage, settings.retention, context).stop);
     sayRemote(settings);
-    await serveHealth("projector", settings.host, settings.projectorPort, backing.database, context, defer);
+    await serveHealth("projector", settings.host, settings.projectorPort, storage.database, context, defer);
   },
 });
 
@@ -118,8 +118,8 @@ export const consoleService = defineService({
     ...maskSettings.shape,
   }),
   async start(settings, context, defer) {
-    const backing = await openRemote(settings, context, defer);
-    const running = await startConsole(settings, { ...backing, rebuild: rebuilder(backing) }, context);
+    const storage = await openRemote(settings, context, defer);
+    const running = await startConsole(settings, { ...storage, rebuild: rebuilder(storage) }, context);
     defer(() => running.stop());
     sayRemote(settings);
     say("console", running.url);

@@ -47,28 +47,28 @@ export const up = defineService({
     const stopGateway = (): Promise<void> => (gatewayStopped ??= gateway.stop());
     defer(stopGateway);
 
-    const backing = await opened(opening);
-    const projector = await startProjector(backing, context);
+    const storage = await opened(opening);
+    const projector = await startProjector(storage, context);
     defer(() => projector.stop());
-    if (settings.retention) defer(startExpiry(backing, settings.retention, context).stop);
-    const { eraser } = backing.log;
-    const erasing = eraser && startErasing(backing, eraser, settings.data, gateway.dropForgotten, context);
+    if (settings.retention) defer(startExpiry(storage, settings.retention, context).stop);
+    const { eraser } = storage.log;
+    const erasing = eraser && startErasing(storage, eraser, settings.data, gateway.dropForgotten, context);
     if (erasing) defer(erasing.stop);
     const rebuild: Rebuilder = (job) =>
-      erasing ? erasing.between(() => rebuilder(backing)(job)) : rebuilder(backing)(job);
+      erasing ? erasing.between(() => rebuilder(storage)(job)) : rebuilder(storage)(job);
     const coaching = settings.demo ? withFreeDemo(settings) : settings;
-    const coach = await startCoach(coaching, { ...backing, env: process.env }, context);
+    const coach = await startCoach(coaching, { ...storage, env: process.env }, context);
     defer(() => coach.stop());
     const web = await startConsole(
       settings,
-      { ...backing, rebuild, erase: erasing?.finish, gatewayUrl: gateway.url },
+      { ...storage, rebuild, erase: erasing?.finish, gatewayUrl: gateway.url },
       context,
     );
     defer(() => web.stop());
     const log = isRemote(settings) ? kafkaAddress(settings) : { data: settings.data };
     const alerting = { ...settings, consoleUrl: settings.consoleUrl ?? web.url };
-    const learning = { log: backing.log, settings: coaching };
-    const analytics = await startAnalytics(alerting, { log, database: backing.database, learning }, context);
+    const learning = { log: storage.log, settings: coaching };
+    const analytics = await startAnalytics(alerting, { log, database: storage.database, learning }, context);
     defer(() => analytics.stop());
     defer(stopGateway);
     // An erasure that was cut short ends before Onbook says that it is up. If it fails, `erasing` logs why and retries.
@@ -80,7 +80,7 @@ export const up = defineService({
     sayGateway(gateway.url, settings);
     say("console", web.url);
     if (settings.demo) {
-      await playDemo(settings, backing, context, stop);
+      await playDemo(settings, storage, context, stop);
       print(`\nThe demo is over, and Onbook keeps serving. Its runs are at ${web.url}. Ctrl-C stops it.`);
     }
     sayHowToConnect(gateway.url, settings.token.length + settings.team.length > 0);

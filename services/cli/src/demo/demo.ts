@@ -11,7 +11,7 @@ import { fetch } from "undici";
 import { bankText } from "../bank-text.ts";
 import { narrate } from "../narrate.ts";
 import { print } from "../output.ts";
-import type { Backing } from "../serve/remote.ts";
+import type { LogAndDatabase } from "../serve/remote.ts";
 import { withTeardown } from "../serve/teardown.ts";
 import { runAgent } from "./agent.ts";
 import { approveLessonOf } from "./lesson.ts";
@@ -38,7 +38,7 @@ function isNews(event: OnbookEvent): boolean {
 /** The agents go through a gateway of their own, so that the usual one keeps the real providers as its upstreams. */
 export function playDemo(
   settings: GatewaySettings & AccessSettings & MemorySettings & { data: string },
-  { log, database }: Backing,
+  { log, database }: LogAndDatabase,
   context: Context,
   signal: AbortSignal,
 ): Promise<void> {

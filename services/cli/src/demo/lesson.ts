@@ -3,7 +3,7 @@ import { type Lesson, lessonEvent, watchesCalls } from "@onbook/lessons";
 import type { Context } from "@onbook/service";
 import { listLessons } from "@onbook/store";
 import { print } from "../output.ts";
-import type { Backing } from "../serve/remote.ts";
+import type { LogAndDatabase } from "../serve/remote.ts";
 
 const POLL_MS = 100;
 const MOST_POLLS = 600;
@@ -14,7 +14,7 @@ const MOST_POLLS = 600;
  */
 export async function approveLessonOf(
   runIds: string[],
-  { log, database }: Backing,
+  { log, database }: LogAndDatabase,
   { now }: Context,
   signal: AbortSignal,
 ): Promise<boolean> {

@@ -6,7 +6,7 @@ import { type Context, messageOf, repeat, type Service } from "@onbook/service";
 import { dropSchema, readAnalyticsOffsets, readOffsets, scrubPglite, shortfall } from "@onbook/store";
 import PQueue from "p-queue";
 import { TABLES_FOLDER } from "./embedded.ts";
-import type { Backing } from "./remote.ts";
+import type { LogAndDatabase } from "./remote.ts";
 
 const POLL_MS = 1000;
 
@@ -19,7 +19,7 @@ export interface Erasing extends Service {
 
 /** Carries out, in an embedded data folder, the erasures that its log has noted. Every step of one can be repeated. */
 export function startErasing(
-  { log, database }: Backing,
+  { log, database }: LogAndDatabase,
   eraser: Eraser,
   data: string,
   clearSpool: () => Promise<boolean>,

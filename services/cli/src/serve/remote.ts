@@ -18,11 +18,11 @@ export const remoteSettings = z.object({
 });
 export type RemoteSettings = z.output<typeof remoteSettings>;
 
-export interface Backing {
+export interface LogAndDatabase {
   log: Log;
   database: Database;
 }
-export type Opening = { [Part in keyof Backing]: Promise<Backing[Part]> };
+export type Opening = { [Part in keyof LogAndDatabase]: Promise<LogAndDatabase[Part]> };
 
 const ADDRESSES = ["kafka", "registry", "database"] as const;
 
@@ -67,12 +67,16 @@ function open(settings: RemoteSettings, context: Context, defer: Defer, patience
   };
 }
 
-export async function opened({ log, database }: Opening): Promise<Backing> {
+export async function opened({ log, database }: Opening): Promise<LogAndDatabase> {
   const both = await Promise.all([log, database]);
   return { log: both[0], database: both[1] };
 }
 
-export function openRemote(settings: RemoteSettings, context: Context, defer: Defer): Promise<Backing> {
+export function openRemote(
+  settings: RemoteSettings,
+  context: Context,
+  defer: Defer,
+): Promise<LogAndDatabase> {
   return opened(open(settings, context, defer));
 }
 
