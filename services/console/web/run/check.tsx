@@ -15,11 +15,17 @@ type Check = Shape<"check">;
 const COLORS = { objected: "grape", silent: "gray", suppressed: "yellow", skipped: "gray", failed: "red" };
 
 const wasWithheld = ({ resolution }: Check): boolean => resolution === "redone" || resolution === "blocked";
+const wasRefused = ({
+  resolution,
+  resolutionReason,
+}: Pick<Check, "resolution" | "resolutionReason">): boolean =>
+  resolution === "blocked" && resolutionReason === "enforced";
 
 /** What the agent got, in a sentence. It must never suggest that a call was stopped when it ran. */
 function resultOf({ held, outcome, resolution, resolutionReason, changed }: Check): string {
   if (!held) return "The reply was not held, so this check changed nothing.";
   if (resolution === null) return "Its gateway has not said what the agent got.";
+  if (wasRefused({ resolution, resolutionReason })) return "The call was refused.";
   if (resolution === "blocked") return "The agent was given the objection.";
   if (resolution === "redone")
     return changed ? "The agent chose otherwise." : "The agent chose the same again.";
@@ -44,7 +50,7 @@ export function WithheldReplies({ checks }: { checks: Check[] }): ReactNode {
           <Calls calls={check.toolCalls} />
         </section>
       ))}
-      {withheld.some((check) => check.resolution === "redone") && (
+      {withheld.some((check) => check.resolution === "redone") && !withheld.some(wasRefused) && (
         <div className="label">After the objection</div>
       )}
     </>
