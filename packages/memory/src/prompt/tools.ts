@@ -38,7 +38,8 @@ turn on something that such a step showed and the bank lacks. Call it with no ve
   {
     query: {
       type: "string",
-      description: "A few words that stand in or near what you seek: names, paths, error text.",
+      description:
+        "A few words that stand near what you seek, or in the call that printed it: names, paths, error text.",
     },
     step: { type: "integer", description: "The number of one step to read or search." },
   },
