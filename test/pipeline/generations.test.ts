@@ -149,6 +149,9 @@ describe.each(MODES)("%s", (mode) => {
       { verdict: "silent", lessonsSeen: [] },
     ]);
 
+    const examples = await stack.cli("export", "after", "--format", "chat");
+    expect(examples).toContain(`[${id}] (written by an operator) ${content}`);
+
     const spokenIn = async (into: string, settings: object) => {
       const runs = ["before", "after"];
       const { offsets } = await stack.api("/replays", {

@@ -2,6 +2,7 @@ import { HISTORY_STEPS, RECENT_REMINDERS, type Review, type View } from "./agent
 import { type Edit, EMPTY_BANK, evolve } from "./bank.ts";
 import { type Section, withSection } from "./digest/sections.ts";
 import { type Example, examplesOf } from "./examples.ts";
+import type { ShownLesson } from "./lessons/source.ts";
 import { methodOf } from "./method.ts";
 import type { RunInfo, Step } from "./run.ts";
 import { memorySettings, type Overrides } from "./settings.ts";
@@ -16,6 +17,8 @@ export interface PastReview extends Pick<Review, "verdict" | "reminder" | "cites
   editsBefore: Edit[];
   /** The sections of the digest that were written between the start of the review before and its own. */
   sectionsBefore?: Section[];
+  /** Those that it was shown, in order. Null stands for one whose text is no longer on record. */
+  lessons?: (ShownLesson | null)[];
 }
 
 /** The recorded settings that shape a prompt. No other is read, since the log may not name a file or an address. */
@@ -27,6 +30,7 @@ const shaping = memorySettings.pick({
   bankLimit: true,
   reminderLimit: true,
   digest: true,
+  memoryStyle: true,
 });
 const DEFAULTS = memorySettings.parse({});
 
@@ -67,7 +71,11 @@ export class Retracing {
     this.#view = { ...after, steps: shrink(methodOf(settings), after) };
 
     if (verdict !== "reminded" && verdict !== "silent") return [];
+    const lessons = (review.lessons ?? []).filter((lesson) => lesson !== null);
+    // Without a lesson's text, the example would teach a model to say what its prompt does not hold.
+    if (lessons.length < (review.lessons?.length ?? 0)) return [];
+    if (lessons.length > 0 && methodOf(settings).lessons === "off") return [];
     const shown = all.map((step) => (step.number === lastStep ? { ...step, action: null } : step));
-    return examplesOf(settings, { ...before, bank, digest, steps: shown }, review);
+    return examplesOf(settings, { ...before, bank, digest, lessons, steps: shown }, review);
   }
 }

@@ -55,6 +55,9 @@ export function readTaughtReviews(
     `select v.last_step, v.read_through, v.trigger, v.verdict, v.reminder, v.cites, v.settings, g.helpful,
        ${edits("actor <> 'agent'")} as edits_before, ${edits("actor = 'agent'")} as edits,
        coalesce(v.look_ups, '[]') as look_ups,
+       (select coalesce(json_agg((select json_build_object('id', id, 'content', lesson->'content', 'source', lesson->'source')
+          from lessons where id = seen.lesson_id and lesson->>'erased' = 'false') order by place), '[]')
+        from unnest(v.lessons_seen) with ordinality seen (lesson_id, place)) as lessons,
        ${sectionsWhere("step >= v.first_step - 1 and step < v.last_step")} as sections_before
      from reviews v left join ratings g on (g.run_id, g.review_id) = (v.run_id, v.id)
      left join lateral (select sequence from reviews where run_id = $1 and generation = $2
