@@ -3,11 +3,14 @@ import type { TopicEvents as AllEvents, Topic } from "@onbook/schemas";
 /** The events of checks. They share their topics with reviews and verdicts, and are neither. */
 const CHECK_EVENTS = ["ActionProposed", "ProposalResolved", "CheckCompleted", "CheckAnswered"] as const;
 
+/** These share their topic with reviews too, and a consumer of those would take one for a review. */
+const BACKGROUND_EVENTS = ["DigestWritten", "LessonsDrawn"] as const;
+
 /** The events that `consume` hands over from each topic. `Checks` is its `checks` option. */
 export type TopicEvents<Checks extends boolean = false> = {
   [T in Topic]: Checks extends true
-    ? Exclude<AllEvents[T], { type: "DigestWritten" }>
-    : Exclude<AllEvents[T], { type: "DigestWritten" | (typeof CHECK_EVENTS)[number] }>;
+    ? Exclude<AllEvents[T], { type: (typeof BACKGROUND_EVENTS)[number] }>
+    : Exclude<AllEvents[T], { type: (typeof BACKGROUND_EVENTS | typeof CHECK_EVENTS)[number] }>;
 };
 
 export type OnbookEvent<Checks extends boolean = false> = TopicEvents<Checks>[Topic];
@@ -18,7 +21,6 @@ function isOfCheck(event: AllEvents[Topic]): boolean {
   return CHECK_EVENTS.some((type) => type === event.type);
 }
 
-/** A digest's sections share their topic with reviews too, and a consumer of those would take one for a review. */
 export function isHandedOver(event: AllEvents[Topic], checks: boolean | undefined): boolean {
-  return event.type !== "DigestWritten" && (Boolean(checks) || !isOfCheck(event));
+  return BACKGROUND_EVENTS.every((type) => type !== event.type) && (Boolean(checks) || !isOfCheck(event));
 }

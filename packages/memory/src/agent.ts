@@ -3,6 +3,7 @@ import type { Bank, Edit } from "./bank.ts";
 import type { CheckRule, Proposal } from "./checks/proposal.ts";
 import type { Section, SectionPlan } from "./digest/sections.ts";
 import type { Digested } from "./digest/write.ts";
+import type { Drawer } from "./lessons/draw.ts";
 import type { LessonSource, LessonUse, ShownLesson } from "./lessons/source.ts";
 import type { StepArchive } from "./look-up/archive.ts";
 import type { ReasonCode } from "./reasons.ts";
@@ -96,6 +97,8 @@ export interface MemoryAgent {
   keepsDigest(run: RunInfo): boolean;
   /** Writes one section of a run's digest, as backlog. It rejects only if the signal ends it. */
   digest(of: Pick<View, "run" | "spent">, plan: SectionPlan, signal: AbortSignal): Promise<Digested>;
+  /** Absent if no lessons are drawn by a model. A replay draws none. */
+  drawer?: Drawer | undefined;
   /** Which actions of an import or a replay are checked. */
   checkRuleFor(run: RunInfo): CheckRule;
   /** Whether a lesson calls for a check of this recorded action, which follows the view's last step. */

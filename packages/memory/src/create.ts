@@ -13,6 +13,7 @@ import { type Finding, unread } from "./finding.ts";
 import { configuredMethods, endpointOf, withDefaultModel } from "./fleet.ts";
 import { objectionFromLessons, withLessonReminder } from "./lessons/by-rules.ts";
 import { type ChosenLesson, hasLessonCue, lessonsForAction, lessonsForReview } from "./lessons/choose.ts";
+import { createDrawer } from "./lessons/draw.ts";
 import { Meter, type Priced } from "./limits/meter.ts";
 import { isServed, keepsDigest, type Method, methodFor, methodOf, recordOf } from "./method.ts";
 import { faultOf, withReviewDeadline } from "./models/call.ts";
@@ -186,5 +187,5 @@ export function createMemoryAgent(given: MemorySettings, context: MemoryContext)
     describe: () =>
       describe(settings, methodOf(settings, replay), Boolean(given.memoryModel ?? replay.memoryModel)),
   });
-  return agent({});
+  return { ...agent({}), drawer: createDrawer(settings, context, meter) };
 }

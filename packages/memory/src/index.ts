@@ -25,6 +25,8 @@ export type { Digested } from "./digest/write.ts";
 export { type Estimate, estimate } from "./estimate.ts";
 export { type Example, examplesOf } from "./examples.ts";
 export { MOST_LESSON_USES, withLessonUses } from "./lessons/choose.ts";
+export type { Drawer, DrawRule } from "./lessons/draw.ts";
+export type { Material } from "./lessons/draw-prompt.ts";
 export type * from "./lessons/source.ts";
 export { costOfUsage, dollarsFor, priceOf } from "./limits/prices.ts";
 export { teamBudgetsOf } from "./limits/team-budgets.ts";

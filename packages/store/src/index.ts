@@ -27,6 +27,7 @@ export { type Amount, type CostReport, type CostSums, readCosts } from "./read/c
 export * from "./read/dead-letters.ts";
 export * from "./read/differences.ts";
 export { readSections, type StoredSection } from "./read/digests.ts";
+export * from "./read/drawing.ts";
 export * from "./read/edits.ts";
 export * from "./read/enforced-lessons.ts";
 export * from "./read/export.ts";

@@ -10,6 +10,7 @@ export const RUN_TABLES: Readonly<Record<string, string>> = {
   resolutions: "run_id",
   checks: "run_id",
   digest_sections: "run_id",
+  drawings: "run_id",
   deliveries: "run_id",
   claims: "run_id",
   ledger: "run_id",

@@ -382,6 +382,20 @@ export interface Drafts {
     latencyMs?: number;
     team?: null | string;
   };
+  LessonsDrawn: {
+    runId: string;
+    at: number;
+    generation?: string;
+    kind: string;
+    subject: string;
+    lessonIds?: string[];
+    refusals?: string[];
+    reason?: null | string;
+    calls?: Drafts["ModelCall"][];
+    costUsd?: null | number;
+    latencyMs?: number;
+    team?: null | string;
+  };
   ReviewCompleted: {
     runId: string;
     at: number;

@@ -675,6 +675,35 @@ export interface DigestWritten {
   team: null | string;
 }
 
+/** The memory model was asked what a run teaches. The lessons themselves are on memory.lessons. */
+export interface LessonsDrawn {
+  type: "LessonsDrawn";
+  /** The run that this belongs to, and the key of the record. */
+  runId: string;
+  /** When it happened. */
+  at: number;
+  /** The set of banks whose spending it counts in; always "live". */
+  generation: string;
+  /** What it was shown: "outcomes", this run and a passing one of its task; an "objection"; or a "rating". */
+  kind: string;
+  /** A hash of the task, or the id of the check or of the rated review. */
+  subject: string;
+  /** The lessons that it proposed, or added evidence to. */
+  lessonIds: string[];
+  /** Why each of its other texts did not become a lesson. */
+  refusals: string[];
+  /** Why the reply was of no use, if so. */
+  reason: null | string;
+  /** Its calls to the memory model, without their replies. */
+  calls: shared.ModelCall[];
+  /** Their cost in US dollars; null when unknown. */
+  costUsd: null | number;
+  /** How long the model took. */
+  latencyMs: number;
+  /** The team that opened the run, and whose budget this counts against. */
+  team: null | string;
+}
+
 /** The verdict on one or more steps. Each step is covered by exactly one in a generation. */
 export interface ReviewCompleted {
   type: "ReviewCompleted";
@@ -758,6 +787,6 @@ export interface TopicEvents {
   "agent.steps": ActionProposed | CopiesForgotten | EntryAddRequested | EntryDeleteRequested | ModeSwitched | OutcomeReported | ProposalResolved | ReminderRated | ReplayRequested | RunEnded | RunForgotten | RunMuted | RunResumed | RunStarted | RunStopped | StepActed | StepObserved | TokenAssigned;
   "memory.lessons": LessonApproved | LessonEvidenceAdded | LessonEvidenceWithdrawn | LessonProposed | LessonRetired | LessonWidened;
   "memory.mutations": EntryDeleted | KnowledgeSaved | ProcedureSaved | StatusUpdated;
-  "memory.reviews": CheckCompleted | DigestWritten | ReviewCompleted;
+  "memory.reviews": CheckCompleted | DigestWritten | LessonsDrawn | ReviewCompleted;
   "onbook.dead-letters": RecordRefused;
 }

@@ -14,6 +14,7 @@ import { COACH_REPORTS_EVERY_MS, type Database, reportCoach, sumWaits, withdrawC
 import { LRUCache } from "lru-cache";
 import { limitedArchive } from "./archive.ts";
 import type { CoachContext } from "./context.ts";
+import { DrawingBacklog } from "./drawing/backlog.ts";
 import { CoachLessons } from "./lessons.ts";
 import { coachMetrics } from "./metrics.ts";
 import { Partition } from "./partition.ts";
@@ -102,6 +103,7 @@ export async function startCoach(
   await report();
   await lessons.start(log);
 
+  let drawing: DrawingBacklog | undefined;
   const subscription = await log.lease("coach", (lease) => {
     setMaxListeners(0, lease.signal);
     const partition = new Partition(shared, lease);
@@ -109,8 +111,12 @@ export async function startCoach(
     lease.signal.addEventListener("abort", () => {
       if (partitions.get(lease.partition) === partition) partitions.delete(lease.partition);
     });
-    return (batch) => partition.receive(batch);
+    return (batch) => {
+      partition.receive(batch);
+      drawing?.notice(batch.records);
+    };
   });
+  if (agent.drawer && !log.lessonsFault) drawing = new DrawingBacklog(shared, agent.drawer, partitions);
   const quietly = (error: unknown): void => logger.debug(`Cannot reach the tables: ${messageOf(error)}`);
   const periodic = [
     repeat(SPENDING_EVERY_MS, () => spending.refresh(), quietly),
@@ -125,7 +131,7 @@ export async function startCoach(
         Promise.allSettled([...partitions.values()].map((each) => each.flush()));
       await within(GRACE_MS, slots.whenEmpty().then(flush), () => {});
       await Promise.all([subscription.stop(), spans?.stop(), lessons.stop()]);
-      await Promise.all(periodic.map((task) => task.stop()));
+      await Promise.all([...periodic, drawing].map((task) => task?.stop()));
       await withdrawCoach(database, id).catch(quietly);
     },
   };

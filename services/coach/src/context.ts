@@ -19,7 +19,7 @@ export interface CoachContext extends Context {
   lessons: CoachLessons;
   /** The memory agent for live runs, or under a replay's settings. Throws if those are bad. */
   agentFor(replaySettings: string | null): MemoryAgent;
-  /** Adds a committed review, check or section of a digest to the metrics. */
+  /** Adds a committed review, check, section of a digest or drawing to the metrics. */
   count(record: TopicEvents["memory.reviews"], backlog: boolean): void;
   /** Null unless spans are exported. */
   spans: SpanExport | null;

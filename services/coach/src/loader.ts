@@ -62,6 +62,12 @@ export class Loader {
     return this.retrying(() => readForkedBank(database, from, generation, owner));
   }
 
+  /** Resolves once the tables hold all that the partition has of `memory.reviews` now. */
+  async awaitReviews(): Promise<void> {
+    const { partition } = this.#lease;
+    await this.#awaitProjector(partition, await this.#ends(partition, ["memory.reviews"]));
+  }
+
   /** Rejects only when the lease has ended. */
   async retrying<T>(read: () => Promise<T>): Promise<T> {
     const { signal } = this.#lease;

@@ -1,8 +1,15 @@
+import type { LessonsDrawn } from "@onbook/schemas";
 import { tokensSpent } from "@onbook/store";
 import { Counter, Gauge, Histogram, type Registry } from "prom-client";
 import type { CoachContext } from "./context.ts";
 
-/** Registers the gauges, and returns the function that counts a committed review, check or section. */
+function resultOf({ reason, lessonIds, refusals }: LessonsDrawn): string {
+  if (reason !== null) return "failed";
+  if (lessonIds.length > 0) return "kept";
+  return refusals.length > 0 ? "refused" : "none";
+}
+
+/** Registers the gauges, and returns the function that counts a committed record of `memory.reviews`. */
 export function coachMetrics(
   registry: Registry,
   gauges: Record<string, [help: string, read: () => number]>,
@@ -29,6 +36,12 @@ export function coachMetrics(
     labelNames: ["by"],
     registers,
   });
+  const drawings = new Counter({
+    name: "onbook_lesson_drawings_total",
+    help: "Calls that asked the model for lessons, by whether one was kept, all were refused, it gave none, or it failed",
+    labelNames: ["kind", "result"],
+    registers,
+  });
   const lookUps = new Counter({
     name: "onbook_look_ups_total",
     help: "Look-ups of old steps by the memory agent",
@@ -53,6 +66,7 @@ export function coachMetrics(
   return (record, backlog) => {
     const work = backlog ? "backlog" : "live";
     if (record.type === "DigestWritten") sections.inc({ by: record.reason === null ? "model" : "extract" });
+    else if (record.type === "LessonsDrawn") drawings.inc({ kind: record.kind, result: resultOf(record) });
     else if (record.type === "CheckCompleted") checks.inc({ outcome: record.outcome, work });
     else {
       verdicts.inc({ verdict: record.verdict, work });

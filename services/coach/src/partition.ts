@@ -55,6 +55,10 @@ export class Partition {
     lease.signal.addEventListener("abort", () => void ticker.stop());
   }
 
+  get context(): PartitionContext {
+    return this.#context;
+  }
+
   get loaded(): number {
     return this.#busy.size + this.#resting.size;
   }

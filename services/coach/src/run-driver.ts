@@ -150,7 +150,7 @@ export class RunDriver {
     const record = events.find((event) => "calls" in event);
     if (!record) return;
     spending.charge(lease.partition, record.team, costOf(record), this.written);
-    if (record.type === "DigestWritten")
+    if (record.type !== "ReviewCompleted" && record.type !== "CheckCompleted")
       return void this.written.then(
         () => count(record, true),
         () => {},

@@ -1,8 +1,7 @@
 // Decides which of a model's texts become lessons.
-import type { RunInfo, Step } from "@onbook/memory";
 import type { LessonEvent, LessonEvidence } from "@onbook/schemas";
-import { lessonEvent, lessonIdOf, MAX_LESSON_LENGTH } from "../events.ts";
-import { unsafeToShare } from "../learn/index.ts";
+import { lessonEvent, lessonIdOf } from "../events.ts";
+import { boundedEvidence } from "../evidence.ts";
 import type { Lesson } from "../lesson.ts";
 import { ownershipOf, reaches } from "../scope.ts";
 import { nearDuplicateOf } from "./duplicates.ts";
@@ -18,7 +17,6 @@ export interface LessonOrigin {
   labels: Record<string, string>;
   /** Whether its lessons need no approval. */
   active: boolean;
-  runs: { run: RunInfo; steps: Step[] }[];
   evidence: LessonEvidence[];
 }
 
@@ -38,13 +36,13 @@ export function isCrowded(lessons: Iterable<Lesson>, owner: string | null): bool
   return counts.proposed >= MOST_DRAWN.proposed || counts.active >= MOST_DRAWN.active;
 }
 
-/** Whatever an outsider may have written: all that tools and users told the agent, shown to the model or not. */
-function untrustedIn({ runs }: LessonOrigin): string[] {
-  const parts = runs.flatMap(({ steps }) => steps.flatMap((step) => step.observation));
-  return parts.filter(({ speaker }) => speaker !== "system").map(({ text }) => text);
+/** Evidence is bounded. The runs that a text was written from must stay in it, so that forgetting one erases the text. */
+function hasRoomFor({ evidence }: Lesson, more: LessonEvidence[]): boolean {
+  const kept = boundedEvidence([...evidence, ...more]);
+  return evidence.every(({ runId }) => kept.some((step) => step.runId === runId));
 }
 
-/** The events for a model's texts. One that repeats a lesson of its scope adds evidence to that, or is left out. */
+/** The events for texts that passed `screen`. One that repeats a lesson of its scope adds evidence to that, or is left out. */
 export function admit(
   texts: string[],
   origin: LessonOrigin,
@@ -55,7 +53,6 @@ export function admit(
   const holder = ownershipOf(origin.owner);
   if (!holder || texts.length === 0) return admission;
   const { agentKind, labels, evidence, active } = origin;
-  const untrusted = untrustedIn(origin);
   // A lesson of wider ownership must not name this owner's runs as evidence.
   const known = [...lessons].filter(
     (lesson) =>
@@ -66,17 +63,14 @@ export function admit(
   const admitted: { content: string }[] = [];
 
   for (const content of texts) {
-    const flaw =
-      content.length > MAX_LESSON_LENGTH
-        ? `it has more than ${MAX_LESSON_LENGTH} characters`
-        : unsafeToShare(content, { untrusted });
-    const twin = flaw ? undefined : nearDuplicateOf(content, known);
+    const twin = nearDuplicateOf(content, known);
     const lapsed = twin?.retirement?.reason === "stale" && twin.source === "drawn";
-    if (flaw) admission.refusals.push(flaw);
-    else if (nearDuplicateOf(content, admitted))
+    if (nearDuplicateOf(content, admitted))
       admission.refusals.push("it repeats the other lesson of its reply");
     else if (twin && !lapsed && (twin.source !== "drawn" || twin.state === "retired"))
       admission.refusals.push(`it repeats ${twin.id}, which is ${twin.state}`);
+    else if (twin && !lapsed && !hasRoomFor(twin, evidence))
+      admission.refusals.push(`it repeats ${twin.id}, which has evidence enough`);
     else if (twin && !lapsed)
       admission.events.push(lessonEvent("LessonEvidenceAdded", { lessonId: twin.id, at, evidence }));
     else {
@@ -84,7 +78,7 @@ export function admit(
       const lesson = { ...holder, content, source: "drawn" as const, agentKind, labels };
       admission.events.push(lessonEvent("LessonProposed", { ...lesson, lessonId, at, evidence, active }));
     }
-    if (!flaw) admitted.push({ content });
+    admitted.push({ content });
   }
   return admission;
 }

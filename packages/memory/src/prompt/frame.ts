@@ -1,5 +1,5 @@
 const OWN_TAG =
-  /<(?=\s{0,20}\/?\s{0,20}(?:task|policy|outline|step|agent|reasoning|call|tool|user|system|bank|status|knowledge|procedural|sent|lessons|proposal|definition|context_for_action|no_intervention|no_edits)(?![\w-]))/gi;
+  /<(?=\s{0,20}\/?\s{0,20}(?:task|policy|outline|step|agent|reasoning|call|tool|user|system|bank|status|knowledge|procedural|sent|lessons?|no_lesson|rating|proposal|definition|context_for_action|no_intervention|no_edits)(?![\w-]))/gi;
 
 /** Text from a run cannot close its frame, open another, or pose as a verdict. */
 export function inert(text: string): string {

@@ -8,6 +8,7 @@ import { type BulkTable, bulkInsert } from "./bulk-insert.ts";
 import { checkRow, knownChecks, tallyCheck } from "./checks.ts";
 import { Costs } from "./costs.ts";
 import { projectSection } from "./digests.ts";
+import { projectDrawing } from "./drawings.ts";
 import { tokensOf } from "./run-row.ts";
 import { keyOf, type Target } from "./target.ts";
 
@@ -96,6 +97,8 @@ export async function projectReviews({ sql, partition }: Target, events: Reviews
       checks.push(checkRow(event, tokensSpent(event.calls)));
     } else if (event.type === "DigestWritten") {
       if (!(await projectSection(sql, event, tokensSpent(event.calls)))) continue;
+    } else if (event.type === "LessonsDrawn") {
+      if (!(await projectDrawing(sql, event, tokensSpent(event.calls)))) continue;
     } else {
       if (event.lastStep <= bank.covered) continue;
       count(bank, event);
