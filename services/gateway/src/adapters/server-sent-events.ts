@@ -1,3 +1,4 @@
+import { StringDecoder } from "node:string_decoder";
 import { createParser } from "eventsource-parser";
 import type { EventSplitter, StreamFormat } from "./adapter.ts";
 
@@ -36,14 +37,20 @@ function splitter(onEvent: (bytes: Uint8Array) => void): EventSplitter {
 
 const FORMAT: StreamFormat = {
   parser(onEvent, onEnd) {
-    const text = new TextDecoder();
+    // `TextDecoder` would drop a byte order mark by itself, but is several times slower on a stream.
+    const decoder = new StringDecoder();
+    let isAtStart = true;
     const parser = createParser({
       onEvent({ data }) {
         if (data === "[DONE]") onEnd();
         else if (data.startsWith("{")) onEvent(JSON.parse(data));
       },
     });
-    return (bytes) => parser.feed(text.decode(bytes, { stream: true }));
+    return (bytes) => {
+      const text = decoder.write(bytes);
+      parser.feed(isAtStart ? text.replace(/^\uFEFF/, "") : text);
+      isAtStart &&= text === "";
+    };
   },
   splitter,
   keepAlive: ": keep-alive\n\n",

@@ -3,9 +3,11 @@ import type { IncomingHttpHeaders, ServerResponse } from "node:http";
 import type { Readable } from "node:stream";
 import type { Adapter } from "../adapters/adapter.ts";
 import { type BodyLease, UNCOUNTED_REPLY_BYTES } from "../load/body-memory.ts";
+import { Turns } from "../load/turns.ts";
 import { decodeBody } from "../read/body.ts";
 import { decoder } from "../read/encoding.ts";
 import { MB } from "../settings.ts";
+import { Chunks } from "./chunks.ts";
 import { replyHeaders } from "./headers.ts";
 import { ReplyReader } from "./reply-reader.ts";
 
@@ -15,6 +17,10 @@ const MAX_ERROR_MB = 1;
 export const KEEP_ALIVE_MS = 5000;
 /** A client that takes nothing of its reply for this long is cut off, and its call's memory is freed. */
 export const MAX_UNREAD_MS = 5 * 60_000;
+
+/** A model's stream comes in far smaller chunks. */
+const BULK_BYTES = 16 * 1024;
+const bulkTurns = new Turns();
 
 interface HttpResponse {
   statusCode: number;
@@ -29,16 +35,16 @@ export class ProviderReply {
   readonly reader: ReplyReader | null;
   heldBytes = 0;
   readonly #upstream: HttpResponse;
-  readonly #chunks: AsyncIterator<Buffer>;
+  readonly #caller: string;
+  readonly #chunks: Chunks;
   readonly #held: Buffer[] = [];
-  /** Why the reply broke off while it was held. */
-  #failure: unknown = null;
 
   constructor(upstream: HttpResponse, readWith: Adapter | undefined, lease?: BodyLease) {
     this.status = upstream.statusCode;
     this.reader = readWith ? new ReplyReader(readWith, upstream.statusCode, upstream.headers, lease) : null;
     this.#upstream = upstream;
-    this.#chunks = upstream.body[Symbol.asyncIterator]();
+    this.#caller = lease?.caller ?? "";
+    this.#chunks = new Chunks(upstream.body);
   }
 
   get headers(): IncomingHttpHeaders {
@@ -52,15 +58,16 @@ export class ProviderReply {
   async hold(isEnough: () => boolean = () => false): Promise<boolean> {
     try {
       while (!isEnough() && this.heldBytes <= MAX_HELD_BYTES) {
-        const chunk = this.reader?.isComplete ? null : await this.#next();
+        const chunk = this.reader?.isComplete ? null : await this.#chunks.next();
         if (!chunk) return true;
+        await this.#read(chunk);
         this.#held.push(chunk);
         this.heldBytes += chunk.length;
         // Only what the reader takes is counted against the memory for bodies.
         if (this.heldBytes > UNCOUNTED_REPLY_BYTES && !this.reader?.understood) break;
       }
-    } catch (error) {
-      this.#failure = error;
+    } catch {
+      // The chunks fail again for whoever reads on.
     }
     return false;
   }
@@ -74,13 +81,12 @@ export class ProviderReply {
   /** What is held, and the rest as it comes, for a stage that takes the reply over. `reader` reads no more of it. */
   async *chunks(): AsyncGenerator<Buffer> {
     yield* this.#held.splice(0);
-    if (this.#failure) throw this.#failure;
-    yield* { [Symbol.asyncIterator]: () => this.#chunks };
+    for (let chunk = await this.#chunks.next(); chunk; chunk = await this.#chunks.next()) yield chunk;
   }
 
   /** Gives up a reply that the agent will not get. */
   discard(): void {
-    this.#upstream.body.on("error", () => {}).destroy();
+    this.#upstream.body.destroy();
   }
 
   /**
@@ -109,26 +115,27 @@ export class ProviderReply {
     );
     if (!response.headersSent) response.writeHead(this.status, replyHeaders(this.#upstream.headers));
     const held = this.#held.length > 1 ? Buffer.concat(this.#held.splice(0)) : this.#held.pop();
-    if (!held && this.#upstream.body.readableLength === 0) response.flushHeaders();
-    for (let chunk = held ?? (await this.#next()); chunk; chunk = await this.#next()) {
-      if (this.reader?.isComplete) await record();
-      await output.write(chunk);
-    }
+    if (!held && !this.#chunks.hasArrived) response.flushHeaders();
+    const send = (chunk: Buffer): Promise<void> | void =>
+      this.reader?.isComplete ? record().then(() => output.write(chunk)) : output.write(chunk);
+    if (held) await send(held);
+    await this.#chunks.handTo((chunk) => {
+      const reading = this.#read(chunk);
+      return reading ? reading.then(() => send(chunk)) : send(chunk);
+    });
     await record();
     await output.end();
     response.end();
   }
 
-  get #encoding(): string | undefined {
-    return this.#upstream.headers["content-encoding"]?.toString();
+  /** Node reads up to 2 MB from each socket in a round, so replies that come in bulk would keep other callers waiting. */
+  #read(chunk: Buffer): Promise<void> | void {
+    const turn = chunk.length >= BULK_BYTES && bulkTurns.take(this.#caller);
+    return turn instanceof Promise ? turn.then(() => this.reader?.read(chunk)) : this.reader?.read(chunk);
   }
 
-  async #next(): Promise<Buffer | null> {
-    if (this.#failure) throw this.#failure;
-    const { done, value } = await this.#chunks.next();
-    if (done) return null;
-    await this.reader?.read(value);
-    return value;
+  get #encoding(): string | undefined {
+    return this.#upstream.headers["content-encoding"]?.toString();
   }
 }
 

@@ -86,17 +86,15 @@ export class ReplyReader {
     return this.#sawLastEvent || this.#remaining <= 0;
   }
 
-  async read(chunk: Buffer): Promise<void> {
+  /** It returns a promise only for a compressed reply, and never fails. */
+  read(chunk: Buffer): Promise<void> | void {
     this.#remaining -= chunk.length;
     this.#body = null;
     try {
       this.#decoding ??= decoder(this.#headers["content-encoding"], (piece) => this.#take(piece));
-      if (this.understood) await this.#decoding.write(chunk);
+      if (this.understood) return this.#decoding.write(chunk)?.catch(() => this.#giveUp());
     } catch {
-      this.understood = false;
-      this.#pieces.length = 0;
-      // It cannot be checked, so it is not held any longer.
-      this.opensWith ??= "text";
+      this.#giveUp();
     }
   }
 
@@ -120,6 +118,13 @@ export class ReplyReader {
     } catch {
       return {};
     }
+  }
+
+  #giveUp(): void {
+    this.understood = false;
+    this.#pieces.length = 0;
+    // It cannot be checked, so it is not held any longer.
+    this.opensWith ??= "text";
   }
 
   #parse(): Reply {
@@ -150,9 +155,12 @@ export class ReplyReader {
 
   #take(piece: Uint8Array): void {
     this.#size += piece.length;
-    if (this.#size > MAX_REPLY_BYTES) throw new RangeError("The reply is too large to read.");
-    if (this.#size > UNCOUNTED_REPLY_BYTES && this.#lease?.take(piece.length) === false)
-      throw new RangeError("There is no memory left to read the reply.");
+    const isCounted = this.#size > UNCOUNTED_REPLY_BYTES;
+    if (this.#size > MAX_REPLY_BYTES || (isCounted && this.#lease?.take(piece.length) === false)) {
+      // Recording so much would hold up other callers.
+      this.#stream = null;
+      throw new RangeError("The reply is too large to read.");
+    }
     if (!this.#hasStarted) this.#start(piece);
     if (this.#stream) this.#stream.feed(piece);
     else this.#pieces.push(piece);
