@@ -12,6 +12,8 @@ export interface Sql {
 /** Postgres or PGlite, with the search path set to Onbook's schema. Queries do not know which. */
 export interface Database extends Sql {
   readonly schema: string;
+  /** Only with PGlite, where all share one connection: what is run here goes before all else that waits for it. */
+  readonly urgent?: Sql;
   /** Commits if `work` resolves and rolls back if it throws. Keep it short: PGlite has one connection. */
   transaction<T>(work: (sql: Sql) => Promise<T>): Promise<T>;
   /** The same server under another schema, which need not exist yet. Close it before this one. */

@@ -57,22 +57,22 @@ export interface StoredRun {
   reminder: { reviewId: string; text: string; stepId: string; deliveredStepId: string | null } | null;
 }
 
-/** Undefined for a run that has not been projected. */
-export async function readStoredRun(sql: Sql, runId: string): Promise<StoredRun | undefined> {
-  const [run] = await sql.query<StoredRun>(
-    prepared(`select owner,
+/** By id. A run that has not been projected is left out. */
+export async function readStoredRuns(sql: Sql, runIds: string[]): Promise<Map<string, StoredRun>> {
+  const rows = await sql.query<StoredRun & { id: string }>(
+    prepared(`select id, owner,
        (select s.id from banks b join steps s on (s.run_id, s.number) = (b.run_id, b.covered)
-        where b.run_id = $1 and b.generation = 'live') as "judgedStepId",
+        where b.run_id = runs.id and b.generation = 'live') as "judgedStepId",
        (select json_build_object('reviewId', v.id, 'text', v.reminder, 'stepId', s.id, 'deliveredStepId', d.step_id)
         from (select id, reminder, last_step from reviews
-              where run_id = $1 and generation = 'live' and verdict = 'reminded' order by last_step desc limit 1) v
-        join steps s on s.run_id = $1 and s.number = v.last_step
-        left join deliveries d on d.run_id = $1 and d.review_id = v.id
+              where run_id = runs.id and generation = 'live' and verdict = 'reminded' order by last_step desc limit 1) v
+        join steps s on s.run_id = runs.id and s.number = v.last_step
+        left join deliveries d on d.run_id = runs.id and d.review_id = v.id
         where not (s.imported or s.late or runs.muted) and d.expired_at is null) as reminder
-     from runs where id = $1 and origin is not null`),
-    [runId],
+     from runs where id = any($1::text[]) and origin is not null`),
+    [runIds],
   );
-  return run;
+  return new Map(rows.map(({ id, ...run }) => [id, run]));
 }
 
 /** Live runs that are still open, and whose last event is older than `before`. */
@@ -186,6 +186,15 @@ export function findRepliesOfRun(
     `select ${REPLY} from replies where handle = any($2::text[]) and run_id = $1
      union select ${REPLY} from replies where run_id = $1 and at = (select max(at) from replies where run_id = $1)`,
     [runId, lookupKeys],
+  );
+}
+
+/** The newest replies of each of the runs. */
+export function findNewestReplies(sql: Sql, runIds: string[]): Promise<RelayedReply[]> {
+  return sql.query(
+    prepared(`select ${REPLY} from (select distinct unnest($1::text[]) as id) run
+     join replies on run_id = run.id and at = (select max(at) from replies where run_id = run.id)`),
+    [runIds],
   );
 }
 

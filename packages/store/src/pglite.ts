@@ -53,17 +53,24 @@ export async function openPglite({ folder, worker, template }: PgliteOptions = {
     [panic, searchPath] = [undefined, ""];
   };
   const under = (schema: string, close: () => Promise<void>): Database => {
-    const inTurn = <T>(work: () => Promise<T>): Promise<T> =>
-      turns.add(async () => {
-        if (panic) await reopen(panic);
-        if (searchPath !== schema) await connection.script(`set search_path = ${quoted(schema)}`);
-        searchPath = schema;
-        return work();
-      });
+    const inTurn = <T>(work: () => Promise<T>, priority = 0): Promise<T> =>
+      turns.add(
+        async () => {
+          if (panic) await reopen(panic);
+          if (searchPath !== schema) await connection.script(`set search_path = ${quoted(schema)}`);
+          searchPath = schema;
+          return work();
+        },
+        { priority },
+      );
     return {
       schema,
       query: (text, parameters) => inTurn(() => connection.query(text, parameters)),
       script: (text) => inTurn(() => connection.script(text)),
+      urgent: {
+        query: (text, parameters) => inTurn(() => connection.query(text, parameters), 1),
+        script: (text) => inTurn(() => connection.script(text), 1),
+      },
       transaction: (work) => inTurn(() => transact(connection, work)),
       beside: (other) => under(other, async () => {}),
       close,

@@ -39,7 +39,12 @@ export class ObservedCall {
     const identified = await identifier.identify(call);
     try {
       const { run } = identified;
-      await core.spending.admit({ ...call, run, labels: { ...call.labels, ...run?.labels } });
+      await core.spending.admit({
+        owner: call.owner,
+        parentRunId: call.parentRunId,
+        run,
+        labels: { ...call.labels, ...run?.labels },
+      });
       const observed = new ObservedCall(proxy, route, identified);
       const step = await observed.recorder.recordObservation();
       if (step) await observed.reminders.claimNew(step, signal);

@@ -82,8 +82,8 @@ function readUsage(usage: Fields): Usage {
 function readReply(body: Fields): Reply {
   const { usage } = body;
   return {
-    ...readAction(blocksOf(body.content)),
     id: stringOf(body.id) || null,
+    ...readAction(blocksOf(body.content)),
     model: stringOf(body.model) || null,
     usage: isFields(usage) ? readUsage(usage) : null,
     stopReason: stringOf(body.stop_reason) || null,

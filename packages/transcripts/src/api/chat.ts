@@ -88,8 +88,8 @@ function readReply(body: Fields): Reply {
   const { usage } = body;
   const choice = listOf(body.choices)[0] ?? {};
   return {
-    ...readAction(fieldsOf(choice.message)),
     id: stringOf(body.id) || null,
+    ...readAction(fieldsOf(choice.message)),
     model: stringOf(body.model) || null,
     usage: isFields(usage) ? readUsage(usage, "prompt", "completion") : null,
     stopReason: stringOf(choice.finish_reason) || null,

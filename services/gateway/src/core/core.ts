@@ -11,7 +11,7 @@ import {
   repeat,
   teamOfOwner,
 } from "@onbook/service";
-import { type Database, findIdleRuns, readStoredRun, reportGateway } from "@onbook/store";
+import { type Database, findIdleRuns, readStoredRuns, reportGateway } from "@onbook/store";
 import { Checks } from "../check/checks.ts";
 import { Lessons } from "../lessons/lessons.ts";
 import { Workers } from "../load/workers.ts";
@@ -211,8 +211,8 @@ export class Core {
 
   async #load(id: string, owner: string | null, create: boolean): Promise<ActiveRun | null> {
     if (!this.runs.get(id)) {
-      const answer = await this.tables.ask((sql) => readStoredRun(sql, id));
-      const stored = answer?.value;
+      const answer = await this.tables.askTogether(readStoredRuns, id);
+      const stored = answer?.value.get(id);
       // Its caller must not fail, so a forgotten run opens like any other. The outbox drops its events.
       if (answer && !stored && (await this.forgotten.check(id)))
         return this.runs.get(id) ?? this.runs.add(id, owner);

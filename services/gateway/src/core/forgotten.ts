@@ -50,8 +50,8 @@ export class ForgottenRuns {
   /** Like `has`, but also asks the tables. */
   async check(runId: string): Promise<boolean> {
     if (this.has(runId)) return true;
-    const found = await this.#tables.ask((sql) => forgottenAmong(sql, [runId]));
-    if (found?.value.size) this.#hashes.set(forgottenHashOf(runId), true);
+    const found = await this.#tables.askTogether(forgottenAmong, runId);
+    if (found?.value.has(runId)) this.#hashes.set(forgottenHashOf(runId), true);
     return this.has(runId);
   }
 

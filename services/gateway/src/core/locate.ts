@@ -1,5 +1,5 @@
 import { qualifiedRunId, teamOfOwner } from "@onbook/service";
-import { readStoredRun } from "@onbook/store";
+import { readStoredRuns } from "@onbook/store";
 import { usable } from "../read/caller.ts";
 import type { Core } from "./core.ts";
 
@@ -31,6 +31,6 @@ export async function ownerOf(
   { runs, tables, reminders }: Core,
   id: string,
 ): Promise<string | null | undefined> {
-  const known = runs.get(id) ?? (await tables.ask((sql) => readStoredRun(sql, id)))?.value;
+  const known = runs.get(id) ?? (await tables.askTogether(readStoredRuns, id))?.value.get(id);
   return known ? known.owner : reminders.inbox.ownersOf(id)[0];
 }

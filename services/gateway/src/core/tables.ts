@@ -1,6 +1,8 @@
-import { type Context, messageOf, within } from "@onbook/service";
+import { batcher, type Context, messageOf, within } from "@onbook/service";
 import type { Database, Sql } from "@onbook/store";
 import type { Metrics } from "../metrics.ts";
+
+type LookUp<T> = (sql: Sql, keys: string[]) => Promise<T>;
 
 /** The database as a call may use it: within a deadline, and not at all while it is known to be out of reach. */
 export class Tables {
@@ -8,6 +10,7 @@ export class Tables {
   #sql: Sql | undefined;
   #stopped = false;
   #diagnosis: Promise<void> | null = null;
+  readonly #batchers = new Map<LookUp<unknown>, (key: string) => Promise<unknown>>();
   readonly #database: Promise<Database>;
   readonly #deadline: number;
   readonly #metrics: Metrics;
@@ -20,7 +23,7 @@ export class Tables {
     this.#context = context;
     database.then(
       (opened) => {
-        this.#sql = opened;
+        this.#sql = opened.urgent ?? opened;
         this.#reachable = true;
       },
       () => {},
@@ -30,6 +33,18 @@ export class Tables {
   /** The result, or null if there is none in time. */
   async ask<T>(work: (sql: Sql) => Promise<T>): Promise<{ value: T } | null> {
     return this.#reachable ? this.probe(work) : null;
+  }
+
+  /**
+   * Like `ask`, for a look-up that takes many keys. Those that are asked for at about the same time share one query
+   * and its result, so that a crowd of new runs does not queue at the database.
+   */
+  async askTogether<T>(lookUp: LookUp<T>, key: string): Promise<{ value: T } | null> {
+    if (!this.#reachable) return null;
+    const batched =
+      this.#batchers.get(lookUp) ?? batcher((keys: string[]) => this.ask((sql) => lookUp(sql, keys)));
+    this.#batchers.set(lookUp, batched);
+    return within(this.#deadline, batched(key), () => null) as Promise<{ value: T } | null>;
   }
 
   /** Like `ask`, but tries even during an outage, and so finds its end. No call waits for this. */

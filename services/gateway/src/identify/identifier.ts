@@ -130,13 +130,13 @@ export class Identifier {
       policyHash,
       at,
     };
-    this.#writer.add(keys.map((lookupKey) => ({ ...row, lookupKey })));
+    this.#writer.add(keys.map((lookupKey) => ({ lookupKey, ...row })));
     // Otherwise another gateway can do without the row: a header or an earlier reply leads it to the run.
     if (isFirst || (!named && (isStored || rewritingKeys.length > 0))) await this.#writer.flush();
   }
 
   stop(): Promise<void> {
-    return this.#writer.flushAll();
+    return this.#writer.flush();
   }
 
   /** A new sub-agent or branch of a forgotten run would record its text again, so it counts as forgotten too. */

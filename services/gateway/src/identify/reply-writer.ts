@@ -1,3 +1,4 @@
+import { batcher, within } from "@onbook/service";
 import { pruneReplies, type RelayedReply, saveReplies } from "@onbook/store";
 import type { Core } from "../core/core.ts";
 
@@ -11,7 +12,8 @@ const PRUNE_MS = 10_000;
 /** Writes the `replies` table in batches. Through a long outage only the newest rows wait. */
 export class ReplyWriter {
   #waiting: RelayedReply[] = [];
-  readonly #writing = new Set<Promise<unknown>>();
+  #isWriting = false;
+  readonly #writeSoon = batcher<void, void>(() => this.#write());
   readonly #core: Core;
 
   constructor(core: Core) {
@@ -25,19 +27,21 @@ export class ReplyWriter {
     if (this.#waiting.length > MAX_WAITING) this.#waiting = this.#waiting.slice(-MAX_WAITING / 2);
   }
 
-  /** Writes the newest rows, and so all that the caller has just added. */
+  /**
+   * Writes the newest rows, and so all that the caller has just added, after the write that is under way. A query
+   * afterwards sees the rows of both. Callers that come together share one write.
+   */
   async flush(): Promise<void> {
-    const batch = this.#waiting.splice(-MAX_BATCH);
-    if (batch.length === 0) return;
-    const write = this.#core.tables.ask((sql) => saveReplies(sql, batch));
-    this.#writing.add(write);
-    const written = await write;
-    this.#writing.delete(write);
-    if (!written) this.#waiting = [...this.#waiting, ...batch];
+    if (this.#waiting.length > 0 || this.#isWriting)
+      await within(this.#core.settings.ledgerDeadline, this.#writeSoon(), () => {});
   }
 
-  /** Like `flush`, but also waits for the writes that others have begun, so that a query afterwards sees their rows. */
-  async flushAll(): Promise<void> {
-    await Promise.all([...this.#writing, this.flush()]);
+  async #write(): Promise<void> {
+    const batch = this.#waiting.splice(-MAX_BATCH);
+    if (batch.length === 0) return;
+    this.#isWriting = true;
+    const written = await this.#core.tables.ask((sql) => saveReplies(sql, batch));
+    this.#isWriting = false;
+    if (!written) this.#waiting = [...batch, ...this.#waiting];
   }
 }

@@ -176,7 +176,7 @@ export class RunFinder {
 
   async #runsOf(searchKeys: SearchKey[]): Promise<ReplyWithSuccessors[] | null> {
     if (searchKeys.length === 0) return [];
-    await this.#writer.flushAll();
+    await this.#writer.flush();
     const lookupKeys = searchKeys.map(({ lookupKey }) => lookupKey);
     return (await this.#core.tables.ask((sql) => findRunsOfReply(sql, lookupKeys)))?.value ?? null;
   }

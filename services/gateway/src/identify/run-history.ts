@@ -1,15 +1,18 @@
 import {
   findLedgerEntries,
+  findNewestReplies,
   findOpenClaims,
   findRepliesOfRun,
   type LedgerEntry,
+  type RelayedReply,
   type Sql,
 } from "@onbook/store";
 import type { Tables } from "../core/tables.ts";
 import type { Call } from "../read/call.ts";
-import { type HashedStep, signatureHash, stepIdOf } from "../read/history.ts";
+import { type HashedStep, stepIdOf } from "../read/history.ts";
 import { isObjection } from "../remind/inbox.ts";
 import { droppedKeyIn, newestKeysIn, resentKey } from "./lookup-keys.ts";
+import { PolicyChanges } from "./policy.ts";
 import { StepOrder } from "./step-order.ts";
 
 /** What is known of one reply in a history. */
@@ -35,6 +38,7 @@ export class RunHistory {
   sentWithoutLedger = false;
   usesTools = false;
   readonly order = new StepOrder(this);
+  readonly policy = new PolicyChanges();
   /** The step in flight, if any. */
   stepInFlight: string | null = null;
   /** For each step, one that followed it and was answered here. The table may not show it yet. */
@@ -94,15 +98,18 @@ export class RunHistory {
         return alias ? [[alias, key] as const] : [];
       }),
     );
-    const answer = await tables.ask(async (sql: Sql) => {
-      // Claims are read first: one that closes in between then has its entry.
-      const claimed = runId && keys.length > 0 ? await findOpenClaims(sql, runId) : [];
-      return Promise.all([
-        claimed,
-        keys.length > 0 ? findLedgerEntries(sql, [...keys, ...resent.keys()]) : [],
-        runId ? findRepliesOfRun(sql, runId, lookupKeys) : [],
-      ]);
-    });
+    const answer =
+      runId && lookupKeys.length === 0
+        ? await openingOf(tables, runId)
+        : await tables.ask(async (sql: Sql) => {
+            // Claims are read first: one that closes in between then has its entry.
+            const claimed = runId && keys.length > 0 ? await findOpenClaims(sql, runId) : [];
+            return Promise.all([
+              claimed,
+              keys.length > 0 ? findLedgerEntries(sql, [...keys, ...resent.keys()]) : [],
+              runId ? findRepliesOfRun(sql, runId, lookupKeys) : [],
+            ]);
+          });
     if (!answer) return keys.length === 0;
 
     const [claimed, entries, replies] = answer.value;
@@ -141,16 +148,15 @@ export class RunHistory {
     return steps.flatMap((step) => {
       const entries = this.#known.get(step.key)?.entries ?? [];
       const isInherited = !firstOwn || step.end < firstOwn.end;
-      const signature = signatureHash(step.action);
       const owner =
         entries.some((entry) => entry.runId === runId) || !isInherited ? runId : entries[0]?.runId;
       const matching = entries.filter((entry) =>
-        signature ? entry.replyHash === step.key + signature : entry.runId === owner,
+        step.signed ? entry.replyHash === step.key + step.signed : entry.runId === owner,
       );
       // A step can have had a reminder, and then an objection.
       return [false, true].flatMap((objection) => {
         const entry = matching.find(({ reviewId }) => isObjection(reviewId) === objection);
-        return entry ? [{ ...entry, step }] : [];
+        return entry ? [{ step, ...entry }] : [];
       });
     });
   }
@@ -159,4 +165,13 @@ export class RunHistory {
     this.#known.set(lookupKey, { stepId, entries });
     if (entries.length > 0) this.#reminded.add(lookupKey);
   }
+}
+
+/** What the tables hold for a call with no history: no claim or entry can bear on it. */
+async function openingOf(
+  tables: Tables,
+  runId: string,
+): Promise<{ value: [string[], LedgerEntry[], RelayedReply[]] } | null> {
+  const answer = await tables.askTogether(findNewestReplies, runId);
+  return answer && { value: [[], [], answer.value.filter((reply) => reply.runId === runId)] };
 }

@@ -21,6 +21,7 @@ export interface Call extends Omit<Caller, "kind">, ModelRequest {
   /** Whether the path or a header gave the kind, so that it is no guess. */
   isDeclared: boolean;
   steps: HashedStep[];
+  opening: ParsedRequest["opening"];
   last: HashedStep;
   /** The steps of its history that have a reply, oldest first. */
   replies: (HashedStep & { key: string; action: Action })[];
@@ -95,11 +96,12 @@ export class CallReader {
 
     const info = adapter.describe(parsed.body, path);
     const declared = route.kind ?? caller.kind;
+    // On Node 20, a literal that starts with a spread takes a microsecond or more for each property that it then adds.
     const call: Call = {
+      adapter,
       ...caller,
       ...parsed,
       ...info,
-      adapter,
       headers,
       bytes,
       runId: caller.runId ?? usable(info.conversationId ?? ""),

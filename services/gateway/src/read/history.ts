@@ -8,6 +8,8 @@ export interface HashedStep extends Exchange {
   before: string;
   /** The hash of the history including its action; null if it has none. */
   key: string | null;
+  /** The `signatureHash` of its action, so that putting a reminder back need not parse the action. */
+  signed: string;
   /** What `before` would be without the last of several parts, if that is a result that names no call. */
   beforeLastResult?: string;
 }
@@ -29,11 +31,11 @@ export function hashSteps(seed: string, exchanges: readonly Exchange[]): HashedS
     const last = said.at(-1);
     if (!action && said.length > 1 && last?.speaker === "tool" && last.toolCallId === null) {
       const beforeLastResult = hashOf(previous, ...said.slice(0, -1).flatMap(comparablePart));
-      return { observation, action, end, before, key: null, beforeLastResult };
+      return { observation, action, end, before, key: null, signed: "", beforeLastResult };
     }
     const key = action && hashOf(before, comparableText(action, exchanges[index + 1]));
     previous = key ?? before;
-    return { observation, action, end, before, key };
+    return { observation, action, end, before, key, signed: action ? signatureHash(action) : "" };
   });
 }
 

@@ -61,7 +61,13 @@ export function outlineRequest(
   return {
     body: restBytes > PART_BYTES ? shortened(rest, SHORTENED_CHARACTERS, mask) : JSON.stringify(rest),
     history: { ...history, members: spans },
-    steps: steps.map(({ before, key, end, beforeLastResult }) => ({ before, key, end, beforeLastResult })),
+    steps: steps.map(({ before, key, signed, end, beforeLastResult }) => ({
+      before,
+      key,
+      signed,
+      end,
+      beforeLastResult,
+    })),
     replaced,
   };
 }
@@ -87,7 +93,7 @@ export function fromOutline(adapter: Adapter, bytes: Buffer, outline: Outline): 
         ? new LazyStep(step, index, exchangeAt)
         : { ...exchangeAt(index), ...step },
   );
-  return { body, messages, steps, historySpan: () => outline.history };
+  return { body, messages, steps, opening: Symbol(), historySpan: () => outline.history };
 }
 
 function messagesOf(bytes: Buffer, { history, replaced }: Outline): Messages {

@@ -13,7 +13,11 @@ import { type HashedStep, hashSteps, replyIdKey } from "./history.ts";
 import { endOf, type Lookup, type Prefix, STRIDE_BYTES } from "./prefixes.ts";
 
 /** A request's JSON. What an earlier request began with too is parsed only if something asks for it. */
-export type ParsedRequest = Pick<ModelRequest, "body" | "messages" | "historySpan"> & { steps: HashedStep[] };
+export type ParsedRequest = Pick<ModelRequest, "body" | "messages" | "historySpan"> & {
+  steps: HashedStep[];
+  /** The same for two requests only if they are known to have the same messages in their first step. */
+  opening: symbol;
+};
 
 /** The hash that a request's first step is chained to. */
 export type Seeder = (body: Fields) => string;
@@ -42,8 +46,14 @@ export function parseRequest(
   const last = settled.pop();
   if (last && settled.length > 0 && bytes.length > STRIDE_BYTES) {
     const { start, members } = parsed.historySpan();
-    const steps = settled.map(({ before, key, end }) => ({ before, key, end }));
-    keep({ seed: seedOf(parsed.body), listStart: start, spans: members.slice(0, last.end + 1), steps });
+    const steps = settled.map(({ before, key, signed, end }) => ({ before, key, signed, end }));
+    keep({
+      seed: seedOf(parsed.body),
+      opening: parsed.opening,
+      listStart: start,
+      spans: members.slice(0, last.end + 1),
+      steps,
+    });
   }
   return parsed;
 }
@@ -53,7 +63,13 @@ function readWhole(adapter: Adapter, bytes: Buffer, seedOf: Seeder): ParsedReque
   const messages = (adapter.messagesOf ?? listOf)(body[adapter.historyField]);
   const steps = hashSteps(seedOf(body), readConversation(adapter.dialect, messages).exchanges);
   let list: Span | undefined;
-  return { body, messages, steps, historySpan: () => (list ??= memberAt(bytes, 0, adapter.historyField)) };
+  return {
+    body,
+    messages,
+    steps,
+    opening: Symbol(),
+    historySpan: () => (list ??= memberAt(bytes, 0, adapter.historyField)),
+  };
 }
 
 /** Null if what follows the prefix changes its meaning. */
@@ -91,7 +107,7 @@ function readAfter(known: Prefix, adapter: Adapter, bytes: Buffer, seedOf: Seede
   const steps: HashedStep[] = known.steps
     .map((step, index): HashedStep => new LazyStep(step, index, exchangeAt))
     .concat(recent);
-  return { body, messages, steps, historySpan: () => list };
+  return { body, messages, steps, opening: known.opening, historySpan: () => list };
 }
 
 /** The messages at `spans`, of which the last are already `parsed`. `supply` may fill one in before it is parsed. */
@@ -120,6 +136,7 @@ export function messagesIn(
 export class LazyStep implements HashedStep {
   readonly before: string;
   readonly key: string | null;
+  readonly signed: string;
   readonly end: number;
   #exchange: Exchange | undefined;
   readonly #index: number;
@@ -130,6 +147,7 @@ export class LazyStep implements HashedStep {
     this.#exchangeAt = exchangeAt;
     this.before = step.before;
     this.key = step.key;
+    this.signed = step.signed;
     this.end = step.end;
   }
 

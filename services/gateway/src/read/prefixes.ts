@@ -6,11 +6,13 @@ import type { HashedStep } from "./history.ts";
 /** What was worked out from the first bytes of a request. It holds only places and hashes. */
 export interface Prefix {
   seed: string;
+  /** As in a `ParsedRequest`. */
+  opening: symbol;
   /** Where the list of messages opens. */
   listStart: number;
   /** The prefix ends with the last of these. */
   spans: Span[];
-  steps: Pick<HashedStep, "before" | "key" | "end">[];
+  steps: Pick<HashedStep, "before" | "key" | "signed" | "end">[];
 }
 
 export interface Lookup {

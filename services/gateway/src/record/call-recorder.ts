@@ -6,7 +6,6 @@ import type { Core } from "../core/core.ts";
 import type { ActiveRun } from "../core/runs.ts";
 import type { IdentifiedCall, Identifier } from "../identify/identifier.ts";
 import { resentKey } from "../identify/lookup-keys.ts";
-import { policyChange } from "../identify/policy.ts";
 import type { PlacedStep } from "../identify/step-order.ts";
 import { policyOf } from "../read/call.ts";
 import { keysOf, signatureHash } from "../read/history.ts";
@@ -124,7 +123,7 @@ export class CallRecorder {
       const latencyMs = Math.max(0, Math.round(context.now() - this.sentAt));
       runs.act(
         run,
-        { ...ids, text, reasoning, toolCalls, model, usage, costUsd, stopReason, error, latencyMs },
+        { text, reasoning, toolCalls, model, usage, costUsd, stopReason, error, latencyMs, ...ids },
         call.keys,
       );
       keepHostedResults(run, stepId, said);
@@ -186,19 +185,18 @@ export class CallRecorder {
     const { call, history } = this.#identified;
     const { parentRunId, taskKey, labels, model, last, keys } = call;
     const at = this.#arrivedAt;
-    const policy = policyOf(call);
     // A sub-agent that inherits a history has its own task at the end of it.
     const task = (): string => (parentRunId && taskOf([last])) || taskOf(call.steps);
     const opening = { at, origin: "gateway" as const, parentRunId, taskKey, forkedFrom };
-    this.#core.runs.start(run, labels, () => ({ ...opening, task: task(), policy }), keys);
-    const { hash, changed } = policyChange(policy, call.isDelta, history.last);
+    this.#core.runs.start(run, labels, () => ({ ...opening, task: task(), policy: policyOf(call) }), keys);
+    const { hash, changed } = history.policy.compare(call, history.last);
     this.#policyHash = hash;
 
     const { previousAction, ...step } = withHostedResults(run, this.#placeIn(run));
     const { traceparent } = call;
     return this.#core.runs.observe(
       run,
-      { ...step, at, model, traceparent, policy: changed },
+      { at, model, traceparent, policy: changed, ...step },
       keys,
       previousAction,
     );

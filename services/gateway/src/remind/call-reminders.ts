@@ -44,8 +44,8 @@ export class CallReminders {
     // A forgotten run's reminders are gone, so the thinking that was signed over them must go too.
     const isForgotten = identified.kind === "forgotten";
     this.#old = (isForgotten ? [] : history.putBacks(run?.id ?? null, call)).map((entry) => ({
-      ...entry,
       isPutBack: true,
+      ...entry,
     }));
     this.#dropThinking = isForgotten || !hasLedger || (history.sentWithoutLedger && this.#old.length > 0);
   }
