@@ -9,13 +9,18 @@ import { type Child, type Rig, until } from "./rig.ts";
 import { printUsage, Usage } from "./usage.ts";
 
 /** A run goes on until its requests are this large, so they are 100 KB on average. */
-const LAST_BYTES = 195_000;
-const TIMED_BYTES = [80_000, 120_000];
+export const LAST_BYTES = 195_000;
+export const TIMED_BYTES = [80_000, 120_000];
 const CONNECTIONS = 32;
 const WARM_UP_ROUNDS = 3;
 const LATENCY_ROUNDS = 30;
 const LOAD_ROUNDS = 3;
 const REMINDED_EVERY = 25;
+
+interface Onbook {
+  remind?(runId: string): void;
+  settled(): Promise<void>;
+}
 
 class Subject {
   readonly latencies: number[] = [];
@@ -27,7 +32,7 @@ class Subject {
     readonly name: string,
     readonly route: Route,
     readonly proxy: Record<string, Child> = {},
-    readonly remind?: (runId: string) => void,
+    readonly onbook?: Onbook,
   ) {}
 
   /** One agent from its task to its last call. Returns the times of its calls of about 100 KB. */
@@ -37,7 +42,7 @@ class Subject {
     for (let bytes = agent.bytes; bytes < LAST_BYTES; bytes = agent.bytes) {
       const { took } = await agent.call();
       if (bytes > TIMED_BYTES[0] && bytes < TIMED_BYTES[1]) times.push(took);
-      if (agent.steps % REMINDED_EVERY === 5) this.remind?.(name);
+      if (agent.steps % REMINDED_EVERY === 5) this.onbook?.remind?.(name);
       this.totals.calls++;
       this.totals.bytes += bytes;
     }
@@ -48,32 +53,74 @@ class Subject {
   async crowd(name: string): Promise<void> {
     await Promise.all(Array.from({ length: CONNECTIONS }, (_, index) => this.run(`${name}-${index}`)));
     // What Onbook has not published yet is part of the work.
-    const { proxy } = this.proxy;
-    if (this.remind)
-      await until("the spool", async () => (await proxy.metric("onbook_gateway_spool_events")) === 0, 5);
+    await this.onbook?.settled();
   }
 }
 
-/** Onbook's gateway beside Portkey's and a bare pipe, in turns. The driver stands in for the coach. */
+export const published = (gateway: Child): Promise<void> =>
+  until("the spool", async () => (await gateway.metric("onbook_gateway_spool_events")) === 0, 5);
+
+/** Onbook's gateway alone, holding nothing. The driver stands in for the coach. */
 export async function gateway(rig: Rig): Promise<Target[]> {
   const { log, database } = await rig.open();
   const provider = await rig.standIn("provider");
-  const [pipe, portkey, onbook] = await Promise.all([
-    rig.standIn("pipe", provider.url),
-    startPortkey(rig),
-    rig.service("gateway", "--openai-upstream", provider.url, "--wait", "never"),
-  ]);
+  const proxy = await rig.service("gateway", "--openai-upstream", provider.url, "--wait", "never");
   const remind = (runId: string): void => {
     const verdict = { verdict: "reminded" as const, reminder: "The same test has now failed three times." };
     void log.publish([
       makeEvent("VerdictIssued", { runId, at: Date.now(), reviewId: randomUUID(), ...verdict }),
     ]);
   };
+  const ours = new Subject("Onbook", proxy, { proxy }, { remind, settled: () => published(proxy) });
+  const targets = await compare(rig, "gateway", provider, ours);
+  const { calls } = ours.totals;
+  await checkLog(log, proxy, calls);
+  const delivered = await proxy.metric('onbook_gateway_reminders_total{outcome="delivered"}');
+  assert.ok(delivered > calls / REMINDED_EVERY / 2, "reminders were delivered");
+  const [{ bytes }] = await database.query<{ bytes: number }>(
+    "select pg_total_relation_size('replies') as bytes",
+  );
+  printTable([
+    {
+      "steps in the log": calls,
+      "reminders delivered": delivered,
+      "bytes a step in the table of replies": bytes / calls,
+    },
+  ]);
+  return targets;
+}
+
+/** The same with every default, so with a coach and a projector at work on the same cores. */
+export async function defaults(rig: Rig): Promise<Target[]> {
+  const { log, projected } = await rig.open();
+  const provider = await rig.standIn("provider");
+  const [proxy, coach, projector] = await Promise.all([
+    rig.service("gateway", "--openai-upstream", provider.url),
+    rig.service("coach"),
+    rig.service("projector"),
+  ]);
+  const settled = (): Promise<void> => published(proxy).then(projected);
+  const ours = new Subject("Onbook", proxy, { proxy, coach, projector }, { settled });
+  const targets = await compare(rig, "defaults", provider, ours);
+  await checkLog(log, proxy, ours.totals.calls);
+  const [held, heard, checked] = await Promise.all(
+    ["wait_seconds_count", 'wait_seconds_count{outcome="verdict"}', "checks_total"].map((name) =>
+      proxy.metric(`onbook_gateway_${name}`),
+    ),
+  );
+  assert.ok(held > 0 && heard === held, "every call that was held got its verdict");
+  printTable([{ "steps in the log": ours.totals.calls, "held for a verdict": held, checked }]);
+  return targets;
+}
+
+/** Beside Portkey's gateway and a bare pipe, in turns. */
+async function compare(rig: Rig, title: string, provider: Child, ours: Subject): Promise<Target[]> {
+  const [pipe, portkey] = await Promise.all([rig.standIn("pipe", provider.url), startPortkey(rig)]);
   const subjects = [
     new Subject("no proxy", provider),
     new Subject("bare pipe", pipe, { proxy: pipe }),
     new Subject("Portkey", { url: portkey.url, headers: portkeyHeaders(provider.url) }, { proxy: portkey }),
-    new Subject("Onbook", onbook, { proxy: onbook }, remind),
+    ours,
   ];
 
   for (let round = 0; round < rig.sized(WARM_UP_ROUNDS); round++) {
@@ -92,8 +139,7 @@ export async function gateway(rig: Rig): Promise<Target[]> {
     }
   }
 
-  const [direct, , peer, ours] = subjects;
-  await checkLog(log, onbook, ours.totals.calls);
+  const [direct, , peer] = subjects;
   const added = ({ latencies }: Subject): number => median(latencies) - median(direct.latencies);
   const rate = ({ load, loadCalls }: Subject): number => (loadCalls / load.elapsedMs) * 1000;
   printTable(
@@ -111,17 +157,13 @@ export async function gateway(rig: Rig): Promise<Target[]> {
     "a request",
     subjects.slice(1).map(({ name, load, loadCalls }) => [name, load, loadCalls]),
   );
-  const [{ bytes }] = await database.query<{ bytes: number }>(
-    "select pg_total_relation_size('replies') as bytes",
-  );
-  printTable([{ "bytes a step in the table of replies": bytes / ours.totals.calls }]);
   return [
-    atMost(0.5, "gateway: added median ms at 100 KB", added(ours), added(peer)),
-    atLeast(2.5, "gateway: requests a second", rate(ours), rate(peer)),
+    atMost(0.25, `${title}: added median ms at 100 KB`, added(ours), added(peer)),
+    atLeast(5, `${title}: requests a second`, rate(ours), rate(peer)),
   ];
 }
 
-async function checkLog(log: Log, onbook: Child, calls: number): Promise<void> {
+export async function checkLog(log: Log, onbook: Child, calls: number): Promise<void> {
   const counts: Record<string, number> = {};
   const ends = await log.ends("agent.steps");
   const reached = ends.map(() => 0);
@@ -137,7 +179,4 @@ async function checkLog(log: Log, onbook: Child, calls: number): Promise<void> {
   await reading.stop();
   assert.deepEqual([counts.StepObserved, counts.StepActed], [calls, calls], "every step is in the log");
   assert.equal(await onbook.metric("onbook_gateway_ledger_failures_total"), 0, "the ledger was in use");
-  const delivered = await onbook.metric('onbook_gateway_reminders_total{outcome="delivered"}');
-  assert.ok(delivered > calls / REMINDED_EVERY / 2, "reminders were delivered");
-  console.log(`All ${calls} steps are in the log, and ${delivered} reminders were delivered and put back.`);
 }

@@ -28,7 +28,9 @@ const ENV = {
   ONBOOK_ANTHROPIC_UPSTREAM: NOWHERE,
   ONBOOK_OPENAI_UPSTREAM: NOWHERE,
   ONBOOK_GEMINI_UPSTREAM: NOWHERE,
-  ...Object.fromEntries(["GATEWAY", "COACH", "PROJECTOR"].map((name) => [`ONBOOK_${name}_PORT`, "0"])),
+  ...Object.fromEntries(
+    ["GATEWAY", "COACH", "PROJECTOR", "CONSOLE"].map((name) => [`ONBOOK_${name}_PORT`, "0"]),
+  ),
 };
 const PATIENCE_MS = 300_000;
 export const beside = (name: string): string => join(import.meta.dirname, name);
@@ -41,7 +43,13 @@ export async function until(what: string, holds: () => unknown, everyMs = 100): 
   }
 }
 
-/** A Node process in a clean environment. It ends if this one does. */
+/** A program other than Node. It must end when its standard input does. */
+export interface Program {
+  path: string;
+  env: Record<string, string>;
+}
+
+/** A process in a clean environment, by default of Node. It ends if this one does. */
 export class Child {
   readonly process: ChildProcess;
   readonly exited: Promise<unknown>;
@@ -49,12 +57,14 @@ export class Child {
   output = "";
   url = "";
 
-  constructor(args: string[]) {
-    this.process = spawn(process.execPath, ["--expose-gc", "--import", beside("leash.mjs"), ...args], {
-      env: ENV,
-      cwd: tmpdir(),
-      stdio: ["ignore", "pipe", "inherit", "ipc"],
-    });
+  constructor(args: string[], program?: Program) {
+    this.process = program
+      ? spawn(program.path, args, { env: program.env, cwd: tmpdir(), stdio: ["pipe", "pipe", "inherit"] })
+      : spawn(process.execPath, ["--expose-gc", "--import", beside("leash.mjs"), ...args], {
+          env: ENV,
+          cwd: tmpdir(),
+          stdio: ["ignore", "pipe", "inherit", "ipc"],
+        });
     this.pid = this.process.pid as number;
     this.process.stdout?.on("data", (text) => (this.output += text));
     this.exited = once(this.process, "exit").then(([code]) => code);
@@ -93,6 +103,8 @@ export class Child {
 export class Rig {
   readonly prefix = `bench_${randomBytes(4).toString("hex")}`;
   readonly #data = mkdtempSync(join(tmpdir(), "onbook-bench-"));
+  /** Node's flags for the Onbook processes that are started from now on. */
+  nodeFlags: string[] = [];
   readonly #teardown: (() => unknown)[] = [];
 
   constructor(
@@ -127,12 +139,23 @@ export class Rig {
   }
 
   onbook(name: string, ...args: string[]): Child {
-    const { addresses, profile } = this.ground;
-    const flags = { ...addresses, prefix: this.prefix, partitions: this.partitions, "log-level": "warn" };
+    const flags = { ...this.ground.addresses, prefix: this.prefix, partitions: this.partitions };
+    return this.#command(name, { ...flags, ...(name === "gateway" && { data: this.#data }) }, args);
+  }
+
+  /** Embedded `onbook up` on an empty folder, once it has said that it is up. Its URL is the gateway's. */
+  embedded(...args: string[]): Promise<Child> {
+    const data = mkdtempSync(join(this.#data, "embedded-"));
+    return this.#command("up", { data }, args).announces(/^gateway +(http:\/\/\S+)\s/m);
+  }
+
+  #command(name: string, own: object, args: string[]): Child {
+    const { profile } = this.ground;
+    const flags = { ...own, "log-level": "warn" };
     return this.node([
+      ...this.nodeFlags,
       ...(profile ? ["--cpu-prof", `--cpu-prof-dir=${profile}`, `--cpu-prof-name=${name}.cpuprofile`] : []),
       ...[command, name, ...Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`), ...args],
-      ...(name === "gateway" ? ["--data", this.#data] : []),
     ]);
   }
 
