@@ -42,7 +42,10 @@ export const up = defineService({
 
     // The gateway starts first, so that agents are served while the rest comes up, and stops first, so that the calls
     // which it drains still get their verdicts.
-    const gateway = await startGateway(settings, opening, context);
+    const database = opening.database.then((tables) => tables.urgent ?? tables);
+    // A failure to open is reported below.
+    database.catch(() => {});
+    const gateway = await startGateway(settings, { log: opening.log, database }, context);
     let gatewayStopped: Promise<void> | undefined;
     const stopGateway = (): Promise<void> => (gatewayStopped ??= gateway.stop());
     defer(stopGateway);

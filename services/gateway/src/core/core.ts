@@ -11,7 +11,7 @@ import {
   repeat,
   teamOfOwner,
 } from "@onbook/service";
-import { type Database, findIdleRuns, readStoredRuns, reportGateway } from "@onbook/store";
+import { findIdleRuns, readStoredRuns, reportGateway, type Sql } from "@onbook/store";
 import { Checks } from "../check/checks.ts";
 import { Lessons } from "../lessons/lessons.ts";
 import { Workers } from "../load/workers.ts";
@@ -33,7 +33,7 @@ import { Teams } from "./teams.ts";
 /** Either may stay pending through an outage. */
 export interface Connections {
   log: Promise<Log>;
-  database: Promise<Database>;
+  database: Promise<Sql>;
 }
 
 const REPORT_MS = 3000;

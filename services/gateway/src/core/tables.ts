@@ -1,5 +1,5 @@
 import { batcher, type Context, messageOf, within } from "@onbook/service";
-import type { Database, Sql } from "@onbook/store";
+import type { Sql } from "@onbook/store";
 import type { Metrics } from "../metrics.ts";
 
 type LookUp<T> = (sql: Sql, keys: string[]) => Promise<T>;
@@ -11,19 +11,19 @@ export class Tables {
   #stopped = false;
   #diagnosis: Promise<void> | null = null;
   readonly #batchers = new Map<LookUp<unknown>, (key: string) => Promise<unknown>>();
-  readonly #database: Promise<Database>;
+  readonly #database: Promise<Sql>;
   readonly #deadline: number;
   readonly #metrics: Metrics;
   readonly #context: Context;
 
-  constructor(database: Promise<Database>, deadline: number, metrics: Metrics, context: Context) {
+  constructor(database: Promise<Sql>, deadline: number, metrics: Metrics, context: Context) {
     this.#database = database;
     this.#deadline = deadline;
     this.#metrics = metrics;
     this.#context = context;
     database.then(
       (opened) => {
-        this.#sql = opened.urgent ?? opened;
+        this.#sql = opened;
         this.#reachable = true;
       },
       () => {},
