@@ -66,10 +66,16 @@ export function lessonsForReview(
   return [...chosen.values()].sort((a, b) => rankOf(a) - rankOf(b)).slice(0, MOST_SHOWN);
 }
 
-/** Whether a step without a verdict has a lesson that the memory agent has not just seen. */
+/**
+ * Whether a step without a verdict has a lesson that the memory agent has not just seen. Among many drawn lessons, the
+ * words of some match at nearly every step, so those wait for the next review.
+ */
 export function hasLessonCue(source: LessonSource | undefined, method: Method, view: View): boolean {
   return lessonsForReview(source, method, view, view.covered).some(
-    ({ id, firm }) => firm && !usesOf(view, id).some((use) => isRecent(view, use)),
+    ({ id, firm, by, source: origin }) =>
+      firm &&
+      (by !== "words" || origin === "written") &&
+      !usesOf(view, id).some((use) => isRecent(view, use)),
   );
 }
 
