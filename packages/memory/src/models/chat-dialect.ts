@@ -1,5 +1,5 @@
 // Servers of Chat Completions differ in their paths, in where the key goes, and in the parameters that they accept.
-import { type Endpoint, originOf } from "./model.ts";
+import { type Endpoint, type ModelRequest, originOf } from "./model.ts";
 import { isReasoningModel } from "./providers.ts";
 
 const OPENAI = "https://api.openai.com";
@@ -20,17 +20,15 @@ function baseOf({ provider, url }: Endpoint): URL {
   return base;
 }
 
-/** Where a path such as `chat/completions` is served, and the header that carries the key. */
-export function addressOf(
-  endpoint: Endpoint,
-  path: string,
-): { url: URL; credentials: Record<string, string> } {
+/** A request to a path such as `chat/completions`, with the key in the header that its server reads. */
+export function requestTo(endpoint: Endpoint, path: string, fields: object): ModelRequest {
   const url = baseOf(endpoint);
   const isAzure = endpoint.provider === "azure" || AZURE_DEPLOYMENT.test(url.pathname);
   url.pathname += `/${path}`;
-  const { key } = endpoint;
-  if (!key) return { url, credentials: {} };
-  return { url, credentials: isAzure ? { "api-key": key } : { authorization: `Bearer ${key}` } };
+  const { key, model } = endpoint;
+  const body = JSON.stringify({ model, ...fields });
+  if (!key) return { url, body, headers: {} };
+  return { url, body, headers: isAzure ? { "api-key": key } : { authorization: `Bearer ${key}` } };
 }
 
 /** The parameters that one model is believed to accept. */

@@ -3,45 +3,43 @@ import { messageOf } from "@onbook/service";
 import { type AwsSigner, bedrockServiceOf, createAwsSigner } from "@onbook/service/aws";
 import type { GoogleAuth } from "google-auth-library";
 import { LRUCache } from "lru-cache";
-import { type Endpoint, ModelCredentialsError, originOf } from "./model.ts";
+import { type Endpoint, ModelCredentialsError, type ModelRequest, originOf } from "./model.ts";
 
-export interface ClaudeRequest {
-  url: string;
-  body: string;
-  /** The headers that authenticate it. */
-  credentials: Record<string, string>;
-}
+/** Where the body names the version, this header is left out, as in Anthropic's own clients for the clouds. */
+const VERSION = { "anthropic-version": "2023-06-01" };
 
 const bearer = (key: string): Record<string, string> => ({ authorization: `Bearer ${key}` });
 
-function toAnthropic({ url, model, key = "none" }: Endpoint, fields: object): ClaudeRequest {
+function toAnthropic({ url, model, key = "none" }: Endpoint, fields: object): ModelRequest {
   return {
     url: `${originOf(url ?? "https://api.anthropic.com")}/v1/messages`,
     body: JSON.stringify({ model, ...fields }),
-    credentials: bearer(key),
+    headers: { ...VERSION, ...bearer(key) },
   };
 }
 
 /** Each keeps its temporary credentials until they expire. */
 const signers = new LRUCache<string, AwsSigner>({ max: 32 });
 
-async function toBedrock(endpoint: Endpoint, fields: object): Promise<ClaudeRequest> {
+async function toBedrock(endpoint: Endpoint, fields: object): Promise<ModelRequest> {
   const { model, key, region = "" } = endpoint;
   const base = originOf(endpoint.url ?? `https://bedrock-runtime.${region}.amazonaws.com`);
-  const { url, body } = base.endsWith("/anthropic")
+  const isMessages = base.endsWith("/anthropic");
+  const version = isMessages && VERSION;
+  const { url, body } = isMessages
     ? toAnthropic(endpoint, fields)
     : {
         url: `${base}/model/${encodeURIComponent(model)}/invoke`,
         body: JSON.stringify({ anthropic_version: "bedrock-2023-05-31", ...fields }),
       };
-  if (key) return { url, body, credentials: bearer(key) };
+  if (key) return { url, body, headers: { ...version, ...bearer(key) } };
 
   const target = new URL(url);
   const service = bedrockServiceOf(target);
   const sign = signers.get(`${region} ${service}`) ?? createAwsSigner(region, service);
   signers.set(`${region} ${service}`, sign);
   const { host: _host, ...credentials } = await sign({ method: "POST", url: target, headers: {}, body });
-  return { url, body, credentials };
+  return { url, body, headers: { ...version, ...credentials } };
 }
 
 let googleAuth: GoogleAuth | undefined;
@@ -52,7 +50,7 @@ function vertexOrigin(region: string): string {
   return `https://${region}-aiplatform.googleapis.com`;
 }
 
-async function toVertex(endpoint: Endpoint, fields: object): Promise<ClaudeRequest> {
+async function toVertex(endpoint: Endpoint, fields: object): Promise<ModelRequest> {
   const { model, region = "", project = "" } = endpoint;
   const { GoogleAuth } = await import("google-auth-library");
   googleAuth ??= new GoogleAuth({
@@ -64,15 +62,31 @@ async function toVertex(endpoint: Endpoint, fields: object): Promise<ClaudeReque
   return {
     url: `${originOf(endpoint.url ?? vertexOrigin(region))}/v1/${path}`,
     body: JSON.stringify({ anthropic_version: "vertex-2023-10-16", ...fields }),
-    credentials: Object.fromEntries(await googleAuth.getRequestHeaders()),
+    headers: Object.fromEntries(await googleAuth.getRequestHeaders()),
   };
 }
 
+/** The clouds' libraries take no signal, so the wait for their credentials is given up instead. */
+function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => reject(signal.reason);
+    signal.addEventListener("abort", giveUp);
+    // The listener would keep the request in memory for as long as the call takes.
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", giveUp));
+  });
+}
+
 /** Rejects with a `ModelCredentialsError` if the cloud's library has no credentials to give. */
-export async function claudeRequest(endpoint: Endpoint, fields: object): Promise<ClaudeRequest> {
+export async function claudeRequest(
+  endpoint: Endpoint,
+  fields: object,
+  signal: AbortSignal,
+): Promise<ModelRequest> {
   if (endpoint.provider === "anthropic") return toAnthropic(endpoint, fields);
+  signal.throwIfAborted();
   const request = endpoint.provider === "bedrock" ? toBedrock(endpoint, fields) : toVertex(endpoint, fields);
-  return request.catch((error: unknown) => {
+  const explained = request.catch((error: unknown) => {
     throw new ModelCredentialsError(`no credentials for ${endpoint.provider}: ${messageOf(error)}`);
   });
+  return untilAborted(explained, signal);
 }

@@ -4,7 +4,7 @@ import type { Dispatcher } from "undici";
 /** undici scans a whole pool for each request, and a coach has thousands in flight, so it gets many small pools. */
 const POOL_REQUESTS = 64;
 /** Far more than a model writes, or than the embeddings of a full bank take. */
-export const MAX_ANSWER_BYTES = 16 * 2 ** 20;
+const MAX_ANSWER_BYTES = 16 * 2 ** 20;
 const pools: { agent: Dispatcher; busy: number }[] = [];
 
 /** Lends the first pool with room, so that a light load keeps reusing the same connections. */

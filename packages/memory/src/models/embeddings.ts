@@ -2,6 +2,7 @@ import { cut } from "@onbook/service";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Entry } from "../bank.ts";
+import { requestTo } from "./chat-dialect.ts";
 import type { Endpoint } from "./model.ts";
 import { post } from "./post.ts";
 
@@ -34,7 +35,8 @@ export function nearestBy(endpoint: Endpoint): Nearest {
     const missing = [...vectors.keys()].filter((text) => !vectors.get(text));
     for (let start = 0; start < missing.length; start += BATCH) {
       const input = missing.slice(start, start + BATCH);
-      const data = answer.safeParse(await post(endpoint, "embeddings", () => ({ input }), signal)).data?.data;
+      const answered = await post(() => requestTo(endpoint, "embeddings", { input }), signal);
+      const data = answer.safeParse(answered).data?.data;
       if (data?.length !== input.length) throw new Error("the server's answer is not one embedding a text");
       for (const [position, { index = position, embedding }] of data.entries()) {
         const text = input[index] ?? "";

@@ -14,6 +14,14 @@ export interface Endpoint {
   project?: string;
 }
 
+/** A call's HTTP request, in its provider's form. */
+export interface ModelRequest {
+  url: string | URL;
+  /** Those that authenticate it, and any others that the provider asks for. */
+  headers: Record<string, string>;
+  body: string;
+}
+
 export interface Call {
   name: string;
   /** An object, or the text that the model wrote for one. */

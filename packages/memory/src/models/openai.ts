@@ -9,6 +9,7 @@ import {
   type Dialect,
   guessDialect,
   replyLimit,
+  requestTo,
 } from "./chat-dialect.ts";
 import { type Endpoint, type Model, ModelHttpError, type Reply } from "./model.ts";
 import { post } from "./post.ts";
@@ -122,7 +123,9 @@ async function complete(
     reasoning_effort: dialect.efforts[0],
     stream: false,
   });
-  const parsed = completion.safeParse(await post(endpoint, "chat/completions", fields, signal));
+  const parsed = completion.safeParse(
+    await post(() => requestTo(endpoint, "chat/completions", fields()), signal),
+  );
   if (!parsed.success) throw new Error("the server's answer is not a chat completion");
   return parsed.data;
 }
