@@ -1,5 +1,7 @@
 import { createHash } from "node:crypto";
+import { LRUCache } from "lru-cache";
 import { isModelProvider, isReasoningModel, type ModelProvider } from "./models/providers.ts";
+import { oncePerObject } from "./once.ts";
 import type { RunInfo } from "./run.ts";
 import type { Arm, CheckMode, CheckSettings, LessonMode, MemoryStyle, Overrides, Phase } from "./settings.ts";
 
@@ -79,17 +81,35 @@ export function methodOf(...layers: Overrides[]): Method {
   };
 }
 
+const NO_REPLAY: Overrides = {};
+/** Runs with the same settings share one method, so that what follows from a method is worked out once. */
+const methodsUnder = oncePerObject((_settings: CheckSettings) =>
+  oncePerObject((_replay: Overrides) => new LRUCache<string, Method>({ max: 256 })),
+);
+
 /** The fleet's settings, then the split, then each label rule that matches, then a replay's own. */
 export function methodFor(
   settings: CheckSettings,
   run: Pick<RunInfo, "id" | "labels">,
-  replay: Overrides = {},
+  replay: Overrides = NO_REPLAY,
 ): Method {
-  const matching = (settings.byLabel ?? []).filter((rule) =>
+  const rules = settings.byLabel ?? [];
+  const matches = rules.map((rule) =>
     Object.entries(rule.labels).every(([key, value]) => run.labels[key] === value),
   );
-  const drawn = { arm: settings.split && drawArm(settings.split, run.id) };
-  return methodOf(settings, drawn, ...matching.map((rule) => rule.settings), replay);
+  const arm = settings.split && drawArm(settings.split, run.id);
+  const [known, key] = [methodsUnder(settings)(replay), `${arm} ${matches}`];
+  let method = known.get(key);
+  if (!method) {
+    method = methodOf(
+      settings,
+      { arm },
+      ...rules.flatMap((rule, index) => (matches[index] ? rule.settings : [])),
+      replay,
+    );
+    known.set(key, method);
+  }
+  return method;
 }
 
 /** `--lessons` as it holds for a run, by its labels. It is `off` under the paper's preset. */

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Method } from "../method.ts";
+import { oncePerObject } from "../once.ts";
 import type { Phase, ReviewPhase } from "../settings.ts";
 import { toolsFor } from "./tools.ts";
 
@@ -99,7 +100,7 @@ export function checkOpening(method: Method): Phase {
 }
 
 /** Equal for two reviews exactly when their instructions and tools were. */
-export function promptVersion(method: Method): string {
+export const promptVersion: (method: Method) => string = oncePerObject((method) => {
   const planned = phasesOf(method);
   const phases: Phase[] = planned.includes("review") ? ["review", "decide"] : planned;
   const wording = phases.map((phase) => [systemPrompt(method, phase), toolsFor(method, phase)]);
@@ -107,4 +108,4 @@ export function promptVersion(method: Method): string {
     .update(JSON.stringify([LAYOUT, wording]))
     .digest("hex");
   return `${phases.some((phase) => method.prompts[phase]) ? "custom" : method.preset}-${hash.slice(0, 8)}`;
-}
+});

@@ -4,6 +4,7 @@ import type { Proposal } from "../checks/proposal.ts";
 import { shownSections } from "../digest/sections.ts";
 import { renderLessons } from "../lessons/prompt.ts";
 import type { Method } from "../method.ts";
+import { oncePerObject } from "../once.ts";
 import type { Phase } from "../settings.ts";
 import { turnsOf } from "../steps/turn.ts";
 import { firstNeeded, lastStep, policyInForce, windowStart } from "../steps/window.ts";
@@ -156,11 +157,26 @@ export function promptFor(method: Method, view: View, phase: Phase, proposal?: P
   };
 }
 
+type Opening = Pick<Prompt, "tools" | "system" | "tokens">;
+const openings = oncePerObject((_method: Method) => new Map<Phase, Opening>());
+
+/** The instructions and the tools, which all of a method's prompts in one phase share. */
+function openingOf(method: Method, phase: Phase): Opening {
+  const known = openings(method).get(phase);
+  if (known) return known;
+  const tools = toolsFor(method, phase);
+  const system = { text: systemPrompt(method, phase), breakpoint: method.preset === "lean" };
+  const tokens = TEMPLATE_TOKENS + tokensIn(system.text) + tokensIn(JSON.stringify(tools));
+  openings(method).set(phase, { tools, system, tokens });
+  return { tools, system, tokens };
+}
+
 function fitted(method: Method, view: View, phase: Phase, proposal: Proposal | undefined): Prompt {
-  const opening = phase === "check" ? checkOpening(method) : phase;
-  const tools = toolsFor(method, opening);
-  const system = { text: systemPrompt(method, opening), breakpoint: method.preset === "lean" };
-  const fixed = TEMPLATE_TOKENS + tokensIn(system.text) + tokensIn(JSON.stringify(tools));
+  const {
+    tools,
+    system,
+    tokens: fixed,
+  } = openingOf(method, phase === "check" ? checkOpening(method) : phase);
   const replyTokens = Math.min(REPLY_TOKENS / phasesOf(method).length, Math.floor(method.contextTokens / 8));
   const first = windowStart(method, lastStep(view), view.read);
   const passages = turnsOf(view.steps, first)

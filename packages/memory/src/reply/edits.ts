@@ -26,8 +26,9 @@ const fields = z.object({
   steps: z
     .union([z.number(), z.string(), z.array(z.union([z.number(), z.string()]))])
     .transform((given) => (String(given).match(/\d+/g) ?? []).map(Number))
+    .default([])
     .catch([]),
-  basis: z.enum(["observed", "stated", "inferred"]).catch("inferred"),
+  basis: z.enum(["observed", "stated", "inferred"]).default("inferred").catch("inferred"),
 });
 type Fields = z.output<typeof fields>;
 

@@ -18,7 +18,8 @@ const COMMAND_KEYS = ["command", "keystrokes", "cmd"];
 
 export function commandOf(call: ToolCall): Command {
   const command = { callId: call.id, tool: call.name, text: call.arguments };
-  const given = parseJson(call.arguments);
+  // The gist of a call holds plain text, and a parse that fails is slow.
+  const given = /^\s*[{[]/.test(call.arguments) ? parseJson(call.arguments) : undefined;
   const shell = SHELL_TOOL.test(call.name);
   if (typeof given !== "object" || given === null) return { ...command, shell };
   const fields = given as Record<string, unknown>;

@@ -83,6 +83,8 @@ export function shrink(method: Method, view: View): Step[] {
   const next = Math.min(lastStep(view), view.covered + 1);
   // The window opens with the action of the step before it.
   const keptFrom = method.arm === "off" ? next : windowStart(method, next, view.read) - 1;
+  // Identifiers serve to show that one is nowhere in a run, which takes all of its steps.
+  const seesStart = view.steps[0]?.number === 1;
   let room = KEPT_FOR_CHECKS;
   const shrunk = (step: Step): Step => {
     if (step.number >= keptFrom || step.identifiers !== undefined) return step;
@@ -93,7 +95,7 @@ export function shrink(method: Method, view: View): Step[] {
       room -= sizeOf(full);
       if (room >= 0) return step.full ? step : { ...gistOf(step), full };
     }
-    return { ...gistOf(full), identifiers: identifiersIn(full, IDENTIFIERS_OF_STEP) };
+    return { ...gistOf(full), identifiers: seesStart ? identifiersIn(full, IDENTIFIERS_OF_STEP) : null };
   };
   return view.steps.toReversed().map(shrunk).reverse();
 }
