@@ -22,6 +22,7 @@ export * from "./read/bank.ts";
 export * from "./read/checks.ts";
 export * from "./read/claimed.ts";
 export * from "./read/clients.ts";
+export * from "./read/coached-runs.ts";
 export * from "./read/coaching.ts";
 export { type Amount, type CostReport, type CostSums, readCosts } from "./read/costs.ts";
 export * from "./read/dead-letters.ts";

@@ -11,9 +11,9 @@ import {
 } from "@onbook/memory";
 import { type Actor, flawIn, type ModelCall, type Mutation, makeEvent } from "@onbook/schemas";
 import { cut, messageOf, teamOfOwner } from "@onbook/service";
-import { type LoggedStep, tokensSpent } from "@onbook/store";
+import { tokensSpent } from "@onbook/store";
 import { hashOf } from "@onbook/transcripts";
-import { type Command, lastStepOf, type RunState, runInfoOf, viewThrough, type Work } from "./state.ts";
+import { type Command, lastStepOf, type RunState, runInfoOf, type Work } from "./state.ts";
 import type { Environment, Landing } from "./transition.ts";
 
 export interface Outcome {
@@ -36,12 +36,10 @@ export function landReview(state: RunState, work: Work, outcome: Outcome, enviro
   const { now } = environment;
   try {
     const agent = environment.agentFor(state.window.settings);
-    const { events, state: next } = land(state, work, outcome, agent.settingsFor(runInfoOf(state)), now);
-    const flaw = events.map(flawIn).find((found) => found !== null);
+    const landing = land(state, work, outcome, agent.settingsFor(runInfoOf(state)), now);
+    const flaw = landing.events.map(flawIn).find((found) => found !== null);
     if (flaw) throw new Error(flaw);
-    // `shrink` keeps the fields of a step that it does not know.
-    const history = agent.shrink(viewThrough(next, next.covered)) as LoggedStep[];
-    return { events, state: withHistory(next, history) };
+    return landing;
   } catch (error) {
     const { costUsd, verdict } = outcome.review;
     const reason = `the review cannot be recorded: ${cut(messageOf(error), 500)}`;
@@ -50,14 +48,8 @@ export function landReview(state: RunState, work: Work, outcome: Outcome, enviro
       ...unreviewed("failed", failure ?? reason, "other"),
       costUsd: Number.isFinite(costUsd) ? costUsd : null,
     };
-    const { events, state: next } = land(state, work, { ...outcome, review }, {}, now);
-    return { events, state: withHistory(next, viewThrough(next, next.covered).steps as LoggedStep[]) };
+    return land(state, work, { ...outcome, review }, {}, now);
   }
-}
-
-function withHistory(state: RunState, history: LoggedStep[]): RunState {
-  const pending = state.window.steps.filter((step) => step.number > state.covered);
-  return { ...state, window: { ...state.window, steps: [...history, ...pending] } };
 }
 
 function land(
@@ -88,7 +80,17 @@ function land(
   };
   events.push(
     makeEvent("ReviewCompleted", {
-      ...{ runId, at, reviewId, generation, verdict, reason, reasonCode, reminder, cites, settings, costUsd },
+      runId,
+      at,
+      reviewId,
+      generation,
+      verdict,
+      reason,
+      reasonCode,
+      reminder,
+      cites,
+      settings,
+      costUsd,
       team: teamOfOwner(state.window.run.owner),
       trigger: outcome.trigger,
       latencyMs: outcome.latencyMs,
@@ -177,9 +179,18 @@ export function landFork(state: RunState, parentId: string, bank: Bank, at: numb
 function mutate(state: RunState, edits: Edit[], actor: Actor, causeId: string, at: number): Landing {
   const { runId, generation, covered: step } = state;
   const events = edits.map((edit, index) => {
-    const content = "content" in edit ? { content: cut(edit.content, LONGEST_TEXT) } : {};
-    const place = { runId, at, generation, sequence: state.sequence + index + 1, step, actor, causeId };
-    return makeEvent(edit.type, { ...edit, ...content, ...place } as never) as Mutation;
+    const bounded = "content" in edit ? { ...edit, content: cut(edit.content, LONGEST_TEXT) } : edit;
+    const sequence = state.sequence + index + 1;
+    return makeEvent(edit.type, {
+      runId,
+      at,
+      generation,
+      sequence,
+      step,
+      actor,
+      causeId,
+      ...bounded,
+    } as never) as Mutation;
   });
   return {
     events,

@@ -2,10 +2,11 @@ import type { Lease } from "@onbook/log";
 import type { Bank } from "@onbook/memory";
 import type { ForkPoint, Topic } from "@onbook/schemas";
 import { batcher, keepTrying, sleep } from "@onbook/service";
-import { type BankId, type CoachedRun, readCoachedRun, readForkedBank, readOffsets } from "@onbook/store";
+import { type BankId, type CoachedRun, readForkedBank, readOffsets } from "@onbook/store";
 import { LRUCache } from "lru-cache";
 import type { CoachContext } from "./context.ts";
 import type { Marks } from "./outbox.ts";
+import { RunReader } from "./run-reader.ts";
 
 const MOST_UNLOADED = 5000;
 const LONGEST_PAUSE_MS = 250;
@@ -18,6 +19,7 @@ const WARN_EVERY_MS = 30_000;
 export class Loader {
   readonly #context: CoachContext;
   readonly #lease: Lease;
+  readonly #reader: RunReader;
   /** Where the records of each run ended when it left memory. A run that is new waits for none of these. */
   readonly #unloaded: LRUCache<string, Promise<Marks>>;
   /** The same for all other runs: the log's ends when the lease began, or later if `#unloaded` has overflowed. */
@@ -29,6 +31,7 @@ export class Loader {
   constructor(context: CoachContext, lease: Lease) {
     this.#context = context;
     this.#lease = lease;
+    this.#reader = new RunReader(context.database, lease.partition);
     this.#floor = latest(this.#ends(lease.partition, ["agent.steps", "memory.mutations", "memory.reviews"]));
     this.#unloaded = new LRUCache({
       max: MOST_UNLOADED,
@@ -46,10 +49,10 @@ export class Loader {
   async readRun(id: BankId, covered: number | null, own: Marks): Promise<CoachedRun> {
     const { partition } = this.#lease;
     const marks = await latest(own, this.#floor, this.#unloaded.get(id.runId));
+    const request = { runId: id.runId, generation: id.generation, covered };
     for (;;) {
-      const stored = await this.retrying(() =>
-        readCoachedRun(this.#context.database, partition, id, covered),
-      );
+      let tries = 0;
+      const stored = await this.retrying(() => this.#reader.read(request, ++tries > 1));
       if (reaches(marks, (topic) => stored.offsets[topic]?.[partition])) return stored;
       await this.#awaitProjector(partition, marks);
     }

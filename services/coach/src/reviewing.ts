@@ -3,7 +3,16 @@ import type { Review } from "@onbook/memory";
 import { messageOf } from "@onbook/service";
 import { landReview, type Outcome, unreviewed } from "./land.ts";
 import { postpone } from "./postponing.ts";
-import { lastStepDue, lastStepOf, nextWork, type RunState, viewBefore, type Work } from "./state.ts";
+import { shrinkHistory } from "./shrinking.ts";
+import {
+  lastStepDue,
+  lastStepOf,
+  nextWork,
+  type RunState,
+  runInfoOf,
+  viewBefore,
+  type Work,
+} from "./state.ts";
 import { type Effect, type Environment, type Transition, write } from "./transition.ts";
 import { MOST_PENDING } from "./window.ts";
 
@@ -26,6 +35,11 @@ export function planReview(state: RunState, environment: Environment): Transitio
   }
 }
 
+/** Rules and recordings have no prompt. The review has been planned, so its settings are good. */
+function callsModel(state: RunState, { agentFor }: Environment): boolean {
+  return agentFor(state.window.settings).settingsFor(runInfoOf(state)).promptVersion !== "none";
+}
+
 /** Steps that came while the run waited for its slot join the review. */
 export function startReview(state: RunState, hasSlot: boolean, environment: Environment): Transition {
   const work = nextWork(state);
@@ -33,9 +47,12 @@ export function startReview(state: RunState, hasSlot: boolean, environment: Envi
     return { state: { ...state, review: { phase: "idle" } }, effects: [] };
   const { trigger } = state.review;
   if (!hasSlot) return skipAsOverloaded(state, work, trigger, environment);
+  // A model's review would hold the whole steps for as long as its call takes.
+  const ready =
+    state.shrinksLater && callsModel(state, environment) ? shrinkHistory(state, environment) : state;
   return {
-    state: { ...state, review: { phase: "running", trigger, work } },
-    effects: [{ type: "review", view: viewBefore(state, lastStepOf(work)) }],
+    state: { ...ready, review: { phase: "running", trigger, work } },
+    effects: [{ type: "review", view: viewBefore(ready, lastStepOf(work)) }],
   };
 }
 
@@ -61,5 +78,11 @@ function skipAsOverloaded(
 }
 
 function giveVerdict(state: RunState, work: Work, outcome: Outcome, environment: Environment): Transition {
-  return write(landReview({ ...state, review: { phase: "idle" } }, work, outcome, environment));
+  const { events, state: landed } = landReview(
+    { ...state, review: { phase: "idle" } },
+    work,
+    outcome,
+    environment,
+  );
+  return write({ events, state: landed.shrinksLater ? landed : shrinkHistory(landed, environment) });
 }

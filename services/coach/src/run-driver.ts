@@ -1,6 +1,6 @@
 import type { Lease } from "@onbook/log";
 import { type CheckCompleted, LIVE, type OnbookEvent, type ReviewCompleted } from "@onbook/schemas";
-import { childController, messageOf, teamOfOwner } from "@onbook/service";
+import { childController, messageOf, sleep, teamOfOwner } from "@onbook/service";
 import type { BankId } from "@onbook/store";
 import type { Backlog } from "./backlog.ts";
 import type { CoachContext } from "./context.ts";
@@ -10,9 +10,11 @@ import { OVERLOADED, unchecked } from "./land-check.ts";
 import type { Loader } from "./loader.ts";
 import type { Marks, Outbox } from "./outbox.ts";
 import { decide } from "./schedule.ts";
+import { shrinkHistory } from "./shrinking.ts";
 import { initialState, type RunState } from "./state.ts";
 import type { Effect, RunEvent } from "./transition.ts";
 
+const SHRINK_AFTER_MS = 1000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** What the runs of one partition share. */
@@ -91,6 +93,11 @@ export class RunDriver {
         // No record will ever hold what the attempt cost, so only this coach counts it.
         spending.charge(lease.partition, this.#team, costOf(effect.attempt));
         return void backlog.postpone(this.state, effect.cause, this.#team);
+      case "shrinkLater":
+        await sleep(SHRINK_AFTER_MS, lease.signal);
+        // This is no event: the run may have left memory meanwhile, and must not be filed again.
+        this.state = shrinkHistory(this.state, { now: this.#context.now(), agentFor });
+        return;
       case "write":
         return void this.#write(effect.events);
       case "release":

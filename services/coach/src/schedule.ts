@@ -6,6 +6,7 @@ import { finishDigest, planDigest } from "./digesting.ts";
 import { landCommand, landFork } from "./land.ts";
 import { readFork, readRun, startReading } from "./loading.ts";
 import { finishReview, planReview, startReview } from "./reviewing.ts";
+import { afterLoading } from "./shrinking.ts";
 import { hasStepsToLoad, isBacklog, nextWork, type RunState } from "./state.ts";
 import { type Effect, type Environment, type RunEvent, type Transition, write } from "./transition.ts";
 import { withRecord, withSnapshot } from "./window.ts";
@@ -61,7 +62,8 @@ function react(state: RunState, event: RunEvent, environment: Environment): Tran
       return state.loaded || state.reading ? only({}) : startReading(state);
     case "runRead": {
       const window = withSnapshot(state.window, event.snapshot, (event.progress ?? state).covered);
-      return only({ ...event.progress, window, loaded: true, reading: null });
+      const read = only({ ...event.progress, window, loaded: true, reading: null });
+      return event.progress ? afterLoading(read.state) : read;
     }
     case "forkRead": {
       const read = only({ reading: null });

@@ -2,9 +2,9 @@ import { setting, timeout, wholeNumber } from "@onbook/service";
 import { z } from "zod";
 
 export const coachSettings = z.object({
-  maxReviews: setting(wholeNumber(1, 100_000).prefault(1000), {
+  maxReviews: setting(wholeNumber(1, 100_000).optional(), {
     value: "N",
-    help: "the most reviews that one coach has in flight, and the most checks; imports and replays get a quarter",
+    help: "the most reviews that one coach has in flight, and the most checks (default 10000); imports and replays get a quarter, or 250 by default",
   }),
   maxQueueTime: setting(timeout.prefault("2m"), {
     value: "TIME",

@@ -2,17 +2,23 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { within } from "@onbook/service";
 import PQueue from "p-queue";
 
+const DEFAULT_LIMIT = 10_000;
+/** A live run is in memory whether or not it has a slot. A backlog's is loaded for its slot, so those are fewer. */
+const DEFAULT_BACKLOG_SHARE = 250;
+
 /** Bounds the reviews in flight. Live ones go first, and the backlog never holds more than its share. */
 export class Slots {
+  readonly limit: number;
   readonly backlogShare: number;
   readonly #all: PQueue;
   readonly #backlog: PQueue;
   readonly #checks = new PQueue();
   readonly #spare = new PQueue();
 
-  constructor(readonly limit: number) {
-    this.backlogShare = Math.ceil(limit / 4);
-    this.#all = new PQueue({ concurrency: limit });
+  constructor(maxReviews: number | undefined) {
+    this.limit = maxReviews ?? DEFAULT_LIMIT;
+    this.backlogShare = maxReviews === undefined ? DEFAULT_BACKLOG_SHARE : Math.ceil(maxReviews / 4);
+    this.#all = new PQueue({ concurrency: this.limit });
     this.#backlog = new PQueue({ concurrency: this.backlogShare });
   }
 
@@ -49,6 +55,10 @@ export class Slots {
 
   /** False if no slot came free within `patienceMs`. Otherwise true, as soon as the review has begun. */
   live(patienceMs: number, review: () => Promise<void>): Promise<boolean> {
+    if (this.#all.size === 0 && this.#all.pending < this.limit) {
+      void this.#all.add(review, { priority: 1 });
+      return Promise.resolve(true);
+    }
     let gaveUp = false;
     const begun = new Promise<boolean>((resolve) => {
       const inTurn = async (): Promise<void> => {

@@ -57,6 +57,8 @@ export interface RunState extends BankId, ReviewProgress {
   /** Whether the bank of the run that this one forked from has been looked for. */
   forkRead: boolean;
   window: Window;
+  /** Its old steps are still whole, as the tables gave them, and a verdict leaves them so. */
+  shrinksLater: boolean;
   review: ReviewPhase;
   digesting: DigestPhase;
   /** The offsets of live steps that still hold the partition's committed offset back. */
@@ -79,11 +81,31 @@ export function keyOf({ runId, generation }: BankId): string {
 
 export function initialState({ runId, generation }: BankId): RunState {
   return {
-    ...{ runId, generation, loaded: false, reading: null, forkRead: false, window: emptyWindow(runId) },
-    ...{ bank: EMPTY_BANK, covered: 0, read: 0, sequence: 0, reminders: [], spent: { tokens: 0, usd: 0 } },
-    ...{ appliedCommands: [], review: { phase: "idle" }, heldSteps: [], commands: [] },
-    ...{ lessonUses: [], digest: [], digesting: { phase: "idle" } },
-    ...{ checked: [], proposals: [], checking: 0, postponed: false, holdsForgottenCopies: false },
+    runId,
+    generation,
+    loaded: false,
+    reading: null,
+    forkRead: false,
+    window: emptyWindow(runId),
+    shrinksLater: false,
+    bank: EMPTY_BANK,
+    covered: 0,
+    read: 0,
+    sequence: 0,
+    reminders: [],
+    spent: { tokens: 0, usd: 0 },
+    appliedCommands: [],
+    review: { phase: "idle" },
+    heldSteps: [],
+    commands: [],
+    lessonUses: [],
+    digest: [],
+    digesting: { phase: "idle" },
+    checked: [],
+    proposals: [],
+    checking: 0,
+    postponed: false,
+    holdsForgottenCopies: false,
   };
 }
 

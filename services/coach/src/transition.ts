@@ -34,6 +34,7 @@ export type Effect =
   | { type: "check"; job: CheckJob; view: View; proposal: Proposal; deadline: number | null }
   | ({ type: "digest"; plan: SectionPlan } & Pick<View, "run" | "spent">)
   | { type: "postpone"; cause: Reason; attempt: Pick<Review, "calls" | "costUsd"> }
+  | { type: "shrinkLater" }
   | { type: "write"; events: OnbookEvent[] }
   | { type: "release"; offsets: number[] };
 

@@ -1,7 +1,15 @@
 import { makeEvent } from "@onbook/schemas";
-import { type Database, migrate, openPglite, project, readCoachedRun, type StepsRecord } from "@onbook/store";
+import {
+  type Database,
+  migrate,
+  openPglite,
+  project,
+  readCoachedRuns,
+  type StepsRecord,
+} from "@onbook/store";
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { RunReader } from "./run-reader.ts";
 import { emptyWindow, type Window, withRecord, withSnapshot } from "./window.ts";
 
 let database: Database;
@@ -48,7 +56,11 @@ function fresh() {
   const id = { runId: `run${partition}`, generation: "live" };
   const add = (topic, records, next = records.at(-1).offset + 1) =>
     project(database, partition, [{ topic, from: 0, next, records }]);
-  return { runId: id.runId, add, read: () => readCoachedRun(database, partition, id, null) };
+  return {
+    runId: id.runId,
+    add,
+    read: async () => (await readCoachedRuns(database, partition, [{ ...id, covered: null }]))[0],
+  };
 }
 
 test("a window that folds records equals one that is loaded after the projector has folded them", async () => {
@@ -119,3 +131,26 @@ test.each([
     }
   },
 );
+
+test("runs that are read together each get their own steps, eight to a query, and a retry goes alone", async () => {
+  const partition = partitions++;
+  const runIds = Array.from({ length: 10 }, (_, n) => `together${n}`);
+  const events = runIds.flatMap((runId, count) =>
+    Array.from({ length: count }, (_, n) => observed(runId, n + 1)),
+  );
+  const records = events.map((event, offset) => ({ offset, event }));
+  await project(database, partition, [{ topic: "agent.steps", from: 0, next: records.length, records }]);
+  let queries = 0;
+  const counting: Database = {
+    ...database,
+    transaction: (work) => database.transaction(work).finally(() => queries++),
+  };
+  const reader = new RunReader(counting, partition);
+  const read = await Promise.all(
+    runIds.map((runId, n) => reader.read({ runId, generation: "live", covered: n % 2 ? null : 0 }, n === 4)),
+  );
+  expect(
+    read.map(({ snapshot, progress }) => [snapshot.run.id, snapshot.steps.length, progress !== null]),
+  ).toEqual(runIds.map((runId, n) => [runId, n, n % 2 === 1]));
+  expect(queries).toBe(3);
+});

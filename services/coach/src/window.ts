@@ -1,5 +1,6 @@
 import type { StepActed } from "@onbook/schemas";
 import { foldRun, newRun, type RunSnapshot, type SeenInRun, type StepsRecord } from "@onbook/store";
+import { sharedPolicy } from "./policies.ts";
 
 /**
  * A run's latest steps: a snapshot from the tables, with the records since then folded into it.
@@ -40,22 +41,24 @@ export function withRecord(window: Window, record: StepsRecord, covered: number)
 export function withSnapshot(window: Window, snapshot: RunSnapshot, covered: number): Window {
   const [first = 0, last = 0] = [snapshot.steps[0]?.number, snapshot.steps.at(-1)?.number];
   const loaded: Window = {
+    buffered: [],
+    droppedThrough: window.droppedThrough,
     ...snapshot,
+    run: { ...snapshot.run, policy: sharedPolicy(snapshot.run.policy) },
     forgotten: snapshot.forgotten || window.forgotten,
     steps: [
       ...window.steps.filter((step) => step.number < first),
-      ...snapshot.steps,
+      ...snapshot.steps.map((step) => (step.policy ? { ...step, policy: sharedPolicy(step.policy) } : step)),
       ...window.steps.filter((step) => step.number > last),
     ],
     seen: snapshot.next < window.droppedThrough ? null : snapshot.seen,
-    buffered: [],
-    droppedThrough: window.droppedThrough,
   };
   return window.buffered.reduce((result, record) => withRecord(result, record, covered), loaded);
 }
 
 function fold(before: Window, seen: SeenInRun, { offset, event }: StepsRecord): Window {
-  const folded = foldRun(before.run, event, {
+  const shared = event.type === "RunStarted" ? { ...event, policy: sharedPolicy(event.policy) } : event;
+  const folded = foldRun(before.run, shared, {
     hasStep: (stepId) => seen.steps.includes(stepId),
     hasAttempt: (stepId, actionId) => seen.attempts.includes(`${stepId}\n${actionId}`),
   });
@@ -65,7 +68,7 @@ function fold(before: Window, seen: SeenInRun, { offset, event }: StepsRecord): 
 
   const { stepId: id, observation, compaction, imported, traceparent } = event;
   const number = folded.run.observed;
-  const policy = event.policy ?? window.steps.at(-1)?.policy ?? null;
+  const policy = sharedPolicy(event.policy) ?? window.steps.at(-1)?.policy ?? null;
   const action = seen.earlyActions.findLast((early) => early.stepId === id)?.action ?? null;
   return {
     ...window,

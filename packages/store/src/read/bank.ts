@@ -13,6 +13,8 @@ export interface StoredBank extends Bank {
   procedural: StoredEntry[];
 }
 
+export type EntryRow = StoredEntry & { kind: "status" | "knowledge" | "procedural" };
+
 /** A bank as it stands, or as it stood after the review of a step. */
 export async function readBank(
   sql: Sql,
@@ -22,11 +24,16 @@ export async function readBank(
 ): Promise<StoredBank> {
   const inForce =
     at === undefined ? "replaced_step is null" : "step <= $3 and (replaced_step > $3) is not false";
-  const rows = await sql.query<StoredEntry & { kind: "status" | "knowledge" | "procedural" }>(
+  const rows = await sql.query<EntryRow>(
     `select kind, entry_id as id, content, cites, basis, step, actor from mutations
      where run_id = $1 and generation = $2 and ${inForce} order by sequence`,
     at === undefined ? [runId, generation] : [runId, generation, at],
   );
+  return bankOf(rows);
+}
+
+/** The bank that these rows make, which are in force and in order. */
+export function bankOf(rows: EntryRow[]): StoredBank {
   const bank: StoredBank = { status: "", knowledge: [], procedural: [] };
   for (const { kind, ...entry } of rows) {
     if (kind === "status") bank.status = entry.content;

@@ -11,12 +11,15 @@ export interface StoredSection extends Section {
   costUsd: number | null;
 }
 
-/** A JSON list of the sections of run `$1` in generation `$2` that meet a condition. */
-export const sectionsWhere = (condition: string): string => `(
+/** A JSON list of the sections that meet a condition, by default of run `$1` in generation `$2`. */
+export const sectionsWhere = (
+  condition: string,
+  ofBank: string = "run_id = $1 and generation = $2",
+): string => `(
   select coalesce(json_agg(json_build_object(
     'layer', layer, 'firstStep', first_step, 'lastStep', last_step, 'content', content, 'step', step)
     order by step, layer, last_step), '[]')
-  from digest_sections where run_id = $1 and generation = $2 and ${condition})`;
+  from digest_sections where ${ofBank} and ${condition})`;
 
 /** A run's digest as it stands, or as it stood once the review of step `at` had begun. Oldest steps first. */
 export function readSections(sql: Sql, { runId, generation }: BankId, at?: number): Promise<StoredSection[]> {

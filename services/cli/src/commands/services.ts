@@ -84,7 +84,7 @@ export const coach = defineService({
   async start(settings, context, defer) {
     checkAccess(settings);
     // A review outlives the young generation, and V8 would let such garbage grow to three times the live heap.
-    setFlagsFromString("--heap-growing-percent=50");
+    setFlagsFromString("--heap-growing-percent=30");
     const storage = await openRemote(settings, context, defer);
     const running = await startCoach(settings, { ...storage, env: process.env }, context);
     defer(() => running.stop());

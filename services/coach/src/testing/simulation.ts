@@ -55,6 +55,9 @@ export class Simulation {
   output: OnbookEvent[] = [];
   committed: { events: number; offset: number } = { events: 0, offset: 0 };
   held: number[] = [];
+  agent: typeof AGENT = AGENT;
+  /** How many steps with a verdict a read of the tables gives. */
+  coveredStepsRead = 4;
   now = 1;
   position = 0;
   projected = 0;
@@ -140,14 +143,14 @@ export class Simulation {
   }
 
   #dispatch(event: RunEvent): void {
-    const { state, effects } = decide(this.state, event, { now: this.now, agentFor: () => AGENT });
+    const { state, effects } = decide(this.state, event, { now: this.now, agentFor: () => this.agent });
     this.state = state;
     this.effects.push(...effects);
     for (const effect of effects) {
       if (effect.type === "write") this.output.push(...effect.events);
       else if (effect.type === "release")
         this.held = this.held.filter((offset) => !effect.offsets.includes(offset));
-      else if (effect.type !== "postpone") this.outstanding.push(effect);
+      else if (effect.type !== "postpone" && effect.type !== "shrinkLater") this.outstanding.push(effect);
     }
     if (statusOf(state) === "finished") this.unload();
   }
@@ -194,7 +197,7 @@ export class Simulation {
     const all = this.stepsBefore(this.projected);
     const records = this.log.slice(0, this.projected).map((record) => record.event);
     const actions = new Map(this.written("StepActed", records).map((action) => [action.stepId, action]));
-    const from = Math.max(0, covered - 4);
+    const from = Math.max(0, covered - this.coveredStepsRead);
     const steps = all.slice(from, covered + BATCH_STEPS).map(({ stepId: id, offset, imported }, index) => ({
       ...{ id, offset, imported, number: from + index + 1 },
       ...{
