@@ -1,80 +1,94 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { atLeast, atMost, median, printTable, quantile, type Target } from "./report.ts";
-import type { Rig } from "./rig.ts";
+import { beside, type Rig, until } from "./rig.ts";
 import { type MadeRun, madeRuns } from "./steps.ts";
 import { memoryMb, printUsage, Usage } from "./usage.ts";
 import { judgeOn } from "./verdicts.ts";
 
-const RUNS = 5000;
+const RUNS = 10_000;
 const CALL_MS = 20_000;
+const MINUTE_MS = 60_000;
 /** Runs begin with this many steps, so that every prompt has a full window. */
 const OPENING_STEPS = 8;
-const TIMED_CALLS = 3;
-/** The first still holds what is left of the rush in which all runs were opened. */
-const MINUTES = ["first minute", "second minute"];
+/** The driver publishes this often, as a busy gateway sends its spool in batches. The wait counts against the coach. */
+const PUBLISH_EVERY_MS = 50;
 const UNBOUND = "1000000000000";
 
-/** One coach whose runs each take a step as soon as the last one has its verdict. Every step is reviewed. */
+/** A step's times in milliseconds, from the first step of all. */
+interface Timed {
+  sent: number;
+  judged: number;
+}
+
+/**
+ * One coach whose runs each take a step as soon as the last one has its verdict. Every step is reviewed. The first minute
+ * begins with the first step that the coach ever gets, so it holds the opening of every run.
+ */
 export async function coach(rig: Rig): Promise<Target[]> {
   const { log } = await rig.open();
-  const model = await rig.standIn("memory-model", `${CALL_MS}`);
+  const model = await rig
+    .node(["--import", import.meta.resolve("tsx"), beside("memory-model.ts"), `${CALL_MS}`])
+    .announces(/^ready (\S*)\n/m);
   const [coach, projector, judge] = await Promise.all([
     rig.service(
       "coach",
-      ...["--memory-model", "openai:bench", "--memory-url", model.url, "--context-tokens", "200000"],
-      ...["--trigger", "interval", "--every", "1", "--max-reviews", `${RUNS}`],
-      ...["--daily-tokens", UNBOUND, "--tokens-per-minute", UNBOUND],
+      ...["--memory-model", "anthropic:bench", "--memory-url", model.url, "--every", "1"],
+      ...["--trigger", "interval", "--daily-tokens", UNBOUND, "--tokens-per-minute", UNBOUND],
     ),
     rig.service("projector"),
-    judgeOn(log),
+    judgeOn(log, PUBLISH_EVERY_MS),
   ]);
+  await until("the coach", async () => (await coach.metric("onbook_coach_partitions")) === rig.partitions);
 
   const runs = madeRuns("run", rig.sized(RUNS));
-  const minutes = MINUTES.map((name) => ({ name, usage: new Usage(), delays: [] as number[] }));
-  const phase: { delays?: number[]; over?: boolean } = {};
-  const verdicts = new Set<string>();
+  const began = performance.now();
+  const now = (): number => performance.now() - began;
+  const [verdicts, timed] = [new Set<string>(), [] as Timed[]];
   const live = async (run: MadeRun, index: number): Promise<void> => {
     await sleep((index / runs.length) * CALL_MS);
-    for (let steps = OPENING_STEPS; !phase.over; steps = 1) {
-      const began = performance.now();
+    for (let steps = OPENING_STEPS; now() < 2 * MINUTE_MS + CALL_MS; steps = 1) {
+      const sent = now();
       verdicts.add(await judge(run, steps));
-      phase.delays?.push(performance.now() - began - CALL_MS);
+      timed.push({ sent, judged: now() });
     }
   };
   const living = Promise.all(runs.map(live));
   living.catch(() => {});
-  await sleep(2.25 * CALL_MS);
-  for (const { usage, delays } of minutes) {
-    phase.delays = delays;
-    await usage.during(rig.pids({ coach, projector, model }), () => sleep(TIMED_CALLS * CALL_MS));
-  }
-  Object.assign(phase, { delays: undefined, over: true });
+  const minutes = ["first minute", "second minute"].map((name) => ({ name, usage: new Usage() }));
+  for (const { usage } of minutes)
+    await usage.during(rig.pids({ coach, projector, model }), () => sleep(MINUTE_MS));
+  await sleep(CALL_MS);
   const heapMb = await coach.heapMb();
   await living;
 
   const calls = await model.metric("calls");
   assert.deepEqual([...verdicts], ["silent"], "no review failed or was skipped");
   assert.equal(await coach.metric("onbook_verdicts_total"), calls, "each review made one call");
-  const rateOf = ({ usage, delays }: (typeof minutes)[number]): number =>
-    (delays.length / usage.elapsedMs) * 1000;
+  const figures = minutes.map(({ name, usage }, index) => {
+    const isWithin = (time: number): boolean => Math.floor(time / MINUTE_MS) === index;
+    const delays = timed
+      .filter(({ sent }) => isWithin(sent))
+      .map(({ sent, judged }) => judged - sent - CALL_MS);
+    // No verdict can come until a call after its step, so a minute's verdicts are counted that much later.
+    const rate = (timed.filter(({ judged }) => isWithin(judged - CALL_MS)).length / MINUTE_MS) * 1000;
+    return { name, usage, delays, rate, p99: quantile(delays, 0.99) };
+  });
   const promptKb = (await model.metric("bytes")) / calls / 1000;
   printTable([{ runs: runs.length, "mean prompt, KB": promptKb, "live heap, MB": heapMb }]);
   printTable(
-    minutes.map((minute) => ({
-      ...{ during: minute.name, "reviews a second": rateOf(minute) },
-      ...{ "ms beyond the call, median": median(minute.delays), p99: quantile(minute.delays, 0.99) },
+    figures.map(({ name, rate, delays, p99 }) => ({
+      ...{ during: name, "reviews a second": rate, "ms beyond the call, median": median(delays), p99 },
     })),
   );
   printUsage(
     "a review",
-    minutes.map(({ name, usage, delays }) => [name, usage, delays.length]),
+    figures.map(({ name, usage, delays }) => [name, usage, delays.length]),
   );
   const limit = (runs.length / CALL_MS) * 1000;
   return [
-    ...minutes.map((minute) =>
-      atLeast(0.9, `one coach, ${minute.name}: reviews a second`, rateOf(minute), limit),
-    ),
+    ...figures.map(({ name, rate }) => atLeast(0.95, `one coach, ${name}: reviews a second`, rate, limit)),
     atMost(1, "one coach: peak MB", memoryMb(coach.pid), 1024),
+    atMost(1, "one coach, first minute: p99 ms beyond the call", figures[0].p99, 2000),
   ];
 }

@@ -75,6 +75,6 @@ export async function takeover(outer: Rig): Promise<Target[]> {
   const [short, many, long] = cases.map(({ times }) => median(times));
   return [
     atMost(1.5, "takeover, ten times the runs: ms", many, short),
-    atMost(1.5, "takeover, ten times the steps: ms", long, short),
+    atMost(1.25, "takeover, ten times the steps: ms", long, short),
   ];
 }

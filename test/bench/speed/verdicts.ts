@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Log } from "@onbook/log";
 import type { OnbookEvent, Verdict } from "@onbook/schemas";
+import { batcher } from "@onbook/service";
 import type { MadeRun } from "./steps.ts";
 
 const PATIENCE_MS = 180_000;
@@ -7,7 +9,11 @@ const PATIENCE_MS = 180_000;
 export type Judge = (run: MadeRun, steps?: number) => Promise<Verdict>;
 
 /** Stands in for a gateway. The function returned publishes a run's next steps, and waits for the last one's verdict. */
-export async function judgeOn(log: Log): Promise<Judge> {
+export async function judgeOn(log: Log, gatherMs: number = 0): Promise<Judge> {
+  const publish = batcher<OnbookEvent[], void>(
+    (batches) => log.publish(batches.flat()),
+    async () => gatherMs > 0 && sleep(gatherMs),
+  );
   const waiting = new Map<string, (verdict: Verdict) => void>();
   await log.consume({
     topics: ["agent.reminders"],
@@ -26,6 +32,6 @@ export async function judgeOn(log: Log): Promise<Judge> {
         waiting.delete(stepId);
         resolve(verdict);
       });
-      log.publish(events).catch(reject);
+      publish(events).catch(reject);
     });
 }
