@@ -18,6 +18,13 @@ test("a missing program has one signature, whether it ends the output or is hidd
   expect(signaturesOf(hidden)).toEqual(signaturesOf(last));
 });
 
+test("the two ends of a long output are read inside a harness's JSON", () => {
+  const cut = { returncode: 0, output_head: "a\nsh: 1: tree: not found\nb", output_tail: "y\nz" };
+  expect(setbacksOf(ran("tree; cat a", JSON.stringify(cut)))).toMatchObject([
+    { pattern: "tree: command not found" },
+  ]);
+});
+
 test("a line can fail in several ways", () => {
   const output = "bash: tree: command not found\nKeyError: 'name'";
   expect(

@@ -4,7 +4,14 @@ import { z } from "zod";
 const SCREEN_HEADING = /^(?:New Terminal Output|Current Terminal Screen|Current terminal state):$/;
 const SHELL_PROMPT = /^(?:\(\S{1,40}\) )?(?:[\w.-]{1,64}@[\w.-]{1,64}:\S{0,200})?[#$](?: |$)/;
 
-const envelope = z.object({ output: z.string(), exception_info: z.string().nullish() });
+const exception_info = z.string().nullish();
+/** Of a long output, the harness keeps only the two ends. */
+const envelope = z.union([
+  z.object({ output: z.string(), exception_info }),
+  z
+    .object({ output_head: z.string(), output_tail: z.string(), exception_info })
+    .transform((cut) => ({ ...cut, output: `${cut.output_head}\n[…]\n${cut.output_tail}` })),
+]);
 
 export function parseJson(text: string): unknown {
   try {
