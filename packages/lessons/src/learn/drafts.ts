@@ -56,33 +56,37 @@ export function draftRemedy(episodes: readonly Known<Episode>[]): Draft | null {
   return { content, when: { tool: null, arguments: null, failure }, remedy: callOf(advice), evidence };
 }
 
-/** The failure that most tasks met at their first use of one thing, if there is one. */
-export function usualFailure(uses: readonly Known<FirstUse>[]): string | null {
+/** The failure that the most tasks met at their first use of one thing. Null if none is shared by enough of them. */
+export function commonestFailure(uses: readonly Known<FirstUse>[]): string | null {
   const signatures = new Set(uses.flatMap(({ trouble }) => trouble?.signature ?? []));
-  return (
-    [...signatures].find((signature) => isEnough(supportOfWarning(uses, signature), NEEDED.warning)) ?? null
-  );
+  const [best] = [...signatures]
+    .sort()
+    .map((signature) => ({ signature, ...supportOfWarning(uses, signature) }))
+    .sort((a, b) => b.share - a.share);
+  return best && isEnough(best, 0) ? best.signature : null;
 }
 
-/** The lesson for a call that is about to use the thing. `episodes` are those of its usual failure. */
+/** The lesson for a call that is about to use the thing, if that share of tasks met its commonest failure, whose `episodes` these are. */
 export function draftWarning(
   uses: readonly Known<FirstUse>[],
   episodes: readonly Known<Episode>[],
+  needed: number,
 ): Draft | null {
-  const failure = usualFailure(uses);
+  const failure = commonestFailure(uses);
   const thing = uses[0]?.thing;
   if (!failure || !thing) return null;
-  const { advice, evidence: ofAdvice } = adviceFrom(episodes);
+  const support = supportOfWarning(uses, failure);
+  if (!isEnough(support, needed)) return null;
+  const { advice, evidence } = adviceFrom(episodes);
   // Holding back a call that only needs a second try would help nobody.
   if (callOf(advice) === thing.name.split(" ", 1)[0]) return null;
-  const { evidence, tasksBehind } = supportOfWarning(uses, failure);
-  if (advice === null && tasksBehind === FEWEST_TASKS && mayYetAdvise(episodes)) return null;
+  if (advice === null && support.tasksBehind === FEWEST_TASKS && mayYetAdvise(episodes)) return null;
   return {
     content: warningText(thing, commonTrouble(uses, failure), advice),
     when: { ...whenUsing(thing), failure },
     remedy: callOf(advice),
     // Advice rests on the runs that took it, so that forgetting those takes it back.
-    evidence: advice === null ? evidence : ofAdvice,
+    evidence: advice === null ? support.evidence : evidence,
   };
 }
 

@@ -123,6 +123,13 @@ test.each<[string, (n: number) => Outcome[]]>([
     "the run gets the program much later",
     () => [...doesWithout(), runs("ls"), runs("ls"), runs("/opt/bin/tree src")],
   ],
+  [
+    "broken quotes made a program of a word",
+    () => [
+      fails("ruby -e 'it's'\nputs 1", "sh: 2: puts: not found\nsh: 3: Syntax error: end of file unexpected"),
+      runs("make"),
+    ],
+  ],
   ["the run ends at the failure", () => [lacks("tree src")]],
 ])("learns no remedy where %s", (_name, outcomes) => {
   expect(new Fleet().tasks(4, outcomes).remedies).toEqual([]);
@@ -216,7 +223,15 @@ test("one lesson speaks before the call and after its failure, and a failure tha
     { when: { tool: expect.any(String) }, remedy: "find" },
   ]);
   expect(fleet.all.get(id)?.retirement?.mergedInto).toBe(fleet.standing[0].id);
-  expect(fleet.tasks(3, () => [runs("tree .")]).tasks(1, replaced).standing).toMatchObject([{ id }]);
+  fleet.tasks(1, replaced).tasks(3, () => [runs("tree .")]);
+  expect(fleet.standing).toMatchObject([{ id }]);
+});
+
+test("a warning that only just holds still gets better advice", () => {
+  const fleet = new Fleet().tasks(3, doesWithout).tasks(1, () => [runs("tree .")]);
+  for (let pair = 0; pair < 3; pair++)
+    fleet.tasks(1, () => [runs("tree .")]).tasks(pair < 2 ? 2 : 1, replaced);
+  expect(fleet.warnings).toMatchObject([{ remedy: "find" }]);
 });
 
 test("approving a successor merges the lesson before it, unless an operator has asked for that one back", () => {

@@ -2,7 +2,7 @@ import type { LessonEvent, LessonEvidence } from "@onbook/schemas";
 import { lessonEvent, lessonIdOf } from "../events.ts";
 import { boundedEvidence } from "../evidence.ts";
 import { evolveLesson, type Lesson, tasksBehind } from "../lesson.ts";
-import { type Draft, draftRemedy, draftWarning, NEEDED, usualFailure } from "./drafts.ts";
+import { commonestFailure, type Draft, draftRemedy, draftWarning, NEEDED } from "./drafts.ts";
 import type { Episode, Fact, FirstUse } from "./facts.ts";
 import { covers, hasSameCue, isStanding, mergesInto } from "./merge.ts";
 import { unsafeToShare } from "./safety.ts";
@@ -43,7 +43,7 @@ export function subjectsOf(changed: readonly Fact[]): string[] {
 }
 
 /** The failure whose episodes `learn` needs besides these facts. */
-export const failureBehind = (facts: readonly Known[]): string | null => usualFailure(usesIn(facts));
+export const failureBehind = (facts: readonly Known[]): string | null => commonestFailure(usesIn(facts));
 
 /** What the facts about one subject change: a new lesson, more evidence, or the end of one that no longer holds. */
 export function learn(learning: Learning): LessonEvent[] {
@@ -61,7 +61,9 @@ export function learn(learning: Learning): LessonEvent[] {
   );
 
   const events: LessonEvent[] = [];
-  const draft = isUse ? draftWarning(uses, episodes) : draftRemedy(episodes);
+  // A warning that stands may get better advice for as long as it holds.
+  const needed = (standing.length > 0 ? KEPT : NEEDED).warning;
+  const draft = isUse ? draftWarning(uses, episodes, needed) : draftRemedy(episodes);
   const isNews =
     draft && !isSettledBy(lessons, draft) && !standing.some((one) => isAsGood(one, draft, episodes));
   // Even a program's name may hold an id or an address.
@@ -87,7 +89,16 @@ export function learn(learning: Learning): LessonEvent[] {
       events.push(lessonEvent("LessonRetired", { lessonId: lesson.id, at, reason: "stale", detail }));
     } else if (!isUse || advice === null) events.push(...moreEvidence(lesson, evidence, at));
   }
-  return events;
+  if (!isUse || !events.some((event) => event.type === "LessonRetired" && event.reason === "stale"))
+    return events;
+  // The failure is no longer usual, but the advice for those who meet it may hold as before.
+  const after = lessons.map((lesson) =>
+    events.reduce(
+      (one, event) => (event.lessonId === one.id ? (evolveLesson(one, event) ?? one) : one),
+      lesson,
+    ),
+  );
+  return [...events, ...learn({ ...learning, facts: episodes, lessons: after })];
 }
 
 function isOf({ team, owner, agentKind }: Scope, lesson: Lesson): boolean {

@@ -15,18 +15,20 @@ export interface Reading {
 
 const MISSING_MODULE = /No module named '?(\w+)/;
 const SHELL_SYNTAX = /^(?:<path>|sh|dash): #: Syntax error/;
+const UNPARSED = /sh: (?:-c: )?(?:line )?\d{1,9}: [Ss]yntax error/;
 
 const readings = new WeakMap<Outcome, Reading>();
 
 export function read(outcome: Outcome): Reading {
   const known = readings.get(outcome);
   if (known) return known;
-  const uses = usesOf(outcome.commands);
-  const setbacks = setbacksOf(outcome).map((setback) => ({
-    ...setback,
-    blamed: blamedFor(setback, uses, outcome),
-  }));
-  const reading = { outcome, uses, setbacks, working: workingIn(outcome, uses, setbacks) };
+  // A line that the shell could not parse shows nothing of programs. Some never ran, and broken quotes make up others.
+  const isParsed = !UNPARSED.test(outcome.output);
+  const uses = usesOf(outcome.commands).filter(({ kind }) => isParsed || kind === "syntax");
+  const setbacks = setbacksOf(outcome)
+    .filter((setback) => isParsed || missingIn(setback)?.kind !== "program")
+    .map((setback) => ({ ...setback, blamed: blamedFor(setback, uses, outcome) }));
+  const reading = { outcome, uses, setbacks, working: isParsed ? workingIn(outcome, uses, setbacks) : [] };
   readings.set(outcome, reading);
   return reading;
 }
