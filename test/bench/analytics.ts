@@ -71,7 +71,7 @@ async function fill(database: Database): Promise<number[]> {
           at: 1,
           generation: "live",
         },
-        ...{ verdict: "reminded", lastStep, reminder: movesOf(run)[lastStep - 2]?.output },
+        ...{ verdict: "reminded", cites: [], lastStep, reminder: movesOf(run)[lastStep - 2]?.output },
       })),
     );
     const deliveries = reviews.map((one) => ({
