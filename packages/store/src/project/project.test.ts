@@ -397,3 +397,26 @@ describe("a check", () => {
     expect(await checks()).toMatchObject([{ outcome: "objected", held: false, text: "recorded" }]);
   });
 });
+
+test("waits for the disk with an operator's order, which a crash of Postgres must not undo, and not with steps", async () => {
+  const commitModeFor = async (event: OnbookEvent) => {
+    await projected([]);
+    let modes: unknown[] = [];
+    const watched: Database = {
+      ...database,
+      transaction: (work) =>
+        database.transaction(async (sql) => {
+          const result = await work(sql);
+          modes = await sql.query("show synchronous_commit");
+          return result;
+        }),
+    };
+    await project(watched, 0, [{ topic: topicOf(event), from: 0, next: 1, records: [{ event, offset: 0 }] }]);
+    return modes;
+  };
+  for (const type of ["RunStopped", "RunResumed", "RunForgotten"] as const)
+    expect(await commitModeFor(makeEvent(type, { runId: "a", at: 1 }))).toEqual([
+      { synchronous_commit: "on" },
+    ]);
+  expect(await commitModeFor(observed("a", 1))).toEqual([{ synchronous_commit: "off" }]);
+});

@@ -39,7 +39,8 @@ export class GapError extends Error {
 export function project(database: Database, partition: number, ranges: RecordRange[]): Promise<void> {
   return database.transaction(async (sql) => {
     const runIds = ranges.flatMap(({ records }) => records.map(({ event }) => event.runId));
-    const { stored, forgotten } = await lock(sql, partition, runIds);
+    const hasOrder = ranges.some(({ records }) => records.some(({ event }) => "operator" in event));
+    const { stored, forgotten } = await lock(sql, partition, runIds, hasOrder);
     const unseen = ranges.flatMap((range) => {
       const next = stored.get(range.topic)?.next ?? 0;
       if (next < range.from) {
@@ -64,15 +65,17 @@ export function project(database: Database, partition: number, ranges: RecordRan
 
 /**
  * Takes the partition in all topics at once, because a run's rows come from several of them.
- * A commit that a crash of Postgres loses takes its offsets with it, so none waits for the disk.
+ * A commit that a crash of Postgres loses takes its offsets with it, so most do not wait for the disk. One with
+ * an operator's order does: the console confirms it and gateways obey it as soon as it shows, and it must not lapse.
  */
 async function lock(
   sql: Sql,
   partition: number,
   runIds: string[],
+  hasOrder: boolean,
 ): Promise<{ stored: Map<Topic, Position>; forgotten: Set<string> }> {
   const [, rows, forgotten] = await Promise.all([
-    sql.script(`${TRANSACTION_BY_KEY}; set local synchronous_commit = off`),
+    sql.script(hasOrder ? TRANSACTION_BY_KEY : `${TRANSACTION_BY_KEY}; set local synchronous_commit = off`),
     sql.query<Position>(LOCK, [partition]),
     forgottenAmong(sql, runIds),
   ]);
@@ -83,7 +86,7 @@ async function lock(
     "offsets",
     TOPICS.map((topic) => ({ topic, partition })),
   );
-  return lock(sql, partition, runIds);
+  return lock(sql, partition, runIds, hasOrder);
 }
 
 async function write(target: Target, ranges: RecordRange[], forgotten: Set<string>): Promise<void> {

@@ -43,6 +43,9 @@ export function record(
 
     const unseen = batch.records.filter(({ offset, event }) => offset >= stored.next && isWanted(event));
     const alertFrom = alerting ? stored.history : Number.POSITIVE_INFINITY;
+    // `onbook forget` returns on this commit, so a crash of Postgres must not bring the text back.
+    if (unseen.some(({ event }) => event.type === "RunForgotten"))
+      await sql.script("set local synchronous_commit to default");
     // A half that has waited in a table comes back with its text made storable, so all text is made so first.
     await write(sql, topic, JSON.parse(json(unseen)), alertFrom, teaches);
     await sql.query("update analytics_offsets set next = $3 where partition = $1 and topic = $2", [
