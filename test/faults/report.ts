@@ -29,10 +29,10 @@ function effectsIn(history: History): string[] {
     const calls = history.calls.filter((call) => overlap(call, span) > 0);
     const answered = calls.filter((call) => call.replyId);
     return [
-      kinds.join(", "),
+      kinds.length === 1 ? kinds[0] : kinds.length,
       seconds([to - from]),
       calls.length,
-      calls.length - answered.length,
+      calls.filter((call) => call.error !== null && !call.refusedBy).length,
       seconds(answered.filter((call) => !call.cued && !call.writes).map(addedMs)),
       seconds(answered.filter((call) => call.cued || call.writes).map(addedMs)),
       seconds(judged.filter((step) => overlap(step, span) > 0).map((step) => step.to - step.from)),
@@ -50,9 +50,10 @@ export function reportOf(history: History, { violations, excused, exercised }: J
     ([kind, same]) => `${same.length} ${kind}`,
   );
   const counts = Object.entries(exercised).map(([what, count]) => `${count} ${what}`);
+  const minutes = ((history.waves.at(-1)?.to ?? 0) - (history.waves[0]?.from ?? 0)) / 60_000;
   return [
     ...effectsIn(history),
-    `\nFaults: ${kinds.join(", ")}`,
+    `\nFaults, in ${minutes.toFixed(1)} minutes: ${kinds.join(", ")}`,
     `Checked: ${counts.join(", ")}\n`,
     ...listed("Excused", excused),
     ...listed("Violations", violations),

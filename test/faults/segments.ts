@@ -126,19 +126,25 @@ export function loseMarker(stack: Stack, topic: Topic, partition: number): void 
   truncateSync(segment, bytes.length - last.length);
 }
 
-/** Every record of the topics, aborted ones too, decoded with the schemas that the registry has now. */
-export async function readLog(stack: Stack, topics: readonly Topic[], partitions: number): Promise<Logged[]> {
+/** Decodes a record's value with the schema that its writer used. */
+export function decoderWith(
+  schemaOf: (id: number) => Promise<string>,
+): (value: Buffer) => Promise<OnbookEvent> {
   const types = new Map<number, avro.Type>();
-  const decode = async (value: Buffer): Promise<OnbookEvent> => {
+  return async (value) => {
     const id = value.readInt32BE(1);
-    if (!types.has(id)) {
-      const reply = await fetch(`${stack.addresses.registry}/schemas/ids/${id}`);
-      const { schema } = (await reply.json()) as { schema: string };
-      types.set(id, avro.Type.forSchema(JSON.parse(schema)));
-    }
+    if (!types.has(id)) types.set(id, avro.Type.forSchema(JSON.parse(await schemaOf(id))));
     const type = types.get(id) as avro.Type;
     return { type: type.name?.split(".").at(-1), ...type.fromBuffer(value.subarray(5)) };
   };
+}
+
+/** Every record of the topics, aborted ones too, decoded with the schemas that the registry has now. */
+export async function readLog(stack: Stack, topics: readonly Topic[], partitions: number): Promise<Logged[]> {
+  const decode = decoderWith(async (id) => {
+    const reply = await fetch(`${stack.addresses.registry}/schemas/ids/${id}`);
+    return ((await reply.json()) as { schema: string }).schema;
+  });
   const log: Logged[] = [];
   for (const topic of topics) {
     for (let partition = 0; partition < partitions; partition++) {

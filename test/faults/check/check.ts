@@ -1,11 +1,16 @@
 import type { History } from "../history.ts";
 import { checkProposals, checkReplies } from "./checks.ts";
-import { committed, type Finding, faultsDuring, stepsByRun } from "./evidence.ts";
+import { type Finding, without } from "./evidence.ts";
+import { exercisedIn } from "./exercised.ts";
+import { checkForgetting } from "./forgetting.ts";
+import { checkLessons } from "./lessons.ts";
+import { checkOrders, checkStops } from "./orders.ts";
 import { checkConsumer, checkTables } from "./readers.ts";
 import { checkReminders } from "./reminders.ts";
 import { checkReviews } from "./reviews.ts";
 import { checkCalls, checkServices } from "./service.ts";
 import { checkSteps } from "./steps.ts";
+import { checkTeams, contestedIn } from "./teams.ts";
 
 export interface Judgement {
   violations: Finding[];
@@ -14,61 +19,38 @@ export interface Judgement {
   exercised: Record<string, number>;
 }
 
-const CHECKS = [
-  checkSteps,
-  checkReviews,
-  checkProposals,
-  checkReplies,
-  checkConsumer,
-  checkTables,
-  checkReminders,
+const OF_ALL = [
   checkCalls,
   checkServices,
+  checkOrders,
+  checkStops,
+  checkLessons,
+  checkForgetting,
+  checkTeams,
+  checkConsumer,
 ];
+/** These leave out forgotten runs, which are no longer recorded, and ids that two teams opened, which hold steps of both. */
+const OF_WHOLE_RUNS = [checkSteps, checkReviews, checkProposals, checkReplies, checkReminders];
+
+/** The findings one at a time, for a caller that needs only the first of some kind. */
+export function* findingsIn(history: History): Generator<Finding> {
+  for (const one of OF_ALL) yield* one(history);
+  const forgotten = history.orders.flatMap(({ kind, subject }) => (kind === "forget" ? subject : []));
+  const wholeRuns = without(history, new Set([...forgotten, ...contestedIn(history).keys()]));
+  for (const one of OF_WHOLE_RUNS) yield* one(wholeRuns);
+  yield* checkTables(without(history, new Set(forgotten)));
+  for (const [what, count] of Object.entries(countsIn(history)))
+    if (count === 0) yield { kind: "nothing to check", detail: `no ${what}` };
+}
 
 /** A pure function of the history. */
 export function check(history: History): Judgement {
-  const findings = CHECKS.flatMap((one) => [...one(history)]);
-  const exercised = exercisedIn(history);
-  for (const [what, count] of Object.entries(exercised)) {
-    if (count === 0) findings.push({ kind: "nothing to check", detail: `no ${what}` });
-  }
+  const findings = [...findingsIn(history)];
   const [violations, excused] = [findings.filter((it) => !it.excuse), findings.filter((it) => it.excuse)];
-  return { violations, excused, exercised };
+  return { violations, excused, exercised: countsIn(history) };
 }
 
-function exercisedIn(history: History): Record<string, number> {
-  const answered = history.calls.filter((call) => call.replyId);
-  const reviews = committed(history, "ReviewCompleted");
-  const reminders = answered.flatMap(
-    (call) => call.upstream?.reminders.map(({ step }) => call.step - step) ?? [],
-  );
-  const stops = history.exits.filter(({ sent }) => sent === "SIGTERM");
-  const verdicts = ["reminded", "silent", "suppressed", "skipped", "failed"].map((kind) => [
-    `${kind} reviews`,
-    reviews.filter(({ event }) => event.verdict === kind).length,
-  ]);
-  return {
-    faults: history.faults.length,
-    steps: [...stepsByRun(history).values()].flat().length,
-    "imported steps": history.imported.length,
-    "operators' commands": history.commands.length,
-    ...Object.fromEntries(verdicts),
-    proposals: committed(history, "ActionProposed").length,
-    "replies from a redo": answered.filter((call) => call.received[0] === call.requests[1]?.replyMark).length,
-    "aborted records": history.log.filter(({ fate }) => fate === "aborted").length,
-    "reminders delivered": reminders.filter((age) => age === 0).length,
-    "reminders put back": reminders.filter((age) => age > 0).length,
-    "calls answered": answered.length,
-    "calls answered in an outage": answered.filter(
-      (call) => faultsDuring(history, call, /^(?:broker|postgres|registry)/).length > 0,
-    ).length,
-    "streams finished after SIGTERM": answered.filter(({ gateway, streamed, upstream }) =>
-      stops.some(
-        ({ name, sentAt: at }) =>
-          name === gateway && streamed && at && upstream && upstream.from < at && at < upstream.to,
-      ),
-    ).length,
-    "rows compared with a rebuild": history.rebuilt.rows,
-  };
+function countsIn(history: History): Judgement["exercised"] {
+  const counts = Object.fromEntries(exercisedIn(history).map(({ what, count }) => [what, count]));
+  return { ...counts, "rows compared with a rebuild": history.rebuilt.rows };
 }

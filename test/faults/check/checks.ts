@@ -32,12 +32,20 @@ export function* checkProposals(history: History): Generator<Finding> {
     [...stepsByRun(history).values()].flat().flatMap((step) => (step.imported ? step.stepId : [])),
   );
   const writes = new Set(
-    committed(history, "StepActed").flatMap(({ event }) => (imported.has(event.stepId) ? event.stepId : [])),
+    committed(history, "StepActed").flatMap(({ event }) =>
+      imported.has(event.stepId) && event.toolCalls[0]?.arguments.includes("git push") ? event.stepId : [],
+    ),
   );
+  const importedAt = new Map(committed(history, "StepActed").map(({ event }) => [event.stepId, event.at]));
+  const coachUpgrades = history.faults.filter(({ kind }) => kind === "coach-upgrade");
   for (const stepId of new Set([...writes, ...recorded.keys()])) {
     const times = recorded.get(stepId)?.length ?? 0;
-    if (times !== Number(writes.has(stepId)))
-      yield { kind: "import checked wrongly", detail: `${stepId}, ${times} times` };
+    // A call that an active lesson names is checked too.
+    const isDue = writes.has(stepId) || Boolean(recorded.get(stepId)?.[0]?.lessonsSeen.length);
+    if (times === Number(isDue)) continue;
+    const isEarly = times === 0 && coachUpgrades.some(({ to }) => (importedAt.get(stepId) ?? to) < to);
+    const excuse = isEarly ? "a coach of the earlier release reviewed it" : undefined;
+    yield { kind: "import checked wrongly", detail: `${stepId}, ${times} times`, excuse };
   }
 }
 

@@ -35,8 +35,16 @@ export function faultsDuring({ faults }: History, span: Span, kinds: RegExp): Fa
   return faults.filter((fault) => kinds.test(fault.kind) && overlap(fault, span) >= 0);
 }
 
+/** Whether the call was in flight on a gateway when that was killed. */
+export function wasCutOff({ exits }: History, { gateway, from, to }: Call): boolean {
+  return exits.some(
+    ({ name, sent, sentAt: at }) =>
+      name === gateway && sent === "SIGKILL" && at !== null && from <= at && at <= to,
+  );
+}
+
 /** Whether the call's gateway was without the database, by its own account, or Postgres was down. */
-export function wasBlind(history: History, call: Call): boolean {
+export function wasBlind(history: History, call: Pick<Call, "from" | "to" | "gateway">): boolean {
   // A gateway looks for the database again once a second, and may wait out its deadline before it says so.
   const { ledgerMs } = history.limits;
   const wider = { from: call.from - 1000 - ledgerMs, to: call.to + ledgerMs };
@@ -52,7 +60,21 @@ export function recoveredAt({ waves }: History, time: number): number {
   return Math.max(time, wave ? wave.to + (wave.recoveryMs ?? 0) : 0);
 }
 
-export interface Step extends StepObserved {
+/** The history without the runs that go by these names, in any team, and without their agents. */
+export function without(history: History, names: ReadonlySet<string>): History {
+  const isLeftOut = (runId: string): boolean => names.has(runId.split("@")[0] as string);
+  const agents = new Set(names);
+  for (const { event } of committed(history, "RunStarted"))
+    if (isLeftOut(event.runId)) agents.add(markIn(event.task)?.agent ?? "");
+  return {
+    ...history,
+    log: history.log.filter(({ event }) => !isLeftOut(event.runId)),
+    calls: history.calls.filter(({ agent }) => !agents.has(agent)),
+    imported: history.imported.filter((mark) => !agents.has(markIn(mark)?.agent as string)),
+  };
+}
+
+export interface Step extends Pick<StepObserved, "runId" | "stepId" | "at" | "imported"> {
   agent: string;
   step: number;
 }
@@ -61,8 +83,9 @@ export interface Step extends StepObserved {
 export function stepsByRun(history: History): Map<string, Step[]> {
   const copies = grouped(committed(history, "StepObserved"), ({ event }) => `${event.runId} ${event.stepId}`);
   const steps = [...copies.values()].map((records) => {
-    const { event } = records[0] as Logged<StepObserved>;
-    return { ...event, ...(markIn(event.observation.at(-1)?.text ?? "") ?? { agent: "nobody", step: 0 }) };
+    const { runId, stepId, at, imported, observation } = (records[0] as Logged<StepObserved>).event;
+    const { agent, step } = markIn(observation.at(-1)?.text ?? "") ?? { agent: "nobody", step: 0 };
+    return { runId, stepId, at, imported, agent, step };
   });
   return grouped(steps, (step) => step.runId);
 }

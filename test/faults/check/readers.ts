@@ -22,7 +22,7 @@ export function* checkConsumer({ log, consumed }: History): Generator<Finding> {
   }
 }
 
-/** The live tables hold what the brokers' files do, and a rebuild gives the same rows. */
+/** The live tables hold what the log's files do, and a rebuild gives the same rows. */
 export function* checkTables(history: History): Generator<Finding> {
   const { tables, rebuilt, log } = history;
   const reviewRow = (id: string, at: number): string => `review ${id} at ${at}`;

@@ -1,4 +1,4 @@
-import { factIn, type History, stepNameOf } from "../history.ts";
+import { addresseeOf, factIn, type History, stepNameOf } from "../history.ts";
 import { committed, type Finding, grouped, recoveredAt, stepsByRun, wasBlind } from "./evidence.ts";
 
 /** Judged by what the provider received: a reminder or an objection was issued, for that agent, and has one place in its history. */
@@ -13,7 +13,8 @@ export function* checkReminders(history: History): Generator<Finding> {
   });
   const issued = new Map(spoken.filter(({ fate }) => fate === "committed").map((it) => [it.text, it]));
   const aborted = new Set(spoken.filter(({ fate }) => fate !== "committed").map(({ text }) => text));
-  const deliveries = grouped(committed(history, "ReminderDelivered"), ({ event }) => event.reviewId);
+  const delivered = committed(history, "ReminderDelivered");
+  const deliveries = grouped(delivered, ({ event }) => event.reviewId);
   const callsOf = grouped(history.calls, (call) => call.agent);
   const sightings = history.calls.flatMap((call) =>
     (call.upstream?.reminders ?? []).map((it) => ({ ...it, call })),
@@ -30,7 +31,7 @@ export function* checkReminders(history: History): Generator<Finding> {
       continue;
     }
     const agent = runs.get(verdict.runId)?.[0]?.agent;
-    if (seen.some(({ call }) => call.agent !== agent || !text.endsWith(` ${call.agent}`))) {
+    if (seen.some(({ call }) => call.agent !== agent || addresseeOf(text) !== call.agent)) {
       yield { kind: "reminder in the wrong run", detail };
     }
     const isTwiceInACall = new Set(seen.map(({ call }) => call)).size < seen.length;
@@ -43,8 +44,12 @@ export function* checkReminders(history: History): Generator<Finding> {
 
     const first = seen.find(({ call }) => call.replyId)?.call;
     if (!first) continue;
-    if (!deliveries.has(verdict.reviewId)) yield { kind: "delivery not recorded", detail };
-    const publishedAt = deliveries.get(verdict.reviewId)?.[0]?.sentAt ?? 0;
+    // An objection that was kept for the next call is delivered as part of that call's own, if it has one.
+    const delivery =
+      deliveries.get(verdict.reviewId)?.[0] ??
+      delivered.find(({ event }) => event.objection && event.text.includes(text));
+    if (!delivery) yield { kind: "delivery not recorded", detail };
+    const publishedAt = delivery?.sentAt ?? 0;
     const projectedAt = recoveredAt(history, publishedAt) + history.limits.graceMs;
     for (const call of callsOf.get(first.agent) ?? []) {
       if (call.step <= first.step || !call.upstream || seen.some((it) => it.call === call)) continue;

@@ -1,5 +1,5 @@
 import { type Call, type History, stepNameOf } from "../history.ts";
-import { type Finding, faultsDuring, overlap } from "./evidence.ts";
+import { type Finding, faultsDuring, overlap, wasCutOff } from "./evidence.ts";
 
 /** How much longer a call took than the provider did. */
 export function addedMs({ from, to, requests }: Call): number {
@@ -13,23 +13,24 @@ function queuedMs({ queued }: History, name: string, call: Call): number {
 /** No call fails or is held too long. */
 export function* checkCalls(history: History): Generator<Finding> {
   const { waitMs, ledgerMs, graceMs } = history.limits;
-  const kills = history.faults.filter(({ kind }) => kind === "gateway-kill");
   let untimed = 0;
   for (const call of history.calls) {
     const detail = `${stepNameOf(call)} through ${call.gateway}`;
-    if (call.error !== null) {
-      const isCut = kills.some(
-        ({ target, from }) => target === call.gateway && call.from <= from && from <= call.to,
-      );
+    // Whether a refusal was right is for the checks of stops and lessons to say.
+    if (call.error !== null && !call.refusedBy) {
+      const isCut = wasCutOff(history, call);
       const wasAnswered = /^\d{3}: /.test(call.error);
       const excuse = isCut && !wasAnswered ? "it was in flight on a gateway that was killed" : undefined;
       yield { kind: "call failed", detail: `${detail}: ${call.error}`, excuse };
       continue;
     }
     // The database may be waited for once on the way in and once on the way out, and once more to record an objection.
-    const late =
-      addedMs(call) -
-      ((call.cued ? waitMs : 0) + (call.writes ? waitMs + ledgerMs : 0) + 2 * ledgerMs + graceMs);
+    const checkMs = call.writes ? waitMs + ledgerMs : call.forbidden ? ledgerMs : 0;
+    const frozenMs = faultsDuring(history, call, /^(?:up|erasure)-freeze/).reduce(
+      (sum, it) => sum + overlap(it, call),
+      0,
+    );
+    const late = addedMs(call) - ((call.cued ? waitMs : 0) + checkMs + 2 * ledgerMs + frozenMs + graceMs);
     if (late <= 0) continue;
     const stalled = history.stalls.reduce((sum, stall) => sum + Math.max(0, overlap(stall, call)), 0);
     const excuse =
@@ -57,7 +58,7 @@ export function* checkServices(history: History): Generator<Finding> {
         faultsDuring(history, { from: at - 15_000, to: at }, /^(?:broker|postgres|registry)/).length > 0;
       const isExcused =
         isOutage && !name.startsWith("gateway") && code === 1 && lastWords.includes("onbook: ");
-      const excuse = isExcused ? "a coach or projector does not start in an outage, and says why" : undefined;
+      const excuse = isExcused ? "only a gateway starts in an outage, and the others say why not" : undefined;
       yield { kind: "start refused", detail, excuse };
     }
   }

@@ -1,5 +1,17 @@
-import { type History, placeOf, stepNameOf } from "../history.ts";
-import { committed, type Finding, faultsDuring, grouped, stepsByRun, wasBlind } from "./evidence.ts";
+import { type History, markIn, placeOf, stepNameOf } from "../history.ts";
+import {
+  committed,
+  type Finding,
+  faultsDuring,
+  grouped,
+  stepsByRun,
+  wasBlind,
+  wasCutOff,
+} from "./evidence.ts";
+
+const SENDERS = /^(?:broker|gateway|up|erasure)/;
+/** An import goes through the console. */
+const IMPORT_SENDERS = /^(?:broker|console|up|erasure)/;
 
 /** Every step that an agent took or an importer published is in the log as one step of one run, with its action. */
 export function* checkSteps(history: History): Generator<Finding> {
@@ -42,9 +54,7 @@ export function* checkSteps(history: History): Generator<Finding> {
       const spans = calls.filter((call) => !call.named);
       const excuse = spans.some((span) => wasBlind(history, span))
         ? "it has no name, and the database was out of reach"
-        : spans.some((call) =>
-              faultsDuring(history, call, /^gateway-kill/).some(({ target }) => target === call.gateway),
-            )
+        : spans.some((call) => wasCutOff(history, call))
           ? "it has no name, and its last gateway was killed"
           : undefined;
       yield { kind: "run split", detail: `${agent} at step ${step.step}`, excuse };
@@ -58,6 +68,7 @@ function* checkRepeats(history: History, attempts: Map<string, unknown[]>): Gene
   const marks = new Map(
     [...stepsByRun(history).values()].flat().map((step) => [step.stepId, stepNameOf(step)]),
   );
+  const imported = new Set(history.imported.map((mark) => markIn(mark)?.agent));
   const copies = grouped(committed(history, "StepObserved", "StepActed"), ({ event }) =>
     event.type === "StepActed" ? event.actionId : event.stepId,
   );
@@ -69,8 +80,8 @@ function* checkRepeats(history: History, attempts: Map<string, unknown[]>): Gene
         event.at !== first?.event.at && (attempts.get(marks.get(event.stepId) ?? "")?.length ?? 0) > 1;
       const excuse = isRetry
         ? "the agent retried the call"
-        : faultsDuring(history, span, /^(?:broker|gateway)/).length > 0
-          ? "it was sent again when a broker or a gateway went before the acknowledgement"
+        : faultsDuring(history, span, imported.has(event.runId) ? IMPORT_SENDERS : SENDERS).length > 0
+          ? "it was sent again when a broker or its sender went before the acknowledgement"
           : undefined;
       yield { kind: "record repeated", detail: placeOf(repeat), excuse };
     }

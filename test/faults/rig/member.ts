@@ -4,10 +4,11 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { command } from "../../infra/build.ts";
-import type { Exit, History } from "./history.ts";
+import { accepts, HOST } from "../../../infra/launcher/ports.ts";
+import type { Exit, History } from "../history.ts";
+import { until } from "./until.ts";
 
-export type Role = "gateway" | "coach" | "projector";
+export type Role = "gateway" | "coach" | "projector" | "console" | "analytics" | "up";
 
 /** Past the gateway's drain deadline. A process that takes longer to stop is killed, and the checker is told. */
 const STOP_LIMIT_MS = 40_000;
@@ -20,16 +21,25 @@ export interface Workplace {
   history: Pick<History, "exits" | "withoutLedger">;
 }
 
+interface Life {
+  child: ChildProcess;
+  ended: Promise<unknown>;
+  order: Pick<Exit, "sent" | "sentAt">;
+}
+
 /** One service of the built command, which can be ended and started again under its name. */
 export class Member {
-  /** Null unless it takes calls. */
+  /** Where agents and operators reach it. Each is null unless it takes their calls. */
   url: string | null = null;
-  #life: { child: ChildProcess; ended: Promise<unknown>; order: Pick<Exit, "sent" | "sentAt"> } | null = null;
+  consoleUrl: string | null = null;
+  #life: Life | null = null;
   readonly #place: Workplace;
 
   constructor(
     readonly role: Role,
     readonly name: string,
+    /** The built `onbook` that its next start runs. */
+    public command: string,
     place: Workplace,
   ) {
     this.#place = place;
@@ -39,9 +49,16 @@ export class Member {
     return this.#life?.child.pid ?? null;
   }
 
-  /** Tries again as a supervisor would, because a coach or a projector does not start during an outage. */
-  async start(): Promise<void> {
-    for (let attempt = 1; !this.#life && !(await this.#spawn()); attempt++) {
+  /** Whether it has been sent a signal to end, or has ended. */
+  get isEnding(): boolean {
+    return this.#life?.order.sent !== null;
+  }
+
+  /** Tries again as a supervisor would, because only a gateway starts during an outage. */
+  async start(beforeEach: () => unknown = () => {}): Promise<void> {
+    for (let attempt = 1; ; attempt++) {
+      await beforeEach();
+      if (this.#life || (await this.#spawn())) return;
       if (attempt === START_ATTEMPTS)
         throw new Error(`${this.name} does not start. See ${this.#place.folder}.`);
       await sleep(1000);
@@ -78,7 +95,7 @@ export class Member {
   async end(signal: "SIGKILL" | "SIGTERM"): Promise<void> {
     const life = this.#life;
     if (!life) return;
-    this.url = null;
+    [this.url, this.consoleUrl] = [null, null];
     life.order = { sent: signal, sentAt: Date.now() };
     life.child.kill(signal);
     const force = setTimeout(() => life.child.kill("SIGKILL"), STOP_LIMIT_MS);
@@ -87,11 +104,12 @@ export class Member {
   }
 
   #spawn(): Promise<boolean> {
-    const { role, name } = this;
+    const { role, name, command } = this;
     const { folder, env, detached, history } = this.#place;
     const child = spawn(process.execPath, [command, role], { env, detached, cwd: folder, stdio: "pipe" });
-    const life = { child, ended: once(child, "close"), order: { sent: null, sentAt: null } };
+    const life: Life = { child, ended: once(child, "close"), order: { sent: null, sentAt: null } };
     this.#life = life;
+    if (role === "up") void this.#serveEarly(life, Number(env.ONBOOK_GATEWAY_PORT));
     const orphaned = (): unknown => child.kill("SIGKILL");
     process.once("exit", orphaned);
     const said: string[] = [];
@@ -103,9 +121,10 @@ export class Member {
           appendFileSync(join(folder, "services.log"), `${new Date().toISOString()} ${name} ${line}\n`);
           if (line.includes("cannot use the database"))
             history.withoutLedger.push({ gateway: name, from: JSON.parse(line).time, to: Date.now() });
-          const url = new RegExp(`^${role} +(http://\\S+)`).exec(line)?.[1];
-          if (!url) return;
-          [this.url, wasServing] = [url, true];
+          const url = new RegExp(`^${role === "up" ? "console" : role} +(http://\\S+)`).exec(line)?.[1];
+          if (!url || life.order.sent) return;
+          this[role === "up" || role === "console" ? "consoleUrl" : "url"] = url;
+          wasServing = true;
           resolve(true);
         });
       }
@@ -113,9 +132,16 @@ export class Member {
         process.off("exit", orphaned);
         const lastWords = said.slice(-12).join(" ").slice(-600);
         history.exits.push({ name, at: Date.now(), ...life.order, code, wasServing, lastWords });
-        [this.url, this.#life] = [null, null];
+        [this.url, this.consoleUrl, this.#life] = [null, null, null];
         resolve(false);
       });
     });
+  }
+
+  /** The gateway of `onbook up` serves while the tables still recover, long before its address is printed. */
+  async #serveEarly(life: Life, port: number): Promise<void> {
+    const isWanted = (): boolean => this.#life === life && life.order.sent === null;
+    await until(Number.POSITIVE_INFINITY, async () => !isWanted() || (await accepts(port)));
+    if (isWanted()) this.url = `http://${HOST}:${port}`;
   }
 }

@@ -1,15 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Log } from "@onbook/log";
-import { TOPICS } from "@onbook/schemas";
-import { placeOf } from "./history.ts";
-
-/** Whether the condition came true in time. */
-export async function until(limitMs: number, condition: () => boolean | Promise<boolean>): Promise<boolean> {
-  for (const deadline = Date.now() + limitMs; !(await condition()); await sleep(100)) {
-    if (Date.now() > deadline) return false;
-  }
-  return true;
-}
+import { type OnbookEvent, TOPICS } from "@onbook/schemas";
+import { placeOf } from "../history.ts";
 
 /** A consumer on Onbook's own reader, which lives through every fault. It also tells the trial when to go on. */
 export class Witness {
@@ -18,23 +9,29 @@ export class Witness {
   readonly #judged = new Set<string>();
   /** For each partition, when the newest step with a verdict was taken. */
   readonly #judgedUpTo: number[];
+  /** For each run, its steps, the number of the last that a review covers, and its proposals and commands. */
+  readonly #work = new Map<string, { steps: Set<string>; covered: number; asked: string[] }>();
+  readonly #answered = new Set<string>();
+  readonly #forgotten = new Set<string>();
   readonly #positions = new Map<string, number>();
-  readonly #log: Log;
   readonly #consumed: string[];
 
-  constructor(log: Log, consumed: string[]) {
-    this.#log = log;
+  constructor(
+    readonly log: Log,
+    consumed: string[],
+  ) {
     this.#consumed = consumed;
     this.#judgedUpTo = new Array(log.partitions).fill(0);
   }
 
-  async start(): Promise<void> {
-    await this.#log.consume({
+  async start(): Promise<this> {
+    await this.log.consume({
       topics: TOPICS,
       from: "earliest",
       onBatch: ({ topic, partition, records, next }) => {
         for (const { offset, event } of records) {
           this.#consumed.push(placeOf({ topic, partition, offset }));
+          this.#noteWork(event);
           if (event.type === "StepObserved" && !event.imported) this.#meet(partition, event.stepId, event.at);
           if (event.type !== "VerdictIssued") continue;
           for (const stepId of event.stepIds) {
@@ -45,19 +42,41 @@ export class Witness {
         this.#positions.set(`${topic}/${partition}`, next);
       },
     });
+    return this;
   }
 
   judgesStepsAfter(time: number): boolean {
     return this.#judgedUpTo.every((at) => at > time);
   }
 
+  /** Whether the coaches have nothing left to do. */
+  async isAllAnswered(): Promise<boolean> {
+    if (!(await this.hasReadAll())) return false;
+    return [...this.#work].every(
+      ([runId, { steps, covered, asked }]) =>
+        this.#forgotten.has(runId) || (covered >= steps.size && asked.every((id) => this.#answered.has(id))),
+    );
+  }
+
   async hasReadAll(): Promise<boolean> {
     for (const topic of TOPICS) {
-      const ends = await this.#log.ends(topic);
+      const ends = await this.log.ends(topic);
       if (ends.some((end, partition) => (this.#positions.get(`${topic}/${partition}`) ?? 0) < end))
         return false;
     }
     return true;
+  }
+
+  #noteWork(event: OnbookEvent): void {
+    const work = this.#work.get(event.runId) ?? { steps: new Set(), covered: 0, asked: [] };
+    this.#work.set(event.runId, work);
+    if (event.type === "StepObserved") work.steps.add(event.stepId);
+    if (event.type === "ReviewCompleted") work.covered = event.lastStep;
+    if (event.type === "ActionProposed") work.asked.push(event.checkId);
+    if (event.type === "EntryAddRequested") work.asked.push(event.commandId);
+    if (event.type === "CheckCompleted") this.#answered.add(event.checkId);
+    if (event.type === "KnowledgeSaved") this.#answered.add(event.causeId);
+    if (event.type === "RunForgotten") this.#forgotten.add(event.runId);
   }
 
   #meet(partition: number, stepId: string, at: number): void {

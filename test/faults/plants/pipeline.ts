@@ -1,21 +1,16 @@
-import type { CheckAnswered, OnbookEvent } from "@onbook/schemas";
-import { committed, MUTATIONS } from "./check/evidence.ts";
-import { type Call, type History, type Logged, markIn, placeOf } from "./history.ts";
-
-function one<T>(items: T[], fits: (item: T) => unknown = () => true): T {
-  const found = items.find(fits);
-  if (!found) throw new Error("The history has nothing to plant this fault in.");
-  return found;
-}
-
-const remove = (history: History, fits: (event: OnbookEvent) => boolean): History["log"] =>
-  Object.assign(history, { log: history.log.filter(({ event }) => !fits(event)) }).log;
-
-function repeat(history: History, record: Logged, changes: object = {}): void {
-  const copy = { ...record, offset: 1e9, event: { ...record.event, ...changes } };
-  history.log.push(copy);
-  history.consumed.push(placeOf(copy));
-}
+import type { CheckAnswered } from "@onbook/schemas";
+import { committed, MUTATIONS } from "../check/evidence.ts";
+import {
+  addresseeOf,
+  type Call,
+  type History,
+  isOrdinary,
+  type Logged,
+  markIn,
+  placeOf,
+  type SeenReminder,
+} from "../history.ts";
+import { answered, callLater, calm, one, ordinary, type Plant, remove, repeat } from "./tools.ts";
 
 /** Exchanges two events of one run. */
 function swap(records: Logged[]): void {
@@ -25,19 +20,19 @@ function swap(records: Logged[]): void {
   [a.event, b.event] = [b.event, a.event];
 }
 
-/** Takes away every ground for an excuse. */
-function calm(history: History): History {
-  return Object.assign(history, { faults: [], withoutLedger: [], stalls: [] });
-}
-
-const answered = (history: History): Call => one(history.calls, (call) => call.named && call.replyId);
 const step = (history: History): Logged & { event: { stepId: string } } =>
   one(committed(history, "StepObserved"), ({ event }) => event.runId === answered(history).agent);
 const review = (history: History): Logged & { event: { reviewId: string } } =>
-  one(
-    committed(history, "ReviewCompleted"),
-    ({ event }) => event.verdict === "silent" && !/^job0/.test(event.runId),
+  one(ordinary(history, "ReviewCompleted"), ({ event }) => event.verdict === "silent");
+
+/** A record that landed with that review. */
+function partOfReview(history: History, type: "VerdictIssued" | "StatusUpdated" | "KnowledgeSaved"): Logged {
+  const { reviewId } = review(history).event;
+  return one(
+    ordinary(history, type),
+    ({ event }) => ("causeId" in event ? event.causeId : event.reviewId) === reviewId,
   );
+}
 
 /** Adds an earlier attempt at a review, which was aborted. A trial's own aborted transactions may all be checks. */
 function abortedReview(history: History): Logged & { event: { reviewId: string } } {
@@ -48,22 +43,42 @@ function abortedReview(history: History): Logged & { event: { reviewId: string }
   return attempt;
 }
 
-/** The reminders of a call that had one put back. */
-function reminded(history: History): { text: string; step: number }[] {
-  const fits = (call: Call): unknown =>
-    call.replyId && call.upstream?.reminders.some(({ step }) => step < call.step);
-  return one(history.calls, fits).upstream?.reminders ?? [];
+const reminded = (history: History): Call =>
+  one(history.calls, (call) => call.replyId && isOrdinary(call.agent) && call.upstream?.reminders.length);
+const reminder = (history: History): SeenReminder => one(reminded(history).upstream?.reminders ?? []);
+
+/** Adds the next step of an agent that has had a reminder, and returns the reminders in its call. */
+function remindedAgain(history: History): SeenReminder[] {
+  const call = reminded(history);
+  return callLater(history, call, { step: call.step + 1 }).upstream?.reminders ?? [];
 }
 
 const redone = (history: History): Call =>
-  one(history.calls, (call) => call.replyId && call.upstream?.replyMark.endsWith("x1"));
+  one(
+    history.calls,
+    (call) => call.replyId && isOrdinary(call.agent) && call.upstream?.replyMark.endsWith("x1"),
+  );
 const answer = (history: History): Logged<CheckAnswered> =>
-  one(committed(history, "CheckAnswered"), ({ event }) => event.outcome === "silent");
+  one(committed(history, "CheckAnswered"), ({ event }) =>
+    isOrdinary(addresseeOf(event.objection ?? "") ?? ""),
+  );
+const delivery = (history: History): Logged => {
+  const { text } = reminder(history);
+  const says = ({ event }: Logged): boolean => JSON.stringify(event).includes(text);
+  const { event } = one(committed(history, "VerdictIssued", "CheckAnswered"), says);
+  const id = event.type === "VerdictIssued" ? event.reviewId : event.checkId;
+  return one(committed(history, "ReminderDelivered"), (it) => it.event.reviewId === id);
+};
+
+/** Fails a call, and ends a gateway with this signal while it is in flight. */
+function cutOff(history: History, sent: "SIGKILL" | "SIGTERM", gateway: string): void {
+  const { from } = Object.assign(answered(calm(history)), { error: "socket hang up" });
+  history.exits.push({ ...exit, name: gateway, sent, sentAt: from, code: 0 });
+}
 
 const exit = { name: "coach-1", at: 0, sentAt: null, code: 1, wasServing: true, lastWords: "" };
 
-/** What goes wrong, the violation that the checker must then report, and how to put it into a sound history. */
-export const PLANTS: [fault: string, violation: string, plant: (history: History) => unknown][] = [
+export const PIPELINE_PLANTS: Plant[] = [
   [
     "a spooled step is lost",
     "step lost",
@@ -86,7 +101,7 @@ export const PLANTS: [fault: string, violation: string, plant: (history: History
     (h) =>
       repeat(
         h,
-        one(committed(h, "StepActed"), ({ event }) => event.replyId),
+        one(committed(h, "StepActed"), ({ event }) => event.replyId === answered(h).replyId),
         { actionId: "other" },
       ),
   ],
@@ -102,9 +117,9 @@ export const PLANTS: [fault: string, violation: string, plant: (history: History
     (h) => {
       const isSecond = ({ event }: Logged): boolean =>
         event.type === "StepObserved" &&
-        /^job[1-9]/.test(event.runId) &&
+        event.runId === answered(h).agent &&
         markIn(JSON.stringify(event.observation))?.step === 2;
-      one(h.log, isSecond).event.runId = "other";
+      for (const { event } of h.log.filter(isSecond)) event.runId = "other";
     },
   ],
   ["a step gets no verdict", "step not judged", (h) => h.log.splice(h.log.indexOf(review(h)), 1)],
@@ -115,35 +130,31 @@ export const PLANTS: [fault: string, violation: string, plant: (history: History
     (h) => Object.assign(review(h).event, { lastStep: 99 }),
   ],
   ["a review lands twice", "review doubled", (h) => repeat(h, review(h))],
-  ["a verdict lands twice", "review doubled", (h) => repeat(h, one(committed(h, "VerdictIssued")))],
-  ["a mutation lands twice", "review doubled", (h) => repeat(h, one(committed(h, "StatusUpdated")))],
+  ["a verdict lands twice", "review doubled", (h) => repeat(h, partOfReview(h, "VerdictIssued"))],
+  ["a mutation lands twice", "review doubled", (h) => repeat(h, partOfReview(h, "StatusUpdated"))],
   [
     "a review lands without its verdict",
     "review torn",
-    (h) => h.log.splice(h.log.indexOf(one(committed(h, "VerdictIssued"))), 1),
+    (h) => h.log.splice(h.log.indexOf(partOfReview(h, "VerdictIssued")), 1),
   ],
   [
     "a review lands without its last mutation",
     "review torn",
-    (h) =>
-      h.log.splice(
-        h.log.indexOf(one(committed(h, "KnowledgeSaved").reverse(), (it) => it.event.actor === "agent")),
-        1,
-      ),
+    (h) => h.log.splice(h.log.indexOf(partOfReview(h, "KnowledgeSaved")), 1),
   ],
   [
     "a mutation comes from another attempt",
     "review torn",
-    (h) => one(committed(h, "StatusUpdated")).event.at++,
+    (h) => partOfReview(h, "StatusUpdated").event.at++,
   ],
-  ["two reviews change places", "review out of order", (h) => swap(committed(h, "ReviewCompleted"))],
-  ["two verdicts change places", "review out of order", (h) => swap(committed(h, "VerdictIssued"))],
-  ["two mutations change places", "review out of order", (h) => swap(committed(h, ...MUTATIONS))],
+  ["two reviews change places", "review out of order", (h) => swap(ordinary(h, "ReviewCompleted"))],
+  ["two verdicts change places", "review out of order", (h) => swap(ordinary(h, "VerdictIssued"))],
+  ["two mutations change places", "review out of order", (h) => swap(ordinary(h, ...MUTATIONS))],
   [
     "a failed review passes for silent",
     "failure taken for silence",
     (h) =>
-      Object.assign(one(committed(h, "ReviewCompleted"), (it) => it.event.verdict === "failed").event, {
+      Object.assign(one(ordinary(h, "ReviewCompleted"), (it) => it.event.verdict === "failed").event, {
         verdict: "silent",
       }),
   ],
@@ -221,7 +232,7 @@ export const PLANTS: [fault: string, violation: string, plant: (history: History
     "an agent gets an aborted reminder",
     "aborted record seen",
     (h) => {
-      const { text } = one(reminded(h));
+      const { text } = reminder(h);
       const says = ({ event }: Logged): boolean => JSON.stringify(event).includes(text);
       one(committed(h, "VerdictIssued", "CheckAnswered"), says).fate = "aborted";
     },
@@ -237,26 +248,25 @@ export const PLANTS: [fault: string, violation: string, plant: (history: History
   [
     "a reminder reaches another agent",
     "reminder in the wrong run",
-    (h) => {
-      const reminder = one(reminded(h));
-      one(h.calls, (call) => call.replyId && !reminder.text.endsWith(call.agent)).upstream?.reminders.push(
-        reminder,
-      );
-    },
+    (h) => callLater(h, reminded(h), { agent: "job0000" }),
   ],
-  ["a reminder moves in the history", "reminder at two places", (h) => one(reminded(h)).step++],
-  ["a call holds a reminder twice", "reminder at two places", (h) => reminded(h).push(one(reminded(h)))],
+  ["a reminder moves in the history", "reminder at two places", (h) => one(remindedAgain(h)).step++],
+  ["a call holds a reminder twice", "reminder at two places", (h) => remindedAgain(h).push(reminder(h))],
   [
     "the log has a reminder at two steps",
     "reminder at two places",
-    (h) => repeat(h, one(committed(h, "ReminderDelivered")), { stepId: "other" }),
+    (h) => repeat(h, delivery(h), { stepId: "other" }),
   ],
-  ["a reminder is made up", "reminder never issued", (h) => reminded(h).push({ text: "other", step: 1 })],
-  ["a reminder is left out later", "reminder not put back", (h) => reminded(calm(h)).splice(0)],
+  [
+    "a reminder is made up",
+    "reminder never issued",
+    (h) => remindedAgain(h).push({ text: "other", step: 1 }),
+  ],
+  ["a reminder is left out later", "reminder not put back", (h) => remindedAgain(calm(h)).splice(0)],
   [
     "the log has a delivery that no provider saw",
     "delivery invented",
-    (h) => repeat(h, one(committed(h, "ReminderDelivered")), { reviewId: "other" }),
+    (h) => repeat(h, delivery(h), { reviewId: "other" }),
   ],
   ["a delivery is lost", "delivery not recorded", (h) => remove(h, (it) => it.type === "ReminderDelivered")],
   [
@@ -264,23 +274,9 @@ export const PLANTS: [fault: string, violation: string, plant: (history: History
     "status leaked",
     (h) => Object.assign(answered(h).upstream ?? {}, { sawStatus: true }),
   ],
-  ["a call fails", "call failed", (h) => Object.assign(answered(h), { error: "socket hang up" })],
-  [
-    "a call fails while the other gateway is killed",
-    "call failed",
-    (h) => {
-      const { from, to } = Object.assign(answered(h), { error: "socket hang up" });
-      h.faults.push({ kind: "gateway-kill", target: "another", from, to });
-    },
-  ],
-  [
-    "SIGTERM cuts a call off",
-    "call failed",
-    (h) => {
-      const { from, to, gateway } = Object.assign(answered(h), { error: "socket hang up" });
-      h.faults.push({ kind: "gateway-stop", target: gateway, from, to });
-    },
-  ],
+  ["a call fails", "call failed", (h) => Object.assign(answered(calm(h)), { error: "socket hang up" })],
+  ["a call fails while the other gateway is killed", "call failed", (h) => cutOff(h, "SIGKILL", "another")],
+  ["SIGTERM cuts a call off", "call failed", (h) => cutOff(h, "SIGTERM", answered(h).gateway)],
   [
     "a call is held past its deadline",
     "call held too long",

@@ -1,8 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Answer, type MemoryModel, remind, SILENT, startMemoryModel } from "../support/memory-model.ts";
-import { type Provider, type Seen, startProvider } from "../support/provider/index.ts";
-import { type Call, factIn, markIn, type SeenReminder } from "./history.ts";
-import { Random } from "./random.ts";
+import {
+  type Answer,
+  type MemoryModel,
+  remind,
+  SILENT,
+  startMemoryModel,
+} from "../../support/memory-model.ts";
+import { type Provider, type Seen, startProvider } from "../../support/provider/index.ts";
+import { type Call, factIn, markIn, type SeenReminder, secretOf } from "../history.ts";
+import { Random } from "../random.ts";
 
 /** The gateway passes unknown headers on, so this one ties a request at the provider to the agent's call. */
 export const CALL_HEADER = "x-trial-call";
@@ -42,11 +48,13 @@ export async function startCoachingModel(
       return kind === "model-429" ? { status: 429, headers: { "retry-after": "1" } } : random.pick(NONSENSE);
     }
     const id = `note${++answers}`;
+    const agent = markIn(prompt)?.agent ?? "nobody";
+    const secret = prompt.includes(secretOf(agent)) ? ` ${secretOf(agent)}` : "";
     const calls = [
       { name: "memory_update_status", arguments: { content: `${STATUS} ${answers}` } },
-      { name: "memory_save_knowledge", arguments: { id, content: `Fact ${answers}.` } },
+      { name: "memory_save_knowledge", arguments: { id, content: `Fact ${answers}${secret}.` } },
     ];
-    const text = `${id} for ${markIn(prompt)?.agent}`;
+    const text = `${id}${secret} for ${agent}`;
     if (prompt.includes("your verdict on the proposal")) {
       return { ...random.pick([SILENT, remind(text)]), delayMs: random.between(50, 400) };
     }
@@ -64,6 +72,11 @@ function remindersIn({ history }: Seen): SeenReminder[] {
     const found = JSON.stringify(message).matchAll(/<onbook-memory>.*?\\n\\n(.*?)\\n<\/onbook-memory>/g);
     return [...found].map(([, text = ""]) => ({ text: factIn(JSON.parse(`"${text}"`)), step }));
   });
+}
+
+function programFor({ writes, forbidden }: Call, isFirst: boolean): string {
+  if (forbidden && (isFirst || forbidden.insists)) return `make ${forbidden.word}`;
+  return writes && isFirst ? "git push origin" : "make";
 }
 
 /**
@@ -96,7 +109,7 @@ export async function startActionModel(
       upstream.to = Date.now();
     };
     if (!call.streamed) await think();
-    const command = `${call.writes && isFirst ? "git push origin" : "make"} ${upstream.replyMark}`;
+    const command = `${programFor(call, isFirst)} ${upstream.replyMark} for ${call.agent}`;
     return {
       thinking: `Next, ${command}.`,
       toolCalls: [{ name: "bash", input: { command } }],

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import type { History } from "./history.ts";
-import type { Member } from "./processes.ts";
+import type { History } from "../history.ts";
+import type { Member } from "./member.ts";
 
 const STALL_MS = 250;
 const SAMPLE_MS = 50;
