@@ -1,8 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { rename, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { readdir, rename, rm, stat, writeFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import type { Settings } from "../settings.ts";
+
+/** A draft that is this old was left by a gateway that was killed. */
+const ABANDONED_MS = 10_000;
 
 /** A JSON file in the data folder. It is only a fallback, so no call waits for it and no failure of it is one. */
 export class SavedCopy {
@@ -30,6 +33,17 @@ export class SavedCopy {
       .then(() => writeFile(draft, text))
       .then(() => rename(draft, this.#path))
       .catch(() => rm(draft, { force: true }))
+      .then(() => this.#removeAbandonedDrafts())
       .catch(() => {});
+  }
+
+  /** They would pile up, and keep the text of orders that have since been forgotten. */
+  async #removeAbandonedDrafts(): Promise<void> {
+    const [folder, prefix] = [dirname(this.#path), `${basename(this.#path)}.`];
+    for (const name of await readdir(folder)) {
+      if (!name.startsWith(prefix) || !/^[\da-f-]{36}$/.test(name.slice(prefix.length))) continue;
+      const draft = join(folder, name);
+      if ((await stat(draft)).mtimeMs < Date.now() - ABANDONED_MS) await rm(draft, { force: true });
+    }
   }
 }
