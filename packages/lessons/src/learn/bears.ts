@@ -16,10 +16,14 @@ function keyOfWarning({ source, when }: Applied): string | null {
   return source === "learned" && when.tool !== null ? joined(when) : null;
 }
 
-/** Whether the lesson is about the way in which this call failed. A learned warning with no advice has nothing to add by then. */
+/** A learned warning with no advice has nothing to add once the call has failed. */
+export function speaksAfterFailure(lesson: Applied): boolean {
+  return keyOfWarning(lesson) === null || adviceIn(lesson) !== null;
+}
+
+/** Whether the lesson is about the way in which this call failed. */
 export function bearsOnFailure(lesson: Applied, outcome: Outcome): boolean {
-  if (keyOfWarning(lesson) !== null && adviceIn(lesson) === null) return false;
-  return read(outcome).setbacks.some(({ id }) => id === lesson.when.failure);
+  return speaksAfterFailure(lesson) && read(outcome).setbacks.some(({ id }) => id === lesson.when.failure);
 }
 
 /**

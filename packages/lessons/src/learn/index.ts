@@ -1,4 +1,4 @@
-export { bearsOnFailure, warnsOf } from "./bears.ts";
+export { speaksAfterFailure, warnsOf } from "./bears.ts";
 export { effectOf } from "./effect.ts";
 export type { Fact } from "./facts.ts";
 export { failureBehind, learn, type Scope, subjectsOf } from "./learn.ts";

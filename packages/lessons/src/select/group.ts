@@ -13,8 +13,9 @@ export class Group {
   #byFailure = new Map<string, Indexed[]>();
   #byWords = new WordIndex<Indexed>();
   #watching: Indexed[] = [];
-  /** Made when it is next needed. */
+  /** These are made when they are next needed. */
   #byCall: WhenIndex<Indexed> | null = null;
+  #writtenByCall: WhenIndex<Indexed> | null = null;
   #isStale = false;
 
   add(entry: Indexed): void {
@@ -22,7 +23,7 @@ export class Group {
     const { failure } = entry.when;
     if (watchesCalls(entry.when)) {
       this.#watching.push(entry);
-      this.#byCall = null;
+      this.#byCall = this.#writtenByCall = null;
     } else if (failure === null) this.#byWords.add(entry);
     if (failure !== null && !this.#byFailure.get(failure)?.push(entry)) this.#byFailure.set(failure, [entry]);
   }
@@ -48,6 +49,15 @@ export class Group {
     return calls().flatMap((call) => index.matching(call, isWanted));
   }
 
+  /** For calls that have run. Every step has some, so those that are plainly no match are not read in full. */
+  writtenByCall(calls: () => NamedCall[], isWanted: (entry: Indexed) => boolean): Indexed[] {
+    this.#refresh();
+    if (this.#watching.length === 0) return [];
+    this.#writtenByCall ??= new WhenIndex(this.#watching.filter(({ lesson }) => lesson.source === "written"));
+    const index = this.#writtenByCall;
+    return calls().flatMap((call) => (index.seemsToMatch(call) ? index.matching(call, isWanted) : []));
+  }
+
   byWords(terms: () => ReadonlySet<string>): WordMatch<Indexed>[] {
     this.#refresh();
     return this.#byWords.size === 0 ? [] : this.#byWords.search(terms());
@@ -59,7 +69,7 @@ export class Group {
     this.#byFailure = new Map();
     this.#byWords = new WordIndex();
     this.#watching = [];
-    this.#byCall = null;
+    this.#byCall = this.#writtenByCall = null;
     for (const entry of this.#all) this.add(entry);
   }
 }

@@ -6,7 +6,7 @@ import {
   type LessonSource,
 } from "@onbook/memory";
 import { teamOfOwner } from "@onbook/service";
-import { bearsOnFailure, FEWEST_TASKS, warnsOf } from "../learn/index.ts";
+import { FEWEST_TASKS, speaksAfterFailure, warnsOf } from "../learn/index.ts";
 import { type Lesson, tasksBehind, wasActiveAt } from "../lesson.ts";
 import { reaches, type TeamOf } from "../scope.ts";
 import { callsIn } from "../when/when.ts";
@@ -68,13 +68,9 @@ export class LessonIndex implements LessonSource {
     const applies = this.#appliesTo(query, reach);
     const remedies = reach.groups
       .flatMap((group) => group.byFailure(facts.signatures))
-      .filter(
-        (entry) =>
-          applies(entry) && facts.outcomes().some((outcome) => bearsOnFailure(entry.lesson, outcome)),
-      );
+      .filter((entry) => applies(entry) && speaksAfterFailure(entry.lesson));
     // A learned warning is of no use once the call has run. An operator's lesson is, if the call was not checked.
-    const isWritten = (entry: Indexed): boolean => entry.lesson.source === "written" && applies(entry);
-    const rules = reach.groups.flatMap((group) => group.byCall(facts.calls, isWritten));
+    const rules = reach.groups.flatMap((group) => group.writtenByCall(facts.calls, applies));
     return [
       ...[...new Set(remedies)].sort(byStanding).map((entry) => found(entry, "failure", true)),
       ...[...new Set(rules)].sort(byStanding).map((entry) => found(entry, "call", true)),

@@ -4,6 +4,7 @@ import { matchesAny } from "@onbook/service";
 import { LRUCache } from "lru-cache";
 import { argumentTexts } from "./argument-texts.ts";
 import { requiredText } from "./required-text.ts";
+import { TextFinder } from "./text-finder.ts";
 
 export type NamedCall = Pick<ToolCall, "name" | "arguments">;
 type CallPatterns = Pick<LessonWhen, "tool" | "arguments">;
@@ -11,6 +12,21 @@ type CallPatterns = Pick<LessonWhen, "tool" | "arguments">;
 interface Pattern {
   required: string;
   test(text: string): boolean;
+}
+
+interface Entry<Item> {
+  item: Item;
+  tool: Pattern;
+  arguments: Pattern | null;
+}
+
+/** The entries for one tool's name. The finder has the text that each requires of the arguments. */
+interface ToolEntries<Item> {
+  entries: Entry<Item>[];
+  finder: TextFinder;
+  readsArguments: boolean;
+  /** The longest word of each such text. */
+  words?: TextFinder;
 }
 
 /** Compiled patterns outlast an index, which is made anew whenever the lessons change. */
@@ -36,6 +52,13 @@ function compiled(source: string): Pattern["test"] {
   }
 }
 
+function longestWordOf(text: string): string {
+  return (text.match(/\w+/g) ?? []).reduce(
+    (longest, word) => (word.length > longest.length ? word : longest),
+    "",
+  );
+}
+
 function isFound({ required, test }: Pattern, text: string): boolean {
   return text.includes(required) && test(text);
 }
@@ -54,10 +77,11 @@ export function callsIn({ text, toolCalls }: { text: string; toolCalls: readonly
 
 /** Finds the lessons whose `when` matches a call: `tool` anywhere in its name, and `arguments` in any `argumentTexts`. */
 export class WhenIndex<Item extends { when: CallPatterns }> {
-  readonly #entries: { item: Item; tool: Pattern; arguments: Pattern | null }[];
-  readonly #byName = new LRUCache<string, { item: Item; arguments: Pattern | null }[]>({
+  readonly #entries: Entry<Item>[];
+  readonly #byName = new LRUCache<string, ToolEntries<Item>>({
     maxSize: 1_000_000,
-    sizeCalculation: (entries, name) => 100 + entries.length + name.length,
+    // A finder's table takes about as much memory as a thousand entries.
+    sizeCalculation: ({ entries }, name) => 1000 + entries.length + name.length,
   });
 
   constructor(items: Iterable<Item>) {
@@ -72,25 +96,38 @@ export class WhenIndex<Item extends { when: CallPatterns }> {
 
   /** In the order in which they were given. `isWanted` is asked before a pattern is run on the arguments. */
   matching(call: NamedCall, isWanted: (item: Item) => boolean = () => true): Item[] {
-    const entries = this.#forTool(call.name);
-    const texts = entries.some((entry) => entry.arguments) ? argumentTexts(call.arguments) : [];
-    const all = texts.join("\n");
+    const { entries, finder, readsArguments } = this.#forTool(call.name);
+    const texts = readsArguments ? argumentTexts(call.arguments) : [];
     const found: Item[] = [];
-    for (const { item, arguments: pattern } of entries) {
-      if ((pattern && !all.includes(pattern.required)) || !isWanted(item)) continue;
-      if (!pattern || texts.some((text) => isFound(pattern, text))) found.push(item);
+    for (const position of finder.foundIn(texts.join("\n"))) {
+      const { item, arguments: pattern } = entries[position] as Entry<Item>;
+      if (isWanted(item) && (!pattern || texts.some((text) => isFound(pattern, text)))) found.push(item);
     }
     return found;
   }
 
-  #forTool(name: string): { item: Item; arguments: Pattern | null }[] {
+  /**
+   * Whether the arguments, as they are written, have a word that some pattern requires. It is quicker than `matching`,
+   * but a word that is spelled with escapes gets past it, so it must not decide which calls are held.
+   */
+  seemsToMatch(call: NamedCall): boolean {
+    const ofTool = this.#forTool(call.name);
+    ofTool.words ??= new TextFinder(
+      ofTool.entries.map((entry) => longestWordOf(entry.arguments?.required ?? "")),
+    );
+    return ofTool.words.foundIn(call.arguments).length > 0;
+  }
+
+  #forTool(name: string): ToolEntries<Item> {
     const known = this.#byName.get(name);
     if (known) return known;
     const distinct = new Set(this.#entries.map(({ tool }) => tool));
     const matched = new Set([...distinct].filter((tool) => isFound(tool, name)));
     const entries = this.#entries.filter(({ tool }) => matched.has(tool));
-    this.#byName.set(name, entries);
-    return entries;
+    const finder = new TextFinder(entries.map((entry) => entry.arguments?.required ?? ""));
+    const made = { entries, finder, readsArguments: entries.some((entry) => entry.arguments) };
+    this.#byName.set(name, made);
+    return made;
   }
 }
 

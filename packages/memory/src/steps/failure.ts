@@ -37,8 +37,32 @@ const VOLATILE = new RegExp(
   "gi",
 );
 
+/** By an attempt's first result. The cues, the rules and the lessons each ask about the same steps. */
+const known = new WeakMap<object, { attempt: Attempt; failure: Failure | null }>();
+
+function isSame(a: Attempt, b: Attempt): boolean {
+  return (
+    a.results.length === b.results.length &&
+    a.results.every((part, index) => part === b.results[index]) &&
+    a.commands.length === b.commands.length &&
+    a.commands.every(
+      ({ tool, text }, index) => tool === b.commands[index]?.tool && text === b.commands[index].text,
+    )
+  );
+}
+
 /** How an attempt failed, or null if it did not. */
-export function failureOf({ commands, results }: Attempt): Failure | null {
+export function failureOf(attempt: Attempt): Failure | null {
+  const [first] = attempt.results;
+  if (!first) return null;
+  const earlier = known.get(first);
+  if (earlier && isSame(earlier.attempt, attempt)) return earlier.failure;
+  const failure = readFailure(attempt);
+  known.set(first, { attempt, failure });
+  return failure;
+}
+
+function readFailure({ commands, results }: Attempt): Failure | null {
   const failed = results.find((part) => isFailure(part, commands));
   if (!failed) return null;
 
