@@ -40,7 +40,7 @@ const MOST_DRAWINGS_OF_A_RUN = 3;
 const taskOf = (run: string): string => `task_hash_of(${run}.owner, ${run}.task_key, ${run}.task)`;
 /** The end of a query for the first runs `o` of a task that passed, or that failed. It follows the index `runs_by_task`. */
 const firstRuns = (task: string, passed: boolean): string => `
-  where ${taskOf("o")} = ${task} and o.reward is not null and (o.reward >= 1) = ${passed} and o.observed > 0
+  where ${taskOf("o")} = ${task} and o.reward is not null and (o.reward >= 1) is ${passed} and o.observed > 0
   order by o.started_at, o.id limit ${MOST_RUNS_OF_A_TASK}`;
 const countOfRuns = (passed: boolean): string =>
   `(select count(*) from (select from runs o ${firstRuns("p.subject", passed)}) some_runs)`;
