@@ -1,7 +1,7 @@
 import { type Proposal, proposalOf, type View } from "@onbook/memory";
 import { expect, test } from "vitest";
 import { remind, type Script, SILENT } from "../support/memory-model.ts";
-import { bankOf, calls, given, looks, talks, viewOf } from "./drive.ts";
+import { bankOf, calls, drive, given, looks, talks, viewOf } from "./drive.ts";
 import { inTurn, save, scripted } from "./scripted.ts";
 
 const RULE = { checkTool: [], safeTool: [] };
@@ -108,3 +108,36 @@ test.each([{ preset: "paper" }, { arm: "always" }, { memoryModel: "openai:small"
     expect(prompt()).not.toContain("Silence is not allowed");
   },
 );
+
+test("a check of a write sees the stated entries and the best matches, and a check of being done the whole bank", async () => {
+  const { check, prompt } = await checking(inTurn(SILENT));
+  const others = Array.from(
+    { length: 30 },
+    (_, n) => `Depot${n} ships on weekdays. ${"More text. ".repeat(25)}`,
+  );
+  const bank = bankOf([...others, "A-17 had a refund.", "Keep the receipts."], STATUS);
+  bank.knowledge = bank.knowledge.map((entry) =>
+    entry.id === "k32" ? { ...entry, basis: "stated" } : entry,
+  );
+  const shown = async (proposal: Proposal) => {
+    await check({ bank }, proposal);
+    return ["had a refund", "Keep the receipts", "more not shown", STATUS].map((part) =>
+      prompt().includes(part),
+    );
+  };
+  expect(await shown(WRITE)).toEqual([true, true, true, false]);
+  expect(await shown({ ...WRITE, kind: "done" })).toEqual([true, true, false, true]);
+});
+
+test("a write that the model let through is no cue for a review, unless it fails", async () => {
+  const { agent } = await scripted(() => SILENT);
+  const triggers = async (failed: boolean, withChecks: boolean) => {
+    const run = given("Cancel it.", calls("cancel_order", { id: 1 }, failed ? "Error: no" : "ok", failed));
+    return (await drive(agent, run, withChecks)).reviews.slice(1).map(({ trigger }) => trigger);
+  };
+  expect([await triggers(false, false), await triggers(false, true), await triggers(true, true)]).toEqual([
+    ["change"],
+    [],
+    ["failure"],
+  ]);
+});

@@ -34,6 +34,8 @@ export interface View {
   read: number;
   /** The latest reminders and objections that were meant for the agent. */
   reminders: { step: number; text: string }[];
+  /** The latest steps whose action a model has checked and let through. */
+  passedChecks?: number[];
   /** Which lessons this run's reviews and checks were shown lately, oldest first. */
   lessonUses?: LessonUse[];
   /** The lessons that the prompt shows. The memory agent chooses them itself. */

@@ -48,6 +48,7 @@ export {
   replaySettings,
 } from "./settings.ts";
 export { type Command, callKey, commandOf, commandsOf, isPolling, spelled } from "./steps/commands.ts";
+export { withCheck } from "./steps/cues.ts";
 export { failureOf } from "./steps/failure.ts";
 export { type Outcome, outcomesOf } from "./steps/outcome.ts";
 export { extend, isLoop, type Streak } from "./steps/streaks.ts";

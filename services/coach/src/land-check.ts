@@ -1,5 +1,5 @@
 // Turns a check into the events that record and answer it.
-import type { Check, ReasonCode } from "@onbook/memory";
+import { type Check, type ReasonCode, withCheck } from "@onbook/memory";
 import { makeEvent, type OnbookEvent } from "@onbook/schemas";
 import { cut, teamOfOwner } from "@onbook/service";
 import { account, LONGEST_TEXT, recordedCalls } from "./land.ts";
@@ -62,5 +62,6 @@ export function landCheck(
       makeEvent("CheckAnswered", { runId, at, checkId, stepId, outcome, objection: spoken, owner }),
     );
   }
-  return { events, state: account(state, { ...check, costUsd }, step, spoken) };
+  const passedChecks = withCheck(state.passedChecks, step, check);
+  return { events, state: account({ ...state, passedChecks }, { ...check, costUsd }, step, spoken) };
 }

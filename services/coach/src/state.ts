@@ -67,6 +67,8 @@ export interface RunState extends BankId, ReviewProgress {
   commands: { offset: number; event: Command }[];
   /** Proposals whose check has not begun. Each holds the offset back until it is answered. */
   proposals: { offset: number; event: ActionProposed }[];
+  /** As in `View`. It is not loaded again, which costs a review at most. */
+  passedChecks?: number[];
   /** How many checks are in flight. Their ids are in `checked` already. */
   checking: number;
   /** Its backlog has met a spent budget or a failing model. The run leaves memory, and is tried again later. */
@@ -141,7 +143,7 @@ export function runInfoOf({ runId, window: { run } }: RunState): RunInfo {
 
 /** The run up to step `last`. */
 export function viewThrough(state: RunState, last: number): View {
-  const { bank, covered, read, reminders, spent, digest, lessonUses } = state;
+  const { bank, covered, read, reminders, spent, digest, lessonUses, passedChecks } = state;
   const steps = state.window.steps.filter((step) => step.number <= last).slice(-HISTORY_STEPS);
   return {
     run: runInfoOf(state),
@@ -153,6 +155,7 @@ export function viewThrough(state: RunState, last: number): View {
     spent,
     digest,
     lessonUses,
+    passedChecks,
     backlog: isBacklog(state),
   };
 }

@@ -1,16 +1,20 @@
 import type { ToolDefinition } from "@onbook/schemas";
 import { cut } from "@onbook/service";
 import type { View } from "../agent.ts";
+import { entriesOf } from "../bank.ts";
 import { argumentsOf, looksLikeIdentifier } from "../checks/identifiers.ts";
 import { type Proposal, writesIn } from "../checks/proposal.ts";
 import type { Method } from "../method.ts";
-import { commandsOf } from "../steps/commands.ts";
+import { commandsOf, spelled } from "../steps/commands.ts";
 import { messagesOf, turnsOf } from "../steps/turn.ts";
 import { restored } from "../steps/window.ts";
+import { renderBank } from "./bank.ts";
 import { element, framed } from "./frame.ts";
 import { actionPieces, PIECE_LIMIT, passageOf, renderPassage, renderPieces } from "./steps.ts";
 
 const EARLIER_LIMIT = 24_000;
+/** In characters, beyond the stated entries. */
+const BANK_LIMIT = { write: 3000, lesson: 1000 };
 const DEFINITION_LIMIT = 6000;
 const MOST_DEFINITIONS = 8;
 
@@ -42,10 +46,27 @@ const BY_LESSON = `The proposal is the agent's next reply. It is being held, and
 lesson above applies to calls of this kind. Object if the calls go against the lesson, or would fail as it says. Stay \
 silent if they heed it, or if this run has shown that it does not hold here. Look for no other fault.`;
 
+const isOnlyForLesson = (method: Method, view: View, proposal: Proposal): boolean =>
+  proposal.kind === "write" &&
+  Boolean(view.lessons?.length) &&
+  writesIn(proposal, proposal.tools, method).length === 0;
+
 function questionFor(method: Method, view: View, proposal: Proposal): string {
   if (proposal.kind === "done") return DONE;
-  const isHarmless = view.lessons?.length && writesIn(proposal, proposal.tools, method).length === 0;
-  return isHarmless ? BY_LESSON : WRITE;
+  return isOnlyForLesson(method, view, proposal) ? BY_LESSON : WRITE;
+}
+
+/**
+ * The bank is never cached, so in a long run it is most of what a check costs. A check of some calls gets the stated
+ * entries and those that match the calls best. A claim of being done is held against all of it.
+ */
+export function bankForCheck(method: Method, view: View, proposal: Proposal, room: number): string {
+  const query = [proposal.text, ...commandsOf(proposal).map(spelled)].join("\n");
+  if (proposal.kind === "done") return renderBank(method, view.bank, query, room);
+  const limit = isOnlyForLesson(method, view, proposal) ? BANK_LIMIT.lesson : BANK_LIMIT.write;
+  const stated = entriesOf(view.bank).filter(({ basis }) => basis === "stated");
+  const needed = stated.reduce((sum, { content }) => sum + content.length, limit);
+  return renderBank(method, { ...view.bank, status: "" }, query, Math.min(room, needed));
 }
 
 /** No marker stands on a line of its own, so that a model that copies these lines is not taken to have answered. */

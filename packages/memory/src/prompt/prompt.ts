@@ -9,7 +9,7 @@ import type { Phase } from "../settings.ts";
 import { turnsOf } from "../steps/turn.ts";
 import { firstNeeded, lastStep, policyInForce, windowStart } from "../steps/window.ts";
 import { bankRoom, consolidation, renderBank } from "./bank.ts";
-import { checkSections } from "./check.ts";
+import { bankForCheck, checkSections } from "./check.ts";
 import { compactionNotice } from "./compaction.ts";
 import { renderDigest } from "./digest.ts";
 import { framed } from "./frame.ts";
@@ -84,7 +84,9 @@ function digestOf({ method, view, scale }: Draft): string {
 function bankOf(draft: Draft, window: string[]): string {
   const { method, view, phase } = draft;
   if (phase === "advise" || method.arm === "advisor") return "";
-  return renderBank(method, view.bank, window.join("\n"), spared(draft, bankRoom(method)));
+  const room = spared(draft, bankRoom(method));
+  if (draft.proposal) return bankForCheck(method, view, draft.proposal, room);
+  return renderBank(method, view.bank, window.join("\n"), room);
 }
 
 /** As published: the bank first, then a window that slides, so nothing can be cached. */

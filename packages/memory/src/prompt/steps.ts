@@ -4,6 +4,7 @@ import type { Method } from "../method.ts";
 import type { Action, RunInfo, Step } from "../run.ts";
 import { commandOf, commandsOf, spelled } from "../steps/commands.ts";
 import { denoise } from "../steps/noise.ts";
+import { withoutProgress } from "../steps/progress.ts";
 import { outputOf, type Turn, turnsOf } from "../steps/turn.ts";
 import { gistOf } from "../steps/window.ts";
 import { element, framed } from "./frame.ts";
@@ -19,6 +20,8 @@ const OUTLINE_STEPS = 48;
 interface Piece {
   tag: string;
   attributes?: string;
+  /** Whether a prompt leaves out its progress lines. A look-up still finds them. */
+  mayHaveProgress?: boolean;
   text: string;
 }
 
@@ -47,15 +50,16 @@ function outcome(part: ObservationPart): string {
 export function passageOf(method: Method, run: RunInfo, turn: Turn): Passage {
   const { step, after } = turn;
   const output = new Set(outputOf(turn));
-  const typed = commandsOf(after)
-    .map((command) => command.text)
-    .join("\n");
+  const commands = commandsOf(after);
+  const typed = commands.map((command) => command.text).join("\n");
+  const isShell = commands.length === 0 || commands.some(({ shell }) => shell);
   const seen = step.observation
     // The task is already in the prompt.
     .filter((part) => !(step.number === 1 && run.task.includes(part.text.trim())))
     .map((part) => ({
       tag: output.has(part) ? "tool" : part.speaker,
       attributes: outcome(part),
+      mayHaveProgress: method.preset === "lean" && output.has(part) && isShell,
       text: method.preset === "lean" && output.has(part) ? denoise(part.text, typed) : part.text,
     }));
   const pieces = [...(after ? actionPieces(method, after) : []), ...seen];
@@ -89,7 +93,10 @@ export function fitPieces(pieces: Piece[], limit: number, room: number): Piece[]
 }
 
 export function renderPieces(pieces: Piece[], limit: number): string {
-  return fitPieces(pieces, limit, limit * PIECES_IN_FULL)
+  const brief = pieces.map((piece) =>
+    piece.mayHaveProgress ? { ...piece, text: withoutProgress(piece.text) } : piece,
+  );
+  return fitPieces(brief, limit, limit * PIECES_IN_FULL)
     .map((piece) => framed(piece.tag, piece.text, piece.attributes))
     .join("\n");
 }

@@ -1,4 +1,4 @@
-import type { Plan, View } from "../agent.ts";
+import type { Check, Plan, View } from "../agent.ts";
 import { changes } from "../calls/effect.ts";
 import { claimsDone } from "../checks/done.ts";
 import { writesIn } from "../checks/proposal.ts";
@@ -9,6 +9,7 @@ import { attemptsOf, messagesOf, type Turn, turnsOf } from "./turn.ts";
 import { lastStep } from "./window.ts";
 
 const LOOKING_STEPS = 3;
+const MOST_PASSED_CHECKS = 16;
 
 function doing(turn: Turn): string {
   const commands = commandsOf(turn.after);
@@ -24,16 +25,23 @@ function isNotableFailure(turn: Turn, earlier: Turn[]): boolean {
   return fails(turn) && [1, 2, 4].includes(earlier.length - earlier.findLastIndex((other) => !fails(other)));
 }
 
-function cueOf(method: Method, turn: Turn, earlier: Turn[]): string | undefined {
+function cueOf(method: Method, turn: Turn, earlier: Turn[], wasChecked: boolean): string | undefined {
   if (turn.step.compaction) return "compaction";
   if (messagesOf(turn).length > 0) return "user";
   if (isNotableFailure(turn, earlier)) return "failure";
+  // The model has just looked at this action, and it did not fail. The next review reads what came of it.
+  if (wasChecked) return undefined;
   if (turn.after && claimsDone(turn.after)) return "done";
   if (turn.after && writesIn(turn.after, [], method).length > 0) return "change";
   // Requirements matter most where an agent turns from looking to changing, not at every edit after that.
   if (edits(turn) && !earlier.slice(-LOOKING_STEPS).some(edits)) return "change";
   const action = doing(turn);
   return action !== "" && earlier.some((other) => doing(other) === action) ? "repeat" : undefined;
+}
+
+/** A view's `passedChecks` after one more check. */
+export function withCheck(passed: number[] = [], step: number, { outcome, calls }: Check): number[] {
+  return outcome === "silent" && calls.length > 0 ? [...passed, step].slice(-MOST_PASSED_CHECKS) : passed;
 }
 
 /** Whether the steps that have no verdict yet call for a review. */
@@ -44,7 +52,8 @@ export function plan(method: Method, view: View): Plan {
     const turns = turnsOf(view.steps, view.covered + 2 - method.window);
     for (const [index, turn] of turns.entries()) {
       if (turn.step.number <= view.covered) continue;
-      const cue = cueOf(method, turn, turns.slice(Math.max(0, index + 1 - method.window), index));
+      const earlier = turns.slice(Math.max(0, index + 1 - method.window), index);
+      const cue = cueOf(method, turn, earlier, view.passedChecks?.includes(turn.step.number - 1) ?? false);
       if (cue) return { trigger: cue };
     }
   }

@@ -16,6 +16,7 @@ import {
   type View,
 } from "../index.ts";
 import { withLessonUses } from "../lessons/choose.ts";
+import { withCheck } from "../steps/cues.ts";
 
 export interface Recorded {
   run: RunInfo;
@@ -76,6 +77,7 @@ export async function drive(
     if (proposal) {
       const check = await agent.check(view, proposal, new AbortController().signal);
       checks.push({ ...check, step: step.number });
+      view.passedChecks = withCheck(view.passedChecks, step.number, check);
       note(step.number, check, check.outcome === "objected" ? check.objection : null);
     }
     view.covered = step.number;
