@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Step } from "@onbook/memory";
+import type { LessonSource, Step } from "@onbook/memory";
+import { archiveOf } from "../../packages/memory/src/testing/archive.ts";
 import { agentWith, type Driven, drive, type Recorded, runsIn } from "../memory/drive.ts";
 import {
   callsOf,
@@ -64,6 +65,7 @@ export function longRun(published: Published[], length: number): Published {
 function replies({ reviews }: Published, oneCall: boolean): Script {
   let applied = 0;
   return ({ step, tools, prompt }) => {
+    if (prompt.includes("\n<proposal")) return SILENT;
     const reminder = reviews[step - 1]?.reminder;
     if (tools.length === 0) return reminder ? remind(reminder) : SILENT;
     const calls = reviews.slice(applied, step).flatMap(callsOf);
@@ -74,26 +76,35 @@ function replies({ reviews }: Published, oneCall: boolean): Script {
   };
 }
 
+export interface Conditions {
+  cacheMinimumTokens?: number;
+  /** Whether recorded actions are checked, as in an import. No check objects. */
+  checks?: boolean;
+  lessons?: LessonSource;
+}
+
 /** Replays the runs one after another against one server, through the real `anthropic:` back end. */
 export async function measure(
   runs: Published[],
   settings: { preset?: string; trigger?: string; every?: number },
-  cacheMinimumTokens: number = 512,
+  { cacheMinimumTokens = 512, checks = false, lessons }: Conditions = {},
 ): Promise<Measure> {
   let script: Script = () => SILENT;
   const model = await startMemoryModel((request) => script(request), { cacheMinimumTokens });
   try {
-    const agent = agentWith({
+    const all = {
       memoryModel: "anthropic:scripted",
       memoryUrl: model.url,
       tokensPerMinute: 1e12,
       ...settings,
-    });
+    };
     const driven: Driven[] = [];
     for (const run of runs) {
       script = replies(run, settings.preset !== "paper");
-      driven.push(await drive(agent, run));
+      driven.push(await drive(agentWith(all, { lessons, archive: archiveOf(run.steps) }), run, checks));
     }
+    const failed = driven.flatMap(({ checks }) => checks).find(({ outcome }) => outcome === "failed");
+    if (failed) throw new Error(`The check of step ${failed.step} failed: ${failed.reason}`);
     const lost = driven.flatMap(({ reviews }) => reviews).find(({ read }) => !read);
     if (lost) throw new Error(`The review of step ${lost.step} was ${lost.verdict}: ${lost.reason}`);
     const total = { billed: 0, sent: 0, calls: model.requests.length, narrowest: Infinity, driven };
