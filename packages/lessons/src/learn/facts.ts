@@ -43,6 +43,8 @@ export interface Episode extends Place {
   recovered: boolean;
   /** Whether the run went on, and neither tried the missing thing again at once nor has got it since. */
   didWithout: boolean;
+  /** Whether any call worked in the steps in which a remedy is looked for. A run that only failed again did not get by. */
+  gotOn: boolean;
   /** Whether the steps in which a remedy is looked for have passed. */
   isSettled: boolean;
 }

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { lessonEvent } from "../events.ts";
 import { evolve, tasksBehind } from "../lesson.ts";
 import { bearsOnFailure, warnsOf } from "./bears.ts";
+import { learn } from "./learn.ts";
 import { mergesInto } from "./merge.ts";
 import { NoteTaker } from "./notes.ts";
 import { follows } from "./remedies.ts";
@@ -130,6 +131,7 @@ test.each<[string, (n: number) => Outcome[]]>([
       runs("make"),
     ],
   ],
+  ["all that the run tried next failed too", () => [lacks("tree src"), lacks("exa src")]],
   ["the run ends at the failure", () => [lacks("tree src")]],
 ])("learns no remedy where %s", (_name, outcomes) => {
   expect(new Fleet().tasks(4, outcomes).remedies).toEqual([]);
@@ -197,6 +199,24 @@ test("a warning goes stale when the machines get the program, and comes back whe
     detail: "It held for 50% of the latest 6 tasks.",
   });
   expect(fleet.tasks(4, replaced).warnings).toMatchObject([{ id }]);
+});
+
+test("a widened lesson goes stale only by the kind of agent that taught it", () => {
+  const taught = new Fleet().tasks(3, replaced);
+  const [{ id: lessonId }] = taught.standing;
+  evolve(taught.all, lessonEvent("LessonWidened", { lessonId, at: 3 }));
+  const facts = new Fleet().tasks(5, () => [runs("tree .")]).facts;
+  const retiredBy = (agentKind: string) =>
+    learn({
+      scope: { team: null, owner: null, agentKind },
+      facts,
+      episodes: [],
+      lessons: taught.standing,
+      active: true,
+      at: 9,
+    });
+  expect(retiredBy("other")).toEqual([]);
+  expect(retiredBy("coder")).toMatchObject([{ lessonId, reason: "stale" }]);
 });
 
 test("a better lesson takes the place of its near-duplicate, but not before it is approved", () => {

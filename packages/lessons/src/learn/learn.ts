@@ -80,6 +80,8 @@ export function learn(learning: Learning): LessonEvent[] {
     if (after && after !== before) events.push(proposal, ...mergesInto(after, lessons, proposal.at));
   }
   for (const lesson of standing.filter(({ id }) => !events.some(({ lessonId }) => lessonId === id))) {
+    // A widened lesson is judged by the kind of agent that taught it. To others it can only prove harmful.
+    if (lesson.agentKind === null && lesson.id !== idOf(scope, lesson)) continue;
     const advice = adviceIn(lesson);
     const { tasks, share, evidence } = isUse
       ? supportOfWarning(uses, lesson.when.failure)

@@ -112,6 +112,7 @@ export class NoteTaker {
           remedies: [],
           recovered: false,
           didWithout: false,
+          gotOn: false,
           isSettled: false,
         },
         failed: failedOf(outcome.commands, blamed.name, cause === "missing" ? blamed : null),
@@ -133,6 +134,7 @@ export class NoteTaker {
     }
     if (!episode.isSettled) {
       for (const reading of readings) if (!episode.recovered) this.#answer(open, reading, readings.length);
+      episode.gotOn ||= readings.some(({ setbacks }) => setbacks.length === 0);
       open.steps += 1;
       episode.isSettled = open.steps >= WINDOW || episode.recovered;
     }

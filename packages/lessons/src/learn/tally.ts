@@ -57,7 +57,7 @@ export function supportOfRemedy(episodes: readonly Known<Episode>[], call: strin
   if (call === null)
     return supportOf(
       episodes.filter(({ isSettled }) => isSettled),
-      ({ didWithout }) => didWithout,
+      ({ didWithout, gotOn }) => didWithout && gotOn,
     );
   const usedIn = ({ remedies, recovered }: Episode): Episode["remedies"][number] | undefined =>
     remedies.find((remedy) => remedy.call === call && (remedy.how !== "first" || recovered));
