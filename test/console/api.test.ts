@@ -331,15 +331,37 @@ describe.each(MODES)("%s", (mode) => {
       projected: true,
       notes: [],
     });
-    const masked = await call("POST", "/lessons", { content: "Log in with password=hunter22.\0" });
+    const masked = await call("POST", "/lessons", {
+      content: "Log in with password=hunter22.\0",
+      when: { failure: "none" },
+    });
     expect(masked.content).toBe("Log in with password=[masked]");
-    expect(masked.notes).toEqual(["A secret in its text was masked."]);
+    expect(masked.notes).toEqual([
+      "A secret in its text was masked.",
+      expect.stringContaining("No run has met"),
+    ]);
     const active = (await get("/lessons?state=active")).lessons;
     expect(active.map((lesson) => lesson.id).sort()).toEqual([id, masked.id].sort());
     expect(await walk("/lessons?state=active", "lessons")).toEqual(active);
 
     expect(await call("POST", `/lessons/${id}/widen`)).toMatchObject({ agentKind: null });
     expect((await get(`/lessons/${id}/trial`)).spoke.runs).toBe(3);
+    const toGateway = async (path: string, body: object) =>
+      (
+        await fetch(`${stack.gatewayUrl}/onbook/v1/runs/refused/${path}`, {
+          method: "POST",
+          body: JSON.stringify(body),
+        })
+      ).json();
+    await toGateway("steps", { task: "Build it.", labels: { agent: "coder" } });
+    const action = { toolCalls: [{ name: "bash", arguments: { command: "make" } }] };
+    await eventually(async () =>
+      expect(await toGateway("check", { action })).toMatchObject({ enforcedLessonId: id }),
+    );
+    await eventually(async () => {
+      const { counts, uses } = await get(`/lessons/${id}`);
+      expect([counts.refused, uses[0]?.kind]).toEqual([1, "refusal"]);
+    });
     await call("POST", `/lessons/${id}/retire`, { reason: "Ninja is gone." });
     expect(await get(`/lessons/${id}`)).toMatchObject({
       state: "retired",

@@ -85,9 +85,23 @@ export function readEvidencePlaces(sql: Sql, { evidence }: Lesson): Promise<Evid
   );
 }
 
-/** A live reminder or objection that cites a lesson. */
+/** Whether a gateway refused the call of the check `c` by an enforced lesson. */
+const WAS_REFUSED = `exists (select from resolutions where (run_id, check_id, reason) = (c.run_id, c.id, 'enforced'))`;
+
+/** How many replies each of these enforced lessons has withheld in recorded runs. */
+export async function countRefusals(sql: Sql, lessonIds: string[]): Promise<Map<string, number>> {
+  if (lessonIds.length === 0) return new Map();
+  const rows = await sql.query<{ id: string; count: number }>(
+    `select cited as id, count(*)::int from checks c, unnest(cites) cited
+     where outcome = 'objected' and generation = 'live' and cites && $1::text[] and ${WAS_REFUSED} group by cited`,
+    [lessonIds],
+  );
+  return new Map(rows.map(({ id, count }) => [id, count]));
+}
+
+/** A live reminder, objection or refusal that cites a lesson. */
 export interface LessonCitation {
-  kind: "reminder" | "objection";
+  kind: "reminder" | "objection" | "refusal";
   runId: string;
   /** Of the review or the check. */
   id: string;
@@ -107,7 +121,7 @@ export function readLessonCitations(sql: Sql, lessonIds: string[], limit: number
        select 'reminder' as kind, run_id, id, last_step as step, at, reminder as text from reviews
        where verdict = 'reminded' and generation = 'live' and lessons_seen <> '{}' and cites && $1::text[]
        union all
-       select 'objection', run_id, id, step, at, objection from checks
+       select case when ${WAS_REFUSED} then 'refusal' else 'objection' end, run_id, id, step, at, objection from checks c
        where outcome = 'objected' and generation = 'live' and cites && $1::text[]
        order by at desc, id limit $2) cited
      order by at desc, id`,

@@ -80,7 +80,7 @@ function showPlan(plan: Forgotten, asJson: boolean): number {
 
 function sizeOf({ runs, forks, steps, lessons }: Forgotten): string {
   const copies = forks.length > 0 ? `, and the copies in ${counted(forks.length, "fork")}` : "";
-  const evidence = lessons.length > 0 ? `, and their evidence for ${counted(lessons.length, "lesson")}` : "";
+  const evidence = lessons.length > 0 ? `, and evidence for ${counted(lessons.length, "lesson")}` : "";
   return `${counted(runs.length, "run")} with ${counted(steps, "step")}${copies}${evidence}`;
 }
 

@@ -78,8 +78,12 @@ export function playDemo(
     const releasing = { ...LABELS, "agent-kind": `release-${suffix}` };
     const runIds = new Set<string>();
     const ended = new Set<string>();
-    const isOfDemo = (event: OnbookEvent): boolean =>
-      event.type === "LessonProposed" ? event.agentKind === releasing["agent-kind"] : runIds.has(event.runId);
+    const lessonIds = new Set<string>();
+    const isOfDemo = (event: OnbookEvent): boolean => {
+      if (event.type === "LessonProposed" && event.agentKind === releasing["agent-kind"])
+        lessonIds.add(event.lessonId);
+      return runIds.has(event.runId) || lessonIds.has(event.runId);
+    };
     const watching = await log.consume({
       topics: ["agent.steps", "memory.mutations", "memory.reviews", "agent.deliveries", LESSONS_TOPIC],
       from: "latest",

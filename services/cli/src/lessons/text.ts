@@ -31,7 +31,13 @@ export function printLessons(lessons: ShownLesson[]): void {
       const { delivered, followed, worked, failedAgain } = lesson.counts;
       return [
         ...[lesson.id, stateOf(lesson), ...(hasTeams ? [lesson.team] : []), lesson.source, lesson.tasks],
-        ...[delivered, followed, worked, failedAgain, oneLine(lesson.content, GIST)],
+        ...[
+          lesson.enforce ? lesson.counts.refused : delivered,
+          followed,
+          worked,
+          failedAgain,
+          oneLine(lesson.content, GIST),
+        ],
       ];
     }),
   );
@@ -72,8 +78,10 @@ export function printLesson(lesson: LessonDetails): void {
     because: retirement?.detail,
     "merged to": retirement?.mergedInto,
     counts:
+      !lesson.enforce &&
       lesson.activatedAt &&
       `told ${counts.delivered}, followed ${counts.followed}, worked ${counts.worked}, failed again ${counts.failedAgain}`,
+    refused: lesson.enforce && counted(counts.refused, "call"),
     outcomes:
       counts.passedRuns + counts.failedRuns > 0 &&
       `of the runs that followed it, ${counts.passedRuns} passed and ${counts.failedRuns} failed`,
@@ -97,7 +105,7 @@ export function printLesson(lesson: LessonDetails): void {
           use.runId,
           use.step,
           use.kind,
-          ...[use.delivered, use.followed, use.worked].map(yesOrNo),
+          ...[use.kind === "refusal" ? null : use.delivered, use.followed, use.worked].map(yesOrNo),
         ]),
     );
   }

@@ -1,5 +1,5 @@
 import type { LessonProposed } from "@onbook/schemas";
-import { readCoaches, readTokenTeams, type Sql } from "@onbook/store";
+import { readCoaches, readRunsWithFailure, readTokenTeams, type Sql } from "@onbook/store";
 import type { z } from "zod";
 import type { ConsoleContext } from "../api.ts";
 import { lessonPage } from "../shapes/index.ts";
@@ -11,14 +11,25 @@ export async function readLessonsMode(sql: Sql): Promise<z.output<typeof lessonP
 }
 
 /** Why a lesson that was just written may not do what its author expects. */
-export async function notesOn({ team }: LessonProposed, context: ConsoleContext): Promise<string[]> {
+export async function notesOn(
+  { team, when, enforce }: LessonProposed,
+  context: ConsoleContext,
+): Promise<string[]> {
   const [mode, tokens] = await Promise.all([
     readLessonsMode(context.database),
     readTokenTeams(context.database),
   ]);
   const teams = [...new Set(tokens.map((token) => token.team))].sort();
   const notes: string[] = [];
-  if (mode === "off") notes.push("--lessons is off, so no agent is reminded of it until that changes.");
+  if (mode === "off")
+    notes.push(
+      `--lessons is off, so ${enforce ? "no call is refused" : "no agent is reminded of it"} until that changes.`,
+    );
+  if (
+    when.failure !== null &&
+    (await readRunsWithFailure(context.database, when.failure, {}, 1)).length === 0
+  )
+    notes.push(`No run has met a failure with the id "${when.failure}" so far. See GET /api/failures.`);
   if (context.team !== null) return notes;
   if (team === null && teams.length > 0)
     notes.push(`It reaches only runs that belong to no team. For a team's, name one of ${teams.join(", ")}.`);

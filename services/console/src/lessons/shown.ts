@@ -1,5 +1,6 @@
 import { tasksBehind } from "@onbook/lessons";
 import {
+  countRefusals,
   listLessons,
   type OwnedLesson,
   readLessonCitations,
@@ -13,7 +14,7 @@ import type { LessonDetails, ShownLesson } from "../shapes/index.ts";
 const MOST_USES = 50;
 const UNUSED: ShownLesson["counts"] = {
   ...{ delivered: 0, followed: 0, notFollowed: 0, worked: 0, failedAgain: 0 },
-  ...{ passedRuns: 0, failedRuns: 0, helpful: 0, unhelpful: 0 },
+  ...{ passedRuns: 0, failedRuns: 0, helpful: 0, unhelpful: 0, refused: 0 },
 };
 
 export async function requireLesson(sql: Sql, id: string): Promise<OwnedLesson> {
@@ -38,12 +39,22 @@ export function shown({ lesson, team }: OwnedLesson, counts = UNUSED): ShownLess
 }
 
 export async function shownWithCounts(sql: Sql, lessons: OwnedLesson[]): Promise<ShownLesson[]> {
-  const rows = await readLessonCounts(
-    sql,
-    lessons.map(({ lesson }) => lesson.id),
-  );
+  const all = lessons.map(({ lesson }) => lesson);
+  const [rows, refusals] = await Promise.all([
+    readLessonCounts(
+      sql,
+      all.map(({ id }) => id),
+    ),
+    countRefusals(
+      sql,
+      all.flatMap(({ id, enforce }) => (enforce ? id : [])),
+    ),
+  ]);
   const counts = new Map(rows.map(({ lessonId, lastAt: _, ...own }) => [lessonId, own]));
-  return lessons.map((owned) => shown(owned, counts.get(owned.lesson.id)));
+  return lessons.map((owned) => {
+    const { id } = owned.lesson;
+    return shown(owned, { ...UNUSED, ...counts.get(id), refused: refusals.get(id) ?? 0 });
+  });
 }
 
 /** The latest reminders and objections that cite the lesson, with what the analytics found to have come of each. */

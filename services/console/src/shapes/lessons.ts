@@ -13,6 +13,7 @@ export const lessonCounts = z.object({
   failedRuns: count,
   helpful: count.describe("By operators' ratings"),
   unhelpful: count,
+  refused: count.describe("The replies that it has withheld by `enforce`"),
 });
 
 export const lesson = z.object({
@@ -69,7 +70,7 @@ export const lessonDetails = lesson.extend({
   uses: z
     .array(
       z.object({
-        kind: z.enum(["reminder", "objection"]),
+        kind: z.enum(["reminder", "objection", "refusal"]),
         runId: text,
         id: text,
         step: count,
@@ -80,7 +81,7 @@ export const lessonDetails = lesson.extend({
         worked: z.boolean().nullable(),
       }),
     )
-    .describe("The latest 50 live reminders and objections that cite it"),
+    .describe("The latest 50 live reminders, objections and refusals that cite it"),
 });
 
 export type LessonDetails = z.output<typeof lessonDetails>;

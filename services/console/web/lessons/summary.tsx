@@ -19,7 +19,9 @@ export function LessonSummary({ lesson }: { lesson: Lesson }): ReactNode {
           <Ago time={lesson.proposedAt} />
         </span>
       </Group>
-      {(state === "active" || lesson.counts.delivered > 0) && <div className="minor">{countsOf(lesson)}</div>}
+      {(state === "active" || lesson.counts.delivered + lesson.counts.refused > 0) && (
+        <div className="minor">{countsOf(lesson)}</div>
+      )}
       {retirement && (
         <p className={retirement.reason === "harmful" ? "prose bad" : "prose"}>
           {retirementOf(retirement)}{" "}

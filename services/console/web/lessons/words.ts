@@ -35,7 +35,8 @@ export function scopeOf({ team, agentKind, labels }: Lesson): string[] {
   ];
 }
 
-export function countsOf({ counts }: Lesson): string {
+export function countsOf({ counts, enforce }: Lesson): string {
+  if (enforce) return `It has refused ${counted(counts.refused, "call")}`;
   const { delivered, followed, worked, failedAgain, passedRuns, failedRuns, helpful, unhelpful } = counts;
   if (delivered === 0) return "No agent has been told of it yet";
   return [
@@ -57,6 +58,7 @@ export function resultOf({
   followed,
   worked,
 }: Shape<"lessonDetails">["uses"][number]): string {
+  if (kind === "refusal") return "refused";
   if (!delivered) return `${kind}, not delivered`;
   if (followed === null) return kind;
   if (!followed) return "not followed";

@@ -57,6 +57,12 @@ export function WithheldReplies({ checks }: { checks: Check[] }): ReactNode {
   );
 }
 
+function subjectOf({ kind, lessonsSeen }: Check): string {
+  if (kind === "done") return "a claim of being done";
+  // A lesson has a call checked even if it only reads.
+  return lessonsSeen.length > 0 ? "a call" : "a write";
+}
+
 export function CheckOf({ check, place }: { check: Check; place: Place }): ReactNode {
   const { outcome, objection, step } = check;
   const entries = check.cites.filter((id) => !isLessonId(id));
@@ -69,7 +75,7 @@ export function CheckOf({ check, place }: { check: Check; place: Place }): React
     <section className="check" aria-label={`Check at step ${step}`}>
       <Group gap={6}>
         <Badge color={outcome ? COLORS[outcome] : "gray"}>check: {outcome ?? "no answer yet"}</Badge>
-        <span className="minor">{check.kind === "done" ? "a claim of being done" : "a write"}</span>
+        <span className="minor">{subjectOf(check)}</span>
         <span className="minor grow figure">{facts.filter(Boolean).join(" · ")}</span>
       </Group>
       {check.reason && (
