@@ -53,12 +53,14 @@ export async function readCosts(sql: Sql, { by, labels, since, until }: CostQuer
   const key = KEYS.get(by) ?? `labels ->> $${parameters.push(by.replace(/^label:/, ""))}::text`;
   const isFiltered = Object.keys(labels).length > 0;
   // OFFSET 0 has each run's key worked out once, and not for each of its rows.
-  const ofRuns =
-    isFiltered || !OWN_KEYS.has(by)
-      ? `select ${OWN_KEYS.has(by) ? key : "key"} as key, part, calls, unpriced, nano_usd from (${OF_RUNS}) spent join (
-           select id, ${OWN_KEYS.has(by) ? "null" : key} as key from run_summaries where ${matching({ labels }, parameters)} offset 0
-         ) chosen on id = run_id where ${IN_RANGE}`
-      : `select ${key} as key, part, calls, unpriced, nano_usd from (${OF_RUNS}) spent where ${IN_RANGE}`;
+  const chosen = `(select id, ${OWN_KEYS.has(by) ? "null" : key} as run_key from run_summaries
+    where ${matching({ labels }, parameters)} offset 0) chosen`;
+  // Postgres expects a label to match one run, and in a join would go through all spending again for each that does.
+  const spent = isFiltered
+    ? `${chosen}, lateral (select * from (${OF_RUNS}) every_run where run_id = chosen.id offset 0) spent`
+    : `(${OF_RUNS}) spent ${OWN_KEYS.has(by) ? "" : `join ${chosen} on id = run_id`}`;
+  const ofRuns = `select ${OWN_KEYS.has(by) ? key : "run_key"} as key, part, calls, unpriced, nano_usd
+    from ${spent} where ${IN_RANGE}`;
   // Expired runs have neither id nor labels, so they count only where the question is about neither.
   const ofExpired = `union all select ${key}, spender, calls, unpriced, nano_usd from (
     select day, nullif(model, '') as model, team_of(owner) as team, '{}'::jsonb as labels, spender, calls, unpriced, nano_usd
