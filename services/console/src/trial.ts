@@ -1,6 +1,6 @@
 import { type Trial, totalChecks } from "@onbook/evaluation";
 import { dollarsFor, type MemorySettings, priceOf } from "@onbook/memory";
-import type { Spend, StoredTrial } from "@onbook/store";
+import type { Spend, StoredTrial, UnjudgedRun } from "@onbook/store";
 
 function sumOfKnown(amounts: (number | null)[]): number | null {
   return amounts.reduce((total, amount) => (total === null || amount === null ? null : total + amount), 0);
@@ -46,5 +46,21 @@ export function trialOf(
     memoryUsd: imported ? 0 : sumOfKnown(family.map((member) => member.memoryUsd)),
     agentUsd: spends.length === 0 ? null : sumOfKnown(spends.map(costOf)),
     ...totalChecks(imported ? [] : family),
+  };
+}
+
+export function unjudgedTrialOf({ runId, value }: UnjudgedRun): Trial {
+  return {
+    runId,
+    value,
+    taskKey: null,
+    reward: null,
+    seconds: null,
+    domain: null,
+    steps: 0,
+    reminders: null,
+    heldSeconds: null,
+    memoryUsd: null,
+    agentUsd: null,
   };
 }

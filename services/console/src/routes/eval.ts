@@ -1,18 +1,11 @@
 import { evaluate, exclusionOf } from "@onbook/evaluation";
 import { memorySettings } from "@onbook/memory";
 import { oneLine } from "@onbook/service";
-import {
-  COMPARED_SETTINGS,
-  readLabelChoices,
-  readModeSwitches,
-  readTrials,
-  type Sql,
-  type StoredTrial,
-} from "@onbook/store";
+import { COMPARED_SETTINGS, readLabelChoices, readModeSwitches, readTrials, type Sql } from "@onbook/store";
 import { z } from "zod";
 import { type Api, ApiError, type ConsoleContext, id, labelQuery } from "../api.ts";
 import { evaluation, labelChoices } from "../shapes/index.ts";
-import { pricedWith, trialOf } from "../trial.ts";
+import { pricedWith, trialOf, unjudgedTrialOf } from "../trial.ts";
 
 const MOST_VALUES = 50;
 
@@ -71,7 +64,9 @@ async function compare(sql: Sql, query: z.output<typeof evalQuery>): Promise<z.o
   const costOf = pricedWith(query.prices);
   const found = evaluate(
     trials.map((run) =>
-      trialOf(run, query.domainLabel, costOf, isAboutArms ? exclusionOf(run, switches) : null),
+      "reward" in run
+        ? trialOf(run, query.domainLabel, costOf, isAboutArms ? exclusionOf(run, switches) : null)
+        : unjudgedTrialOf(run),
     ),
     baseline,
     query.passAt,
@@ -81,7 +76,7 @@ async function compare(sql: Sql, query: z.output<typeof evalQuery>): Promise<z.o
   return compare(sql, { ...query, newest: undefined });
 }
 
-function requireFewValues(trials: StoredTrial[], by: string): string[] {
+function requireFewValues(trials: { value: string }[], by: string): string[] {
   const values = [...new Set(trials.map(({ value }) => value))].sort();
   if (values.length <= MOST_VALUES) return values;
   throw new ApiError(
@@ -90,7 +85,10 @@ function requireFewValues(trials: StoredTrial[], by: string): string[] {
   );
 }
 
-function requireComparable(trials: StoredTrial[], { by, baseline, label }: z.output<typeof evalQuery>): void {
+function requireComparable(
+  trials: { value: string }[],
+  { by, baseline, label }: z.output<typeof evalQuery>,
+): void {
   const values = requireFewValues(trials, by);
   const noRun = Object.keys(label).length > 0 ? "No run that passes the filter" : "No run";
   if (values.length === 0) throw new ApiError(404, `${noRun} has a label "${by}".`);
