@@ -89,6 +89,7 @@ export async function startGateway(
         inFlight.add(done);
       }),
   });
+  app.server.on("connection", () => turns.noteConnection());
   addRoutes(app, core, (request) => admitted.get(request.raw) as Admitted);
 
   async function stop(): Promise<void> {

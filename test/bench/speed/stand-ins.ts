@@ -20,7 +20,7 @@ function longStream(megabytes: number): Readable {
 }
 
 /** A chat server that counts its calls and their bytes, and says both at /metrics. */
-function chat(delayMs: number, message: () => object): RequestListener {
+function chat(): RequestListener {
   let [calls, bytes] = [0, 0];
   return (request, response) => {
     if (request.url === "/metrics") return void response.end(`calls ${calls}\nbytes ${bytes}\n`);
@@ -28,9 +28,7 @@ function chat(delayMs: number, message: () => object): RequestListener {
     const megabytes = Number(request.headers["x-reply-mb"]);
     if (megabytes) return void request.resume().on("end", () => longStream(megabytes).pipe(response));
     const answer = (): void => {
-      const choices = [
-        { index: 0, message: { role: "assistant", ...message() }, finish_reason: "tool_calls" },
-      ];
+      const choices = [{ index: 0, message: { role: "assistant", ...act() }, finish_reason: "tool_calls" }];
       const usage = { prompt_tokens: 5000, completion_tokens: 200, total_tokens: 5200 };
       calls++;
       response.setHeader("content-type", "application/json");
@@ -39,7 +37,7 @@ function chat(delayMs: number, message: () => object): RequestListener {
       );
     };
     request.on("data", (chunk) => (bytes += chunk.length));
-    request.on("end", () => (delayMs > 0 ? setTimeout(answer, delayMs) : answer()));
+    request.on("end", answer);
   };
 }
 
@@ -52,15 +50,6 @@ const called = (id: string, name: string, given: string): object => ({
 function act(): { content: string; tool_calls: object[] } {
   const { text, toolCalls } = author.action();
   return { content: text, tool_calls: toolCalls.map((call) => called(call.id, call.name, call.arguments)) };
-}
-
-function review(): object {
-  const edit = (tool: string): object =>
-    called(author.id(), tool, JSON.stringify({ content: author.text(200) }));
-  return {
-    content: "<no_intervention/>",
-    tool_calls: ["memory_update_status", "memory_save_knowledge"].map(edit),
-  };
 }
 
 /**
@@ -120,9 +109,8 @@ async function serve(listener: RequestListener): Promise<string> {
 }
 
 const ROLES: Record<string, () => Promise<string>> = {
-  provider: () => serve(chat(0, act)),
+  provider: () => serve(chat()),
   "streaming-provider": () => serve(streaming()),
-  "memory-model": () => serve(chat(Number(args[0]), review)),
   "heavy-caller": () => serve(heavyCaller(args[0])),
   pipe: () => serve(pipe(args[0])),
   relay: () => relay(args[0], args[1], args[2]).then(() => ""),

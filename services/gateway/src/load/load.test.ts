@@ -4,7 +4,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { MB } from "../settings.ts";
 import { BodyMemory, MAX_ROOM_WAIT_MS } from "./body-memory.ts";
 import { shortened, TooManyValues } from "./shorten.ts";
-import { MAX_WAITING_REQUESTS, Turns } from "./turns.ts";
+import { MAX_WAITING_REQUESTS, STARTS_PER_ROUND, Turns } from "./turns.ts";
 import { Workers } from "./workers.ts";
 
 afterEach(() => vi.useRealTimers());
@@ -82,4 +82,17 @@ test("a cut leaves no part of a key or an address, wherever it falls", () => {
 test("many long texts share the budget, and too many values are refused", () => {
   expect(shortened(Array(40).fill("word, ".repeat(5000)), 100_000, mask).length).toBeLessThan(100_000);
   expect(() => shortened(Array(60_000).fill(0), 100_000, mask)).toThrow(TooManyValues);
+});
+
+test("waiting requests give way while connections are being accepted, but not for ever", async () => {
+  const turns = new Turns();
+  let hasStarted = false;
+  for (let left = STARTS_PER_ROUND; left > 0; left--) turns.take("flood");
+  void Promise.resolve(turns.take("flood")).then(() => (hasStarted = true));
+  let rounds = 0;
+  for (; !hasStarted; rounds++) {
+    turns.noteConnection();
+    await nextRound();
+  }
+  expect(rounds).toBe(65);
 });

@@ -1,6 +1,8 @@
 /** Requests that one caller may start in each round of the event loop. */
 export const STARTS_PER_ROUND = 2;
 export const MAX_WAITING_REQUESTS = 10_000;
+/** So that a steady flow of connections cannot keep requests waiting for ever. */
+const MOST_ROUNDS_FOR_ACCEPTING = 64;
 
 /**
  * Lets callers take turns at starting requests. Node handles sockets in the order that they became ready, so a caller
@@ -9,6 +11,16 @@ export const MAX_WAITING_REQUESTS = 10_000;
 export class Turns {
   /** The requests that each caller has started in this round, and those that wait for a later one. */
   readonly #callers = new Map<string, { started: number; waiting: (() => void)[] }>();
+  #hasAccepted = false;
+  #roundsForAccepting = 0;
+
+  /**
+   * Node accepts one connection in a round. While connections keep coming no waiting request starts, so that rounds
+   * are short, and another caller's new connection does not wait behind a flood's for 500 long ones.
+   */
+  noteConnection(): void {
+    this.#hasAccepted = true;
+  }
 
   /** Null if the request may start at once, and "full" if too many of the caller's are waiting. */
   take(caller: string): Promise<void> | null | "full" {
@@ -22,6 +34,10 @@ export class Turns {
   }
 
   #nextRound(): void {
+    const isAccepting = this.#hasAccepted && ++this.#roundsForAccepting <= MOST_ROUNDS_FOR_ACCEPTING;
+    this.#hasAccepted = false;
+    if (isAccepting) return void setImmediate(() => this.#nextRound());
+    this.#roundsForAccepting = 0;
     for (const [caller, state] of this.#callers) {
       const starting = state.waiting.splice(0, STARTS_PER_ROUND);
       state.started = starting.length;

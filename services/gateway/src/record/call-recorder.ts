@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type ForkPoint, isUsableId, type StepActed, type StepObserved } from "@onbook/schemas";
+import { cut } from "@onbook/service";
 import { readPosition, saveLedgerEntries } from "@onbook/store";
 import { joinActions, type Reply, taskOf } from "@onbook/transcripts";
 import type { Core } from "../core/core.ts";
@@ -16,6 +17,8 @@ import { isUnfinished } from "./background-calls.ts";
 import { keepHostedResults, withHostedResults } from "./hosted-results.ts";
 
 const MAX_PROMPT_AGE_MS = 60_000;
+/** More than any model writes. Hashing a longer text for its keys would hold up other callers. */
+const MAX_REPLY_TEXT = 1_000_000;
 
 /** The record stage: publishes one proxied call's observation before the provider is called, and its action after. */
 export class CallRecorder {
@@ -102,6 +105,7 @@ export class CallRecorder {
       ...call.adapter.dialect.readReply({}),
       error: interruption,
     };
+    reply.text = cut(reply.text, MAX_REPLY_TEXT);
     this.pendingReplyId = call.isBackground && isUnfinished(reply.stopReason) ? reply.id : null;
     // The call goes on at the provider, even if its stream has broken off.
     if (this.pendingReplyId) reply.error = null;
