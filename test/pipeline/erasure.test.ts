@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { deadLetter } from "@onbook/log";
 import { makeEvent } from "@onbook/schemas";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Agent, remindersIn } from "../gateway/agent.ts";
@@ -62,6 +63,16 @@ describe.each(MODES)("%s", (mode) => {
     ]);
     await eventually(async () => expect(await stack.cli("bank", "child")).toContain(`Note of ${MARKER}`));
     await stack.publish([observed("child", 2)]);
+    const refused = {
+      offset: 0,
+      reason: `No ${MARKER}.`,
+      key: Buffer.from("child"),
+      value: Buffer.from(MARKER),
+    };
+    const writer = await logOf(stack);
+    await writer.publish([deadLetter({ topic: "agent.steps", partition: 0 }, refused, "test", Date.now())]);
+    await writer.close();
+    await eventually(async () => expect(JSON.stringify(await stack.api("/dead-letters"))).toContain(MARKER));
     const forkedFrom = { runId: "child", stepId: "s2" };
     await stack.publish([started("fork", { forkedFrom, task: MARKER }), observed("fork", 1)]);
     expect(await stack.cli("bank", "fork")).toContain(MARKER);
