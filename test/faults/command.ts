@@ -19,6 +19,8 @@ export const upTo =
 export function trialCommand(name: string, description: string): Command {
   // Leaving through `exit` ends the processes that the trial started, paused ones too.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit(130));
+  // Each process that runs has a listener for that.
+  process.setMaxListeners(30);
   return new Command(name)
     .description(description)
     .option("--seed <N>", "fixes the faults and the agents' scripts", upTo(2 ** 32), 1)

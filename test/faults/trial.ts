@@ -3,7 +3,6 @@ import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { command } from "../../infra/build.ts";
-import { endsOf } from "../../services/projector/src/ends.ts";
 import { lackingIn } from "./check/exercised.ts";
 import { emptyHistory, type History, type Limits, type Setup } from "./history.ts";
 import { type Load, operate, work } from "./load/load.ts";
@@ -165,7 +164,7 @@ async function loadAndStrike(trial: Trial, world: World, defer: Defer): Promise<
 async function recover({ site }: World, witness: Witness): Promise<number | null> {
   const since = Date.now();
   if (!(await until(RECOVERY_LIMIT_MS, () => witness.judgesStepsAfter(since)))) return null;
-  const ends = await endsOf(witness.log);
+  const ends = await witness.ends();
   const isProjected = await until(RECOVERY_LIMIT_MS, () => site.hasProjected(ends).catch(() => false));
   return isProjected ? Date.now() - since : null;
 }
@@ -182,7 +181,7 @@ async function settle({ site, fleet }: World, witness: Witness): Promise<void> {
   await fleet.stop("coach", "up");
   // Embedded, only a start is sure to bring the tables up to the log.
   for (const up of fleet.all("up")) await up.start();
-  await until(RECOVERY_LIMIT_MS, async () => site.hasProjected(await endsOf(witness.log)));
+  await until(RECOVERY_LIMIT_MS, async () => site.hasProjected(await witness.ends()).catch(() => false));
   await fleet.stop("projector", "up");
   await until(RECOVERY_LIMIT_MS, () => witness.hasReadAll());
 }

@@ -1,14 +1,18 @@
 import { execFileSync } from "node:child_process";
 import type { Server, Stack } from "@onbook/infra";
+import pRetry from "p-retry";
 import { KafkaClient } from "../../../packages/log/src/kafka/client.ts";
 import type { Planned } from "../plan.ts";
 import { PARTITIONS } from "../rig/site.ts";
+import { PATIENT_RETRIES } from "../rig/until.ts";
 import type { Blow } from "./blow.ts";
 
 /** A fault of a broker, Postgres or the registry. A broker's strikes a leader of `agent.steps`. */
 export async function outageOf(stack: Stack, { kind, choice }: Planned): Promise<Blow> {
   const other = kind.startsWith("postgres") ? stack.postgres : stack.registry;
-  const server = kind.startsWith("broker") ? await leaderOf(stack, choice % PARTITIONS) : other;
+  const server = kind.startsWith("broker")
+    ? await pRetry(() => leaderOf(stack, choice % PARTITIONS), PATIENT_RETRIES)
+    : other;
   if (kind.endsWith("freeze")) return freezeOf(server);
   const strike = (): Promise<void> => (kind.endsWith("kill") ? server.kill() : server.stop());
   return { target: server.name, strike, heal: () => server.start() };
@@ -22,7 +26,9 @@ async function leaderOf({ brokers, addresses }: Stack, partition: number): Promi
     await cluster.connect();
     await cluster.addMultipleTargetTopics(["agent.steps"]);
     const [node] = Object.keys(cluster.findLeaderForPartitions("agent.steps", [partition]));
-    return brokers[Number(node) - 1] as Server;
+    const leader = brokers[Number(node) - 1];
+    if (!leader) throw new Error(`Partition ${partition} of agent.steps has no leader.`);
+    return leader;
   } finally {
     asking.abort();
   }

@@ -1,6 +1,10 @@
 import type { Log } from "@onbook/log";
 import { type OnbookEvent, TOPICS } from "@onbook/schemas";
+import type { Offsets } from "@onbook/store";
+import pRetry from "p-retry";
+import { endsOf } from "../../../services/projector/src/ends.ts";
 import { placeOf } from "../history.ts";
+import { PATIENT_RETRIES } from "./until.ts";
 
 /** A consumer on Onbook's own reader, which lives through every fault. It also tells the trial when to go on. */
 export class Witness {
@@ -14,18 +18,17 @@ export class Witness {
   readonly #answered = new Set<string>();
   readonly #forgotten = new Set<string>();
   readonly #positions = new Map<string, number>();
+  readonly #log: Log;
   readonly #consumed: string[];
 
-  constructor(
-    readonly log: Log,
-    consumed: string[],
-  ) {
+  constructor(log: Log, consumed: string[]) {
+    this.#log = log;
     this.#consumed = consumed;
     this.#judgedUpTo = new Array(log.partitions).fill(0);
   }
 
   async start(): Promise<this> {
-    await this.log.consume({
+    await this.#log.consume({
       topics: TOPICS,
       from: "earliest",
       onBatch: ({ topic, partition, records, next }) => {
@@ -59,12 +62,14 @@ export class Witness {
   }
 
   async hasReadAll(): Promise<boolean> {
-    for (const topic of TOPICS) {
-      const ends = await this.log.ends(topic);
-      if (ends.some((end, partition) => (this.#positions.get(`${topic}/${partition}`) ?? 0) < end))
-        return false;
-    }
-    return true;
+    return Object.entries(await this.ends()).every(([topic, ends]) =>
+      ends.every((end, partition) => (this.#positions.get(`${topic}/${partition}`) ?? 0) >= end),
+    );
+  }
+
+  /** The first request after a broker's fault may meet a dead connection, or a partition with no leader yet. */
+  ends(): Promise<Offsets> {
+    return pRetry(() => endsOf(this.#log), PATIENT_RETRIES);
   }
 
   #noteWork(event: OnbookEvent): void {
