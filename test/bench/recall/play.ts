@@ -80,7 +80,7 @@ export class Player {
 
   /** What the review of a step looked up, as its record has it. */
   async lookUpsAt(runId: string, step: number): Promise<LookUp[]> {
-    const path = `/runs/${runId}/reviews?after=${step - 1}&limit=1`;
+    const path = `/runs/${runId}/reviews?from=${step}&limit=1`;
     return (await this.#api<{ reviews: { lookUps: LookUp[] }[] }>(path)).reviews[0].lookUps;
   }
 
