@@ -80,6 +80,16 @@ describe("in a prompt", () => {
     expect([system, ...blocks].filter(({ breakpoint }) => breakpoint)).toHaveLength(4);
   });
 
+  test("a new section leaves the blocks of the others as they were, so the cache still holds them", () => {
+    const longer = [...digest, { layer: 1, firstStep: 33, lastStep: 64, step: 64, content: "Done." }];
+    const before = promptFor(LEAN, view, "review").blocks;
+    const { blocks } = promptFor(LEAN, { ...view, digest: longer }, "review");
+    expect(blocks.slice(1, 3)).toMatchObject([
+      { text: before[1]?.text, breakpoint: false },
+      { breakpoint: true },
+    ]);
+  });
+
   test.each([{ preset: "paper" }, { arm: "advisor" }, { digest: "off" }] as const)(
     "%j has none",
     (settings) => {

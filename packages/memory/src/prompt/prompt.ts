@@ -11,7 +11,7 @@ import { firstNeeded, lastStep, policyInForce, windowStart } from "../steps/wind
 import { bankRoom, consolidation, renderBank } from "./bank.ts";
 import { bankForCheck, checkSections } from "./check.ts";
 import { compactionNotice } from "./compaction.ts";
-import { renderDigest } from "./digest.ts";
+import { renderSection } from "./digest.ts";
 import { framed } from "./frame.ts";
 import { checkOpening, phasesOf, systemPrompt } from "./instructions.ts";
 import { renderLookUps } from "./look-ups.ts";
@@ -75,10 +75,14 @@ const windowOf = (draft: Draft): string[] =>
   draft.passages.map((passage) => renderPassage(passage, scaled(draft, PIECE_LIMIT)));
 const taskOf = (draft: Draft): string => framed("task", cut(draft.view.run.task, spared(draft, TASK_LIMIT)));
 
-function digestOf({ method, view, scale }: Draft): string {
-  if (method.digest === "off") return "";
+/** Each section is a block, so that the cache still holds the others when one is added. */
+function digestOf({ method, view, phase, scale }: Draft): Block[] {
+  if (method.digest === "off") return [];
   const first = windowStart(method, lastStep(view), view.read);
-  return renderDigest(shownSections(method, view.digest ?? [], first), Math.min(1, scale * 2));
+  return shownSections(method, view.digest ?? [], first).map((section, index, all) => ({
+    text: renderSection(section, Math.min(1, scale * 2)),
+    breakpoint: phase !== "decide" && index === all.length - 1,
+  }));
 }
 
 function bankOf(draft: Draft, window: string[]): string {
@@ -131,7 +135,7 @@ function leanLayout(draft: Draft): Block[] {
   const standing = policy ? `${framed("policy", cut(policy, scaled(draft, POLICY_LIMIT)))}\n\n` : "";
   return [
     { text: standing + taskOf(draft), breakpoint: phase !== "decide" },
-    { text: digestOf(draft), breakpoint: phase !== "decide" },
+    ...digestOf(draft),
     { text: renderOutline(view.steps, first, scaled(draft, OUTLINE_LIMIT)) },
     ...passages.map(({ number }, index) => ({
       text: window[index] ?? "",
