@@ -1,4 +1,6 @@
+import { LessonIndex } from "@onbook/lessons/select";
 import { describe, expect, test } from "vitest";
+import { lessonsOfEveryFailure, sentencesIn } from "../bench/cost-lessons.ts";
 import { measure, publishedRuns } from "../bench/cost-replay.ts";
 import { measureRules } from "../bench/cost-rules.ts";
 import { PromptCache } from "../support/memory-model-rules.ts";
@@ -25,7 +27,8 @@ describe.skipIf(!runs)("on public runs", () => {
     const published = await publishedRuns(runs as string);
     const { billed } = await measure(published, { preset: "paper" });
     expect(billed / (await measure(published, { every: 1 })).billed).toBeGreaterThan(3.5);
-    expect(billed / (await measure(published, {})).billed).toBeGreaterThan(7);
+    const lessons = new LessonIndex(lessonsOfEveryFailure(published, await sentencesIn(runs as string)));
+    expect(billed / (await measure(published, {}, { checks: true, lessons })).billed).toBeGreaterThan(7);
   });
 
   test("rules gets the known cases right, and seldom speaks", async () => {

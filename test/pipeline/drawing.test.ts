@@ -57,7 +57,15 @@ describe.each(MODES)("%s", (mode) => {
   const lessons = async () => (await stack.api("/lessons")).lessons;
   beforeAll(async () => {
     model = await startMemoryModel(script);
-    await stack.start("up", ["--memory-model", "anthropic:claude-sonnet-4-6", "--memory-url", model.url]);
+    const byLabel = [{ labels: { style: "other" }, settings: { memoryStyle: "abstracted" } }];
+    await stack.start("up", [
+      "--memory-model",
+      "anthropic:claude-sonnet-4-6",
+      "--memory-url",
+      model.url,
+      "--by-label",
+      JSON.stringify(byLabel),
+    ]);
   });
   afterAll(() => Promise.all([stack.stop(), model.close()]));
 
@@ -68,9 +76,10 @@ describe.each(MODES)("%s", (mode) => {
       ...judged("a-fails", "one", 0, a),
       ...judged("a-fails-too", "one", 0, a),
       ...judged("a-passes", "one", 1, a),
-      // None of these has a partner of its own team and kind of agent.
+      // None of these has a partner of its own team, kind of agent and settings.
       ...judged("b-fails", "one", 0, b),
       ...judged("b-other-kind", "one", 1, { ...b, labels: { agent: "other" } }),
+      ...judged("b-other-style", "one", 1, { ...b, labels: { style: "other" } }),
     ];
     await stack.publish(events);
     await eventually(async () => expect(await lessons()).toHaveLength(1));
@@ -117,6 +126,8 @@ describe.each(MODES)("%s", (mode) => {
     await eventually(async () =>
       expect((await stack.api("/runs/rated")).memoryCostUsd).toBeCloseTo(review.costUsd + drawn, 9),
     );
+    const { comparisons } = await stack.api("/eval?by=memoryStyle&baseline=literal");
+    expect(comparisons).toMatchObject([{ value: "abstracted", pairs: 1, wins: 1 }]);
     expect(await stack.cli("rebuild", "--verify")).toContain("no differences");
     expect(await stack.cli("forget", "a-passes", "--yes")).toContain(merged.id);
     expect(JSON.stringify(await lessons())).not.toContain("migration");
