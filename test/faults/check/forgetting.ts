@@ -1,5 +1,5 @@
 import { type History, stepNameOf } from "../history.ts";
-import { committed, type Finding, grouped } from "./evidence.ts";
+import { committed, type Finding, grouped, wasBlind } from "./evidence.ts";
 import { isDue, orderOf } from "./orders.ts";
 
 /** A forgotten run's text is gone and stays gone, its later steps are not recorded, and no other run is forgotten. */
@@ -21,8 +21,15 @@ export function* checkForgetting(history: History): Generator<Finding> {
     // An embedded log has erased a step's mark, so its time tells which call it came from.
     for (const call of history.calls.filter(({ agent }) => agent === runId)) {
       const isRecorded = steps.get(runId)?.some(({ event }) => call.from <= event.at && event.at <= call.to);
-      if (isRecorded && isDue(history, order, call))
-        yield { kind: "forgotten run recorded", detail: stepNameOf(call) };
+      if (!isRecorded || !isDue(history, order, call)) continue;
+      const isRestarted = history.exits.some(
+        ({ name, at }) => name === call.gateway && order.from < at && at < call.from,
+      );
+      const excuse =
+        isRestarted && wasBlind(history, call)
+          ? "its gateway had restarted, and the database was out of reach"
+          : undefined;
+      yield { kind: "forgotten run recorded", detail: stepNameOf(call), excuse };
     }
   }
 }

@@ -19,6 +19,7 @@ export async function outageOf(stack: Stack, { kind, choice }: Planned): Promise
 }
 
 async function leaderOf({ brokers, addresses }: Stack, partition: number): Promise<Server> {
+  if (brokers.length === 1) return brokers[0];
   const asking = new AbortController();
   try {
     const client = new KafkaClient({ kafka: addresses.kafka, partitions: PARTITIONS });
