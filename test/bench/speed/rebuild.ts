@@ -99,5 +99,5 @@ export async function rebuild(rig: Rig): Promise<Target[]> {
       "in Postgres": (await tableBytes(database)) / steps,
     },
   ]);
-  return [atLeast(0.5, "rebuild: events a second", rate(ours), rate(bare))];
+  return [atLeast(0.7, "rebuild: events a second", rate(ours), rate(bare))];
 }
