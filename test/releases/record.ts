@@ -79,7 +79,8 @@ async function operate(stack: Stack): Promise<void> {
   await log.publish([
     makeEvent("ReminderExpired", { runId, at, reviewId, reason: "stale" }),
     makeEvent("TokenAssigned", { runId: FLEET, at, owner: "0".repeat(32), team: "search" }),
-    // Only a model writes digests.
+    // Only a model draws lessons and writes digests.
+    makeEvent("LessonsDrawn", { runId, at, kind: "rating", subject: reviewId }),
     makeEvent("DigestWritten", {
       runId: "long",
       at,
