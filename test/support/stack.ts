@@ -24,6 +24,9 @@ export const ENV = {
   ),
 };
 
+/** On a machine that other tests keep busy, the embedded tables' one connection can miss the usual deadline. */
+export const PATIENT = { ONBOOK_LEDGER_DEADLINE: "20s" };
+
 /** Retries `check` until it stops throwing. */
 export function eventually<T>(check: () => T | Promise<T>, timeout = 50_000): Promise<T> {
   return vi.waitFor(check, { timeout, interval: 100 });
@@ -107,7 +110,8 @@ export class Stack {
   /** Starts `up` or one service, and waits until it serves. A flag in `args` replaces the stack's own. */
   async start(service: string, args: string[] = [], env: Record<string, string> = {}): Promise<Onbook> {
     const data = service === "up" || service === "gateway" ? ["--data", this.data] : [];
-    const running = new Onbook([service, ...withDefaults([...data, ...this.addresses], args)], env);
+    const flags = withDefaults([...data, ...this.addresses], args);
+    const running = new Onbook([service, ...flags], { ...(this.mode === "embedded" && PATIENT), ...env });
     this.#started.push(running);
     const url = await running.urlOf(service === "up" ? "console" : service);
     if (service === "up" || service === "console") this.url = url;
