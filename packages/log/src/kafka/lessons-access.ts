@@ -22,6 +22,11 @@ export async function lessonsFaultOf(
     : `Lessons are off, because Kafka does not let Onbook see or create the topic ${name}. Create it with ${topics[0]?.partitions} partitions and retention.ms=-1, or grant Create. ${grant}`;
 }
 
+/** What to do when a principal that can read the lessons' topic is denied a write. */
+export function writeFaultOf({ prefix }: KafkaLogOptions): string {
+  return `Kafka does not let this service write to ${prefixed(prefix, LESSONS_TOPIC)}. Grant it Write on that topic.`;
+}
+
 /** A broker checks the right before anything else, so any other error means that it is there. */
 async function mayRead(client: KafkaClient, topic: string): Promise<boolean> {
   const closing = childController();

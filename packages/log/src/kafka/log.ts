@@ -10,7 +10,7 @@ import { faultsIn } from "./findings.ts";
 import { Brokers } from "./internals/brokers.ts";
 import { Fetcher } from "./internals/fetcher.ts";
 import { GroupMembership } from "./internals/group.ts";
-import { lessonsFaultOf } from "./lessons-access.ts";
+import { lessonsFaultOf, writeFaultOf } from "./lessons-access.ts";
 import { Publisher } from "./publisher.ts";
 import { Registry } from "./registry.ts";
 import type { KafkaLogOptions } from "./settings.ts";
@@ -18,6 +18,7 @@ import {
   administer,
   ensureTopics,
   existingTopics,
+  isDenial,
   longestStay,
   roomIn,
   settled,
@@ -82,7 +83,11 @@ export async function openKafkaLog(options: KafkaLogOptions, { logger }: Context
       if (lessonsFault && events.some(isLessonEvent)) throw new UnfitEventError(lessonsFault);
       const records = codec.encode(events.map((event) => fitted(event, letters)));
       subscriptions.checkOpen();
-      await publisher.publish(records);
+      await publisher.publish(records).catch((error) => {
+        throw events.every(isLessonEvent) && isDenial(error)
+          ? new UnfitEventError(writeFaultOf(options))
+          : error;
+      });
     },
     consume: <T extends Topic>(reading: ConsumeOptions<T>) =>
       subscriptions.start(async (stopped, begun) => {
