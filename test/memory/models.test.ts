@@ -23,6 +23,18 @@ describe.each(["anthropic", "openai"])("%s:", (provider) => {
     });
   });
 
+  test("tries again, or does not, as the provider advises", async () => {
+    const advised = (status: number, retry: boolean): Answer => ({
+      status,
+      headers: { "x-should-retry": `${retry}`, "retry-after": "3000", "retry-after-ms": "10" },
+    });
+    const { model, review } = await scripted(inTurn(advised(409, true), advised(429, false), SILENT), {
+      memoryModel,
+    });
+    expect(await review()).toMatchObject({ verdict: "failed", reasonCode: "rate-limited" });
+    expect(model.requests).toHaveLength(2);
+  });
+
   test("fails at the deadline, also in the middle of a pause", async () => {
     for (const answer of [{ hang: true }, { status: 429, headers: { "retry-after": "3000" } }]) {
       const { review } = await scripted(() => answer, { memoryModel, reviewDeadline: "200ms" });

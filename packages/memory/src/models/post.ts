@@ -44,6 +44,8 @@ export function post(
   signal: AbortSignal,
 ): Promise<unknown> {
   let pause = 0;
+  /** The last answer's `x-should-retry`, which Anthropic and OpenAI send. It counts for more than the status. */
+  let advice: unknown;
   let sessionToken: string | undefined;
   const start = async (dispatcher: Dispatcher): Promise<Dispatcher.ResponseData> => {
     const written = await write();
@@ -52,9 +54,11 @@ export function post(
   };
   const attempt = async (dispatcher: Dispatcher): Promise<unknown> => {
     if (pause > 0) await sleep(Math.min(pause, LONGEST_PAUSE_MS), undefined, { signal });
+    advice = undefined;
     const response = await start(dispatcher);
     const text = await response.body.text();
-    pause = Number(response.headers["retry-after"]) * 1000;
+    advice = response.headers["x-should-retry"];
+    pause = Number(response.headers["retry-after-ms"]) || Number(response.headers["retry-after"]) * 1000;
     if (response.statusCode < 300) return parseJson(text);
     // AWS quotes the request that it expected when a signature is wrong, and the session's token is part of that.
     throw new ModelHttpError(
@@ -67,6 +71,6 @@ export function post(
     minTimeout: 250,
     randomize: true,
     signal,
-    shouldRetry: ({ error }) => isWorthRetrying(error),
+    shouldRetry: ({ error }) => advice === "true" || (advice !== "false" && isWorthRetrying(error)),
   });
 }
