@@ -1,5 +1,6 @@
 import type { Log } from "@onbook/log";
 import { LESSONS_TOPIC, TOPICS } from "@onbook/schemas";
+import { OnbookError } from "@onbook/service";
 import { type Offsets, readOffsets, type Sql, shortfall } from "@onbook/store";
 
 export async function endsOf(log: Log): Promise<Offsets> {
@@ -12,4 +13,10 @@ export async function isAheadOfLog(sql: Sql, log: Log): Promise<boolean> {
   // The topic may be whole, and only hidden from this process.
   if (log.lessonsFault) delete stored[LESSONS_TOPIC];
   return shortfall(await endsOf(log), stored) > 0;
+}
+
+/** Throws if the tables have lessons that this process could not project again, because their topic is hidden from it. */
+export function requireLessons(stored: Offsets, { lessonsFault }: Pick<Log, "lessonsFault">): void {
+  if (lessonsFault && stored[LESSONS_TOPIC]?.some((next) => next > 0))
+    throw new OnbookError(`The tables hold lessons that this command cannot read again. ${lessonsFault}`);
 }

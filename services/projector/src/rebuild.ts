@@ -13,7 +13,7 @@ import {
   unexplained,
 } from "@onbook/store";
 import { Registry } from "prom-client";
-import { endsOf, isAheadOfLog } from "./ends.ts";
+import { endsOf, isAheadOfLog, requireLessons } from "./ends.ts";
 import { fill, freshBeside, type Rebuilding, reach } from "./fill.ts";
 import { follow } from "./follow.ts";
 import { incompleteRuns, keepLostHistory, truncatedPartitions } from "./lost-history.ts";
@@ -53,6 +53,7 @@ export async function rebuild(job: Rebuilding, runShares?: () => Promise<void>):
     if (await isAheadOfLog(fresh, log)) await empty(fresh);
     const resumedAt = shortfall({}, await readOffsets(fresh));
     await migrate(database);
+    requireLessons(await readOffsets(database), log);
     if (runShares) await showingProgress(job, fresh, runShares);
     const keptRuns = await keepLostHistory(job, fresh);
     const follower = await follow(log, fresh, {});
@@ -78,6 +79,7 @@ export async function rebuild(job: Rebuilding, runShares?: () => Promise<void>):
 export async function verify(job: Rebuilding): Promise<Verification> {
   const { log, database } = job;
   const live = await readDigest(database);
+  requireLessons(live.offsets, log);
   if (shortfall(await endsOf(log), live.offsets) > 0) {
     throw new OnbookError(
       `Schema ${database.schema} holds rows from beyond the end of this log. Run onbook rebuild.`,
