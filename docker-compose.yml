@@ -144,6 +144,7 @@ services:
     environment:
       <<: *onbook-environment
       ONBOOK_ALERT_URL: ${ONBOOK_ALERT_URL:-}
+      ONBOOK_CONSOLE_URL: ${ONBOOK_CONSOLE_URL:-}
     healthcheck:
       <<: *probe
       test: ["CMD", "wget", "-qO-", "http://127.0.0.1:4784/readyz"]

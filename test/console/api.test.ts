@@ -310,7 +310,8 @@ describe.each(MODES)("%s", (mode) => {
   test("a written lesson is tried, active at once, retired, and written again", async () => {
     const draft = { content: "Build with ninja.", when: { tool: "^bash$", arguments: "^make$" } };
     const trial = await call("POST", "/lessons/trial", draft);
-    expect(trial).toMatchObject({ complete: true, spoke: { runs: 3, passed: 1, failed: 1, times: 12 } });
+    // The runs that failed are old-2, and stuck, which the test of arms judged.
+    expect(trial).toMatchObject({ complete: true, spoke: { runs: 3, passed: 1, failed: 2, times: 12 } });
     expect(trial.places[0]).toMatchObject({ runId: "old-1", reward: 1, step: 1, call: "make" });
     expect(await call("POST", "/lessons/trial", { ...draft, runs: 1 })).toMatchObject({
       complete: false,

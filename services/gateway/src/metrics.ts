@@ -51,7 +51,11 @@ export function createMetrics(registry: Registry): Metrics {
       "oversized_replies",
       "Replies that were too large to hold, and so were not checked.",
     ),
-    refusedCalls: counter("refused_calls", "Calls that a stop or a cap refused.", "cause"),
+    refusedCalls: counter(
+      "refused_calls",
+      "Calls that a stop, a cap or an enforced lesson refused.",
+      "cause",
+    ),
     unpricedCalls: counter(
       "unpriced_calls",
       "Agents' calls with no known cost, which no cap in dollars counts.",

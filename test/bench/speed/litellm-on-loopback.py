@@ -8,7 +8,7 @@ import tempfile
 import threading
 
 
-def only_loopback(event, args):
+def only_loopback(event: str, args: tuple) -> None:
     if event == "socket.getaddrinfo":
         host = args[0]
     elif event == "socket.connect" and isinstance(args[1], tuple):
@@ -19,7 +19,7 @@ def only_loopback(event, args):
         raise OSError(f"A peer may not connect to {host}.")
 
 
-def end_with_parent():
+def end_with_parent() -> None:
     sys.stdin.read()
     os._exit(1)
 
