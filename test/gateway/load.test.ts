@@ -2,8 +2,10 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type RequestListener, request } from "node:http";
 import type { AddressInfo } from "node:net";
 import { brotliCompressSync, constants, gzipSync } from "node:zlib";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { zstdFrame } from "../../packages/log/src/testing/batches.ts";
+import { BodyMemory, noRoom } from "../../services/gateway/src/load/body-memory.ts";
+import { Workers } from "../../services/gateway/src/load/workers.ts";
 import { Agent, APIS, PATHS, post, remindersIn, working } from "./agent.ts";
 import { freshRun, gatewayTo, openRig, until } from "./rig.ts";
 
@@ -106,6 +108,71 @@ test("a caller that has used up its memory waits for its own requests, and holds
   for (const { sent } of slow) sent.destroy();
   expect((await waiting).status).toBe(200);
   await until(async () => expect(await gateway.metric("body_bytes")).toBe(0));
+});
+
+test("a compressed call waits for room to be read in, and is relayed unread if none comes", async () => {
+  let received = 0;
+  const url = await serving((incoming, response) => {
+    received++;
+    incoming.resume().on("end", () => response.end("{}"));
+  });
+  const gateway = await gatewayTo(url, rig, {
+    maxBodyMb: 1,
+    maxInFlightMb: 4,
+    wait: "never",
+    check: "never",
+  });
+  const slow = [MB, MB, MB / 2].map((size) =>
+    opening(gateway.url, { ...as("slow"), "content-length": size }),
+  );
+  await until(async () => expect(await gateway.metric("body_bytes")).toBe(2.5 * MB));
+  let [waits, runsOut] = [0, true];
+  const { lease } = BodyMemory.prototype;
+  const spy = vi.spyOn(BodyMemory.prototype, "lease").mockImplementation(function (this: BodyMemory, caller) {
+    const real = lease.call(this, caller);
+    const waitFor = (bytes: number): Promise<void> => {
+      waits++;
+      return runsOut ? Promise.reject(noRoom()) : real.waitFor(bytes);
+    };
+    return { ...real, waitFor };
+  });
+  onTestFinished(() => spy.mockRestore());
+  const body = new Uint8Array(gzipSync(asking("Hello.") + " ".repeat(0.9 * MB)));
+  const headers = { ...as("slow"), "content-encoding": "gzip" };
+  const send = () => fetch(gateway.url + PATHS.chat, { method: "POST", headers, body });
+  const unread = () => gateway.metric('unparsed_bodies_total{side="request"}');
+  expect([(await send()).status, received, await unread()]).toEqual([200, 1, 1]);
+
+  runsOut = false;
+  const waiting = send();
+  await until(async () =>
+    expect([waits, await gateway.metric("body_bytes")]).toEqual([2, 2.5 * MB + body.length]),
+  );
+  for (const { sent } of slow) sent.destroy();
+  expect([(await waiting).status, received, await unread()]).toEqual([200, 2, 1]);
+});
+
+test("masking that does not end holds up no call, and no other run's step or hook", async () => {
+  const { gateway } = await rig.given(undefined, { wait: "never", check: "never", ledgerDeadline: "50ms" });
+  let resume = (): void => {};
+  const paused = new Promise<void>((resolve) => (resume = resolve));
+  const { run } = Workers.prototype;
+  const spy = vi.spyOn(Workers.prototype, "run").mockImplementation(function (this: Workers, ...job) {
+    return paused.then(() => run.apply(this, job));
+  });
+  onTestFinished(() => spy.mockRestore());
+  onTestFinished(resume);
+  const agent = new Agent("chat", gateway.url, freshRun());
+  await agent.say("word ".repeat(60_000));
+  await agent.say("Small.");
+  const prompt = "word ".repeat(4000);
+  const hook = { hook_event_name: "UserPromptSubmit", session_id: freshRun()["x-onbook-run"], prompt };
+  expect((await post(`${gateway.url}/onbook/v1/hooks/claude-code`, JSON.stringify(hook))).status).toBe(200);
+  expect(spy).toHaveBeenCalled();
+  resume();
+  const lengths = () => rig.all("StepObserved").map((step) => step.observation[0]?.text.length ?? 0);
+  await until(async () => expect(lengths()).toHaveLength(3));
+  expect(lengths().slice(1)).toEqual([expect.any(Number), "Small.".length]);
 });
 
 test("every call of a flood is answered", async () => {

@@ -66,6 +66,9 @@ export class ModelProxy {
       if (answer && !response.headersSent) sendError(response, provider, answer);
       else response.socket?.destroySoon();
     }
+    // The agent has its answer. Events that are still to be masked keep the lease, so they cannot pile up without limit.
+    const run = observed?.identified.run;
+    if (run) await core.runs.spooled(run.id);
   }
 
   stop(): Promise<void> {
@@ -78,12 +81,12 @@ export class ModelProxy {
     owner: string | null,
   ): Promise<ObservedCall | null> {
     const { core, identifier } = this.#context;
-    const readAs = (as: string | null): Promise<Call | null> =>
-      this.#reader.read(route, request.headers, body, as, lease);
+    const readAs = (as: string | null, decoded?: Buffer): Promise<Call | null> =>
+      this.#reader.read(route, request.headers, body, as, lease, decoded);
     const call = await readAs(owner);
     if (!call) return null;
     try {
-      const placed = await placeTeamCall(core, identifier.finder, call, readAs);
+      const placed = await placeTeamCall(core, identifier.finder, call, (as) => readAs(as, call.bytes));
       return await ObservedCall.open(this.#context, route, placed, signal);
     } catch (error) {
       if (error instanceof StoppedError)

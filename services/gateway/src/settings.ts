@@ -98,7 +98,7 @@ export const gatewaySettings = z.object({
   }),
   ledgerDeadline: setting(timeout.prefault("2s"), {
     value: "DURATION",
-    help: "longest that a call waits for the database",
+    help: "longest that a call waits for the database, or for masking",
   }),
   drainDeadline: setting(timeout.prefault("25s"), {
     value: "DURATION",

@@ -5,7 +5,7 @@ import type { Core } from "../core/core.ts";
 import type { ActiveRun } from "../core/runs.ts";
 import { firstForbidden, type Withheld } from "../lessons/forbidden.ts";
 import type { Enforcer } from "../lessons/lessons.ts";
-import { MAX_HELD_BYTES, type ProviderReply } from "../relay/provider-reply.ts";
+import type { ProviderReply } from "../relay/provider-reply.ts";
 import { type AgentRequest, send } from "../relay/relay.ts";
 import { asReminder, type CheckResult } from "./checks.ts";
 import type { CallStages } from "./reply-check.ts";
@@ -51,7 +51,7 @@ export class Redo {
     const deadlineMs = settings.waitDeadline + REDO_PATIENCE * (sentAt - recorder.sentAt);
     const second = obstacle ? null : await this.#callAgain(deadlineMs);
     const reply = second?.reader?.reply(null);
-    const isOversized = second && second.status < 300 && second.heldBytes > MAX_HELD_BYTES;
+    const isOversized = second && second.status < 300 && second.isTooLargeToHold;
     if (second && reply && (!reply.error || isOversized)) {
       const isForbidden = this.forbiddenIn(second) !== null;
       const changed = isOversized ? null : proposal ? changedBy(proposal, reply, this.rule) : !isForbidden;

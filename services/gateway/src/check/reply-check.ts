@@ -10,7 +10,7 @@ import { scopeOf } from "../lessons/scope.ts";
 import { type Call, policyOf } from "../read/call.ts";
 import { isUnfinished } from "../record/background-calls.ts";
 import type { CallRecorder } from "../record/call-recorder.ts";
-import { MAX_HELD_BYTES, type ProviderReply } from "../relay/provider-reply.ts";
+import type { ProviderReply } from "../relay/provider-reply.ts";
 import type { AgentRequest } from "../relay/relay.ts";
 import type { CallReminders } from "../remind/call-reminders.ts";
 import { addUsage } from "../spending/usage.ts";
@@ -75,7 +75,7 @@ export class ReplyCheck {
       const withheld = isWhole || first.reader?.isComplete ? redo.forbiddenIn(first) : null;
       if (withheld) return await this.#redoForbidden(first, withheld, redo);
       if (isWhole && this.#rule.check !== "never") return await this.#check(first, agent.signal, redo);
-      if (first.heldBytes > MAX_HELD_BYTES) this.#core.metrics.oversizedReplies.inc();
+      if (first.isTooLargeToHold) this.#core.metrics.oversizedReplies.inc();
       return first;
     } finally {
       stopKeepAlive();

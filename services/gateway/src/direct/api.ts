@@ -24,6 +24,8 @@ export interface ApiContext {
   core: Core;
   steps: Steps;
   callerOf(request: FastifyRequest): Caller;
+  /** Names the run whose events the request may publish. */
+  noteRun(request: FastifyRequest, run: ActiveRun): void;
   /** Aborted if the caller leaves before it has the answer. */
   signalOf(reply: FastifyReply): AbortSignal;
 }
@@ -32,7 +34,10 @@ const NO_RUN = "You have no run with this id.";
 const errors = { "4xx": errorAnswer, 503: errorAnswer };
 
 /** The routes by which any program publishes steps and gets reminders. */
-export function addApi(scope: FastifyInstance, { core, steps, callerOf, signalOf }: ApiContext): void {
+export function addApi(
+  scope: FastifyInstance,
+  { core, steps, callerOf, noteRun, signalOf }: ApiContext,
+): void {
   const app = scope.withTypeProvider<ZodTypeProvider>();
   /** Each run's last request without an id, until it is answered. An agent that repeats itself sends equal ones. */
   const unanswered = new WeakMap<ActiveRun, { digest: string; stepId: string }>();
@@ -40,6 +45,7 @@ export function addApi(scope: FastifyInstance, { core, steps, callerOf, signalOf
   async function find(request: FastifyRequest, id: string): Promise<ActiveRun> {
     const run = await steps.positions.find(id, callerOf(request).owner);
     if (!run) throw new HttpError(404, NO_RUN);
+    noteRun(request, run);
     return run;
   }
 
@@ -66,6 +72,7 @@ export function addApi(scope: FastifyInstance, { core, steps, callerOf, signalOf
       const later = reportOf(body, false);
       const run = await core.open(params.id, caller.owner);
       if (!run) throw new HttpError(403, "This run id belongs to another token. Choose another.");
+      noteRun(request, run);
       const stepId = body.id?.toString() ?? nameStep(run, later, reply);
       return steps.take(
         run,
@@ -123,6 +130,7 @@ export function addApi(scope: FastifyInstance, { core, steps, callerOf, signalOf
       const action = { text, reasoning, toolCalls };
       const run = await steps.positions.find(params.id, owner);
       if (run) {
+        noteRun(request, run);
         await steps.admit(run, { labels: options.labels, parentRunId: null });
         return steps.checks.check(run, action, options);
       }

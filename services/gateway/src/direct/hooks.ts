@@ -55,8 +55,13 @@ export class Hooks {
     this.#steps = steps;
   }
 
-  /** The hook's output, or null when there is nothing to say. */
-  async handle(hook: Hook, caller: Caller, signal: AbortSignal): Promise<object | null> {
+  /** The hook's output, or null when there is nothing to say. `onRun` is told the hook's run, if it has one. */
+  async handle(
+    hook: Hook,
+    caller: Caller,
+    signal: AbortSignal,
+    onRun: (run: ActiveRun) => void,
+  ): Promise<object | null> {
     // Summaries and suggestions are written by agents without a type, and are not work.
     if (hook.agent_id && !hook.agent_type) return refuseToolUse(this.#steps, { hook, caller, signal });
     const root = caller.runId ?? usable(hook.session_id) ?? "";
@@ -65,6 +70,7 @@ export class Hooks {
       caller.owner,
     );
     if (!run) return refuseToolUse(this.#steps, { hook, caller, signal });
+    onRun(run);
     try {
       return await this.#dispatch({ hook, caller, run, root, signal });
     } catch (error) {

@@ -30,10 +30,12 @@ export function addRoutes(
   core: Core,
   admittedAs: (request: FastifyRequest) => Admitted,
 ): void {
+  const runIds = new WeakMap<FastifyRequest, string>();
   const context: ApiContext = {
     core,
     steps: new Steps(core),
     callerOf: (request) => readCaller(request.headers, admittedAs(request).owner),
+    noteRun: (request, run) => void runIds.set(request, run.id),
     signalOf({ raw }): AbortSignal {
       const hangUp = new AbortController();
       raw.once("close", () => hangUp.abort());
@@ -42,7 +44,7 @@ export function addRoutes(
   };
   app.register(
     async (scope) => {
-      useJson(scope, core, admittedAs);
+      useJson(scope, core, admittedAs, runIds);
       await addDocument(scope);
       addApi(scope, context);
       addHooks(scope, context);
@@ -56,6 +58,7 @@ function useJson(
   scope: FastifyInstance,
   core: Core,
   admittedAs: (request: FastifyRequest) => Admitted,
+  runIds: WeakMap<FastifyRequest, string>,
 ): void {
   const { settings, context, workers, teams, runs } = core;
   // `curl -d` labels JSON as a form. No web page gains by this, as its Origin has been refused already.
@@ -81,7 +84,9 @@ function useJson(
   });
   // A step is in the spool before its request is answered, even if it was masked on another thread.
   scope.addHook("onSend", (request, _reply, _payload, done) => {
-    if (large.has(request)) runs.spooled()?.then(() => done(), done);
+    const runId = runIds.get(request);
+    const spooled = runId !== undefined && large.has(request) && runs.spooled(runId);
+    if (spooled) spooled.then(() => done(), done);
     else done();
   });
   scope.setSerializerCompiler(serializerCompiler);
@@ -123,7 +128,7 @@ async function addDocument(scope: FastifyInstance): Promise<void> {
   scope.get("/v1/openapi.json", { schema: { hide: true } }, () => scope.swagger());
 }
 
-function addHooks(scope: FastifyInstance, { core, steps, callerOf, signalOf }: ApiContext): void {
+function addHooks(scope: FastifyInstance, { core, steps, callerOf, noteRun, signalOf }: ApiContext): void {
   const hooks = new Hooks(core, steps);
   let quietUntil = 0;
   for (const [client, { title, read }] of Object.entries(HOOK_READERS))
@@ -145,9 +150,10 @@ function addHooks(scope: FastifyInstance, { core, steps, callerOf, signalOf }: A
         return reply.code(200).send();
       },
       async handler(request, reply) {
-        return reply.send(
-          (await hooks.handle(read(request.body), callerOf(request), signalOf(reply))) ?? undefined,
+        const output = await hooks.handle(read(request.body), callerOf(request), signalOf(reply), (run) =>
+          noteRun(request, run),
         );
+        return reply.send(output ?? undefined);
       },
     });
 }

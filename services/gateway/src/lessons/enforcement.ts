@@ -19,7 +19,7 @@ export interface Enforcement {
 /** Null if there are none, or the reply can hold no call. `check` is null for a request that was not observed. */
 export async function enforcementOf(
   core: Core,
-  { route, request, lease, readWith }: AgentRequest,
+  { route, request, readWith }: AgentRequest,
   owner: string | null,
   check: ReplyCheck | null,
 ): Promise<Enforcement | null> {
@@ -43,6 +43,6 @@ export async function enforcementOf(
     return false;
   };
   const status = refusalStatusFor(request.headers);
-  const options = { adapter, provider: route.provider, enforcer, status, lease, readWith, onRefusal };
+  const options = { adapter, provider: route.provider, enforcer, status, readWith, onRefusal };
   return { enforcer, gate: (reply, response) => gatedReply(reply, { ...options, response }) };
 }

@@ -2,7 +2,7 @@ import type { ServerResponse } from "node:http";
 import { Readable } from "node:stream";
 import type { Usage } from "@onbook/schemas";
 import type { Adapter, Provider, StreamFormat } from "../adapters/adapter.ts";
-import { type BodyLease, noRoom, UNCOUNTED_REPLY_BYTES } from "../load/body-memory.ts";
+import { noRoom } from "../load/body-memory.ts";
 import { type Decoder, decoder } from "../read/encoding.ts";
 import { KEEP_ALIVE_MS, ProviderReply } from "../relay/provider-reply.ts";
 import { streamFormatOf } from "../relay/reply-reader.ts";
@@ -22,7 +22,6 @@ export interface GateOptions {
   /** That of a refusal. */
   status: number;
   response: ServerResponse;
-  lease: BodyLease;
   /** The adapter that reads what the agent gets, if that is to be recorded. */
   readWith: Adapter | undefined;
   /**
@@ -48,7 +47,7 @@ export async function gatedReply(reply: ProviderReply, options: GateOptions): Pr
     yield* output;
   }
   const body = Readable.from(all(), { objectMode: false });
-  return new ProviderReply({ ...gate.head, body }, options.readWith, options.lease);
+  return new ProviderReply({ ...gate.head, body }, options.readWith, reply.lease);
 }
 
 /** Decodes a reply, and lets it through as a stream or as one document, whichever it turns out to be. */
@@ -113,10 +112,11 @@ class Gate {
   }
 
   #take(piece: Uint8Array): void {
-    const { adapter, enforcer, lease } = this.#options;
+    const { adapter, enforcer } = this.#options;
     this.#size += piece.length;
     if (this.#size > MAX_GATED_MB * MB) throw new RangeError(TOO_LARGE);
-    if (this.#size > UNCOUNTED_REPLY_BYTES && !lease.take(piece.length)) throw noRoom();
+    const kept = this.#stream ? this.#stream.keptBytes + piece.length : this.#size;
+    if (!this.#reply.lease.covers(kept)) throw noRoom();
     this.#pieces.push(piece);
     if (this.#format === undefined) this.#format = streamFormatOf(adapter, this.head.headers, piece);
     if (!this.#format) return;

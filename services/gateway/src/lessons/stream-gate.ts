@@ -1,6 +1,7 @@
 import type { Usage } from "@onbook/schemas";
 import type { Assembler, Fields } from "@onbook/transcripts";
 import type { Adapter, EventSplitter, StreamFormat } from "../adapters/adapter.ts";
+import { assembledSize } from "../load/reply-lease.ts";
 import { choicesIn, firstForbidden, type Withheld } from "./forbidden.ts";
 import type { Enforcer } from "./lessons.ts";
 
@@ -29,6 +30,9 @@ export class StreamGate {
   #held: Uint8Array[] = [];
   #isHolding = false;
   #hasEnded = false;
+  #fedBytes = 0;
+  #sentBytes = 0;
+  readonly #assembledSize = assembledSize(() => this.#bodies());
 
   constructor(adapter: Adapter, format: StreamFormat, enforcer: Enforcer) {
     this.#adapter = adapter;
@@ -38,8 +42,14 @@ export class StreamGate {
     this.#splitter = format.splitter((bytes) => this.#takeEvent(bytes));
   }
 
+  /** The bytes that have not gone to the agent yet, and the reply as it is assembled. */
+  get keptBytes(): number {
+    return this.#fedBytes - this.#sentBytes + this.#assembledSize(this.#fedBytes);
+  }
+
   /** Throws if the stream's framing is broken. */
   feed(piece: Uint8Array): void {
+    this.#fedBytes += piece.length;
     this.#splitter.feed(piece);
     if (this.#hasEnded) this.#settle();
   }
@@ -51,7 +61,13 @@ export class StreamGate {
 
   /** The bytes that may go to the agent, each time those that are new. */
   takeReady(): Buffer {
-    return Buffer.concat(this.#ready.splice(0));
+    const ready = Buffer.concat(this.#ready.splice(0));
+    this.#sentBytes += ready.length;
+    return ready;
+  }
+
+  #bodies(): Fields[] {
+    return [...this.#assemblers.values(), this.#streamedCalls].flatMap((it) => (it ? [it.body()] : []));
   }
 
   #takeEvent(bytes: Uint8Array): void {
@@ -96,10 +112,7 @@ export class StreamGate {
     if (this.withheld) return;
     this.#hasEnded = false;
     this.#startHolding();
-    const bodies = [...this.#assemblers.values(), this.#streamedCalls].flatMap((it) =>
-      it ? [it.body()] : [],
-    );
-    this.withheld = firstForbidden(this.#adapter, bodies, this.#enforcer);
+    this.withheld = firstForbidden(this.#adapter, this.#bodies(), this.#enforcer);
     if (this.withheld) return;
     this.#ready = this.#ready.concat(this.#held);
     this.#held = [];

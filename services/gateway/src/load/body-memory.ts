@@ -15,6 +15,8 @@ export interface BodyLease {
   take(bytes: number): boolean;
   /** Takes the bytes when there is room. Rejects with a 503 after a time, or if the lease is released first. */
   waitFor(bytes: number): Promise<void>;
+  /** Returns bytes that were taken, and keeps the rest. */
+  giveBack(bytes: number): void;
   release(): void;
 }
 
@@ -62,13 +64,17 @@ export class BodyMemory {
         this.#waiting.add(attempt);
         attempt();
       });
+    const giveBack = (bytes: number): void => {
+      const returned = Math.min(bytes, taken);
+      taken -= returned;
+      this.#giveBack(caller, returned);
+    };
     const release = (): void => {
       isReleased = true;
       giveUp?.();
-      this.#giveBack(caller, taken);
-      taken = 0;
+      giveBack(taken);
     };
-    return { caller, take, waitFor, release };
+    return { caller, take, waitFor, giveBack, release };
   }
 
   #take(caller: string, bytes: number): boolean {

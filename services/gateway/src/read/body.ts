@@ -42,6 +42,7 @@ export function readBody(
   });
 }
 
+/** If the decoded body has no room, it is only measured, and decoded again once it has. */
 export async function decodeBody(
   body: Buffer,
   encoding: string | undefined,
@@ -50,18 +51,24 @@ export async function decodeBody(
 ): Promise<Buffer> {
   if (!encoding) return body;
   const pieces: Uint8Array[] = [];
-  let [size, spent] = [0, 0];
+  let [size, spent, hasRoom] = [0, 0, true];
   const decoding = decoder(encoding, (piece, cost) => {
     size += piece.length;
     spent += cost;
     if (size > limitMb * MB) throw tooLarge(limitMb);
     if (spent > 2 * limitMb * MB) throw new Error("it has too many zstd blocks");
-    if (lease && !lease.take(piece.length)) throw noRoom();
-    pieces.push(piece);
+    if (!hasRoom) return;
+    if (!lease || lease.take(piece.length)) return void pieces.push(piece);
+    // Requests that each kept a part while they waited could all wait for each other.
+    lease.giveBack(size - piece.length);
+    pieces.length = 0;
+    hasRoom = false;
   });
   await decoding.write(body);
   await decoding.end();
-  return joined(pieces, size);
+  if (hasRoom) return joined(pieces, size);
+  await lease?.waitFor(size);
+  return decodeBody(body, encoding, limitMb);
 }
 
 function joined(pieces: Uint8Array[], size: number): Buffer | Promise<Buffer> {

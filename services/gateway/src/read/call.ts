@@ -47,13 +47,17 @@ export class CallReader {
     core.every(30_000, () => this.#prefixes.sweep());
   }
 
-  /** Null for a request that is only relayed. Throws an `HttpError` for one that the gateway refuses. */
+  /**
+   * Null for a request that is only relayed. Throws an `HttpError` for one that the gateway refuses.
+   * `decoded` is the body as an earlier reading has decompressed it.
+   */
   async read(
     route: Route,
     headers: IncomingHttpHeaders,
     body: Buffer,
     owner: string | null,
     lease: BodyLease,
+    decoded?: Buffer,
   ): Promise<Call | null> {
     if (!route.adapter || headers["x-onbook-internal"] === "memory") return null;
     const caller = readCaller(headers, owner, route.keys);
@@ -61,7 +65,8 @@ export class CallReader {
       const { settings, workers, teams } = this.#core;
       const { adapter } = route;
       const [path = ""] = route.url.split("?", 1);
-      const bytes = await decodeBody(body, headers["content-encoding"], settings.maxBodyMb, lease);
+      const bytes =
+        decoded ?? (await decodeBody(body, headers["content-encoding"], settings.maxBodyMb, lease));
       let parsed: ParsedRequest;
       if (bytes.length > LARGE_BODY_BYTES) {
         const [job, known] = [
@@ -75,7 +80,8 @@ export class CallReader {
       }
       return this.#describe(route, adapter, caller, headers, bytes, parsed);
     } catch (error) {
-      if (error instanceof HttpError) throw error;
+      // A 503 is a lack of room to read the request, and relaying it needs none.
+      if (error instanceof HttpError && error.status !== 503) throw error;
       this.#core.unreadable.add("request", caller.labels);
       return null;
     }

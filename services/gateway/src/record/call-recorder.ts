@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type ForkPoint, isUsableId, type StepActed, type StepObserved } from "@onbook/schemas";
-import { cut } from "@onbook/service";
+import { cut, within } from "@onbook/service";
 import { readPosition, saveLedgerEntries } from "@onbook/store";
 import { joinActions, type Reply, taskOf } from "@onbook/transcripts";
 import type { Core } from "../core/core.ts";
@@ -56,7 +56,7 @@ export class CallRecorder {
     this.#promptStepId = await this.#takePromptStep(run);
     const mayBeFork = call.runId && !run.labels && !history.last && !call.parentRunId;
     const step = this.#observe(run, mayBeFork ? await this.#identifier.finder.forkPoint(call) : forkedFrom);
-    await this.#core.runs.spooled(run.id);
+    await this.#spooled(run);
     return this.#promptStepId ? null : step;
   }
 
@@ -148,7 +148,7 @@ export class CallRecorder {
       entries,
     };
     await Promise.all([
-      runs.spooled(run.id),
+      this.#spooled(run),
       entries.length > 0 && tables.ask((sql) => saveLedgerEntries(sql, entries)),
       isKept && this.#identifier.remember(this.#identified, run.id, step),
     ]);
@@ -161,6 +161,13 @@ export class CallRecorder {
     if (!current) return;
     this.#identified.run = current;
     await this.recordReply(reader, null, reminders);
+  }
+
+  /** Waits a limited time for events that are masked on another thread. The outbox keeps their order either way. */
+  #spooled(run: ActiveRun): Promise<unknown> | undefined {
+    const { runs, settings } = this.#core;
+    const spooled = runs.spooled(run.id);
+    return spooled && within(settings.ledgerDeadline, spooled, () => {});
   }
 
   /** A client's prompt hook fires before its first model call, when nothing shows yet that it uses the proxy too. */

@@ -1,5 +1,6 @@
 import type { OnbookEvent } from "@onbook/schemas";
 import { fitEvent, type MaskSettings, type Secret, secretsOf } from "@onbook/transcripts";
+import { sizeOf } from "../load/size.ts";
 import type { Workers } from "../load/workers.ts";
 import type { Outbox } from "./outbox.ts";
 
@@ -7,8 +8,6 @@ import type { Outbox } from "./outbox.ts";
 const LARGE_EVENT = 256_000;
 /** The same under `--mask`, whose patterns run far slower than those that are built in. */
 export const LEAST_LARGE_EVENT = 16_000;
-/** Masking an empty text takes as long as this many characters. */
-const CHARACTERS_PER_TEXT = 100;
 
 /** Masks events and cuts them to fit, and hands them to the outbox in the order of their run. */
 export class Publisher {
@@ -40,11 +39,4 @@ export class Publisher {
   spooled(runId?: string): Promise<unknown> | undefined {
     return this.#outbox.spooled(runId);
   }
-}
-
-function sizeOf(value: unknown): number {
-  if (typeof value === "string") return CHARACTERS_PER_TEXT + value.length;
-  let size = 0;
-  if (typeof value === "object") for (const name in value) size += sizeOf(value[name as keyof typeof value]);
-  return size;
 }

@@ -2,7 +2,8 @@ import { once } from "node:events";
 import type { IncomingHttpHeaders, ServerResponse } from "node:http";
 import type { Readable } from "node:stream";
 import type { Adapter } from "../adapters/adapter.ts";
-import { type BodyLease, UNCOUNTED_REPLY_BYTES } from "../load/body-memory.ts";
+import { UNCOUNTED_REPLY_BYTES } from "../load/body-memory.ts";
+import type { ReplyLease } from "../load/reply-lease.ts";
 import { Turns } from "../load/turns.ts";
 import { decodeBody } from "../read/body.ts";
 import { decoder } from "../read/encoding.ts";
@@ -12,7 +13,7 @@ import { replyHeaders } from "./headers.ts";
 import { ReplyReader } from "./reply-reader.ts";
 
 /** A longer reply is passed on unchecked. A stream of 64,000 tokens has about half of this. */
-export const MAX_HELD_BYTES = 16 * MB;
+const MAX_HELD_BYTES = 16 * MB;
 const MAX_ERROR_MB = 1;
 export const KEEP_ALIVE_MS = 5000;
 /** A client that takes nothing of its reply for this long is cut off, and its call's memory is freed. */
@@ -33,17 +34,19 @@ export class ProviderReply {
   readonly status: number;
   /** Null if the reply is only relayed. */
   readonly reader: ReplyReader | null;
-  heldBytes = 0;
+  readonly lease: ReplyLease;
+  /** Set if holding stopped at its limit, or for lack of room. */
+  isTooLargeToHold = false;
+  #heldBytes = 0;
   readonly #upstream: HttpResponse;
-  readonly #caller: string;
   readonly #chunks: Chunks;
   readonly #held: Buffer[] = [];
 
-  constructor(upstream: HttpResponse, readWith: Adapter | undefined, lease?: BodyLease) {
+  constructor(upstream: HttpResponse, readWith: Adapter | undefined, lease: ReplyLease) {
     this.status = upstream.statusCode;
     this.reader = readWith ? new ReplyReader(readWith, upstream.statusCode, upstream.headers, lease) : null;
     this.#upstream = upstream;
-    this.#caller = lease?.caller ?? "";
+    this.lease = lease;
     this.#chunks = new Chunks(upstream.body);
   }
 
@@ -57,14 +60,15 @@ export class ProviderReply {
    */
   async hold(isEnough: () => boolean = () => false): Promise<boolean> {
     try {
-      while (!isEnough() && this.heldBytes <= MAX_HELD_BYTES) {
+      while (!isEnough() && !this.isTooLargeToHold) {
         const chunk = this.reader?.isComplete ? null : await this.#chunks.next();
         if (!chunk) return true;
         await this.#read(chunk);
         this.#held.push(chunk);
-        this.heldBytes += chunk.length;
-        // Only what the reader takes is counted against the memory for bodies.
-        if (this.heldBytes > UNCOUNTED_REPLY_BYTES && !this.reader?.understood) break;
+        this.#heldBytes += chunk.length;
+        this.isTooLargeToHold = this.#heldBytes > MAX_HELD_BYTES || !this.lease.covers(this.#heldBytes);
+        // A reply that cannot be read cannot be checked.
+        if (this.#heldBytes > UNCOUNTED_REPLY_BYTES && !this.reader?.understood) break;
       }
     } catch {
       // The chunks fail again for whoever reads on.
@@ -130,7 +134,7 @@ export class ProviderReply {
 
   /** Node reads up to 2 MB from each socket in a round, so replies that come in bulk would keep other callers waiting. */
   #read(chunk: Buffer): Promise<void> | void {
-    const turn = chunk.length >= BULK_BYTES && bulkTurns.take(this.#caller);
+    const turn = chunk.length >= BULK_BYTES && bulkTurns.take(this.lease.caller);
     return turn instanceof Promise ? turn.then(() => this.reader?.read(chunk)) : this.reader?.read(chunk);
   }
 

@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import type { Adapter } from "../adapters/adapter.ts";
 import type { BodyLease } from "../load/body-memory.ts";
+import { ReplyLease } from "../load/reply-lease.ts";
 import type { CallReminders, Rewrite } from "../remind/call-reminders.ts";
 import type { Route } from "../route/route.ts";
 import { requestHeaders } from "./headers.ts";
@@ -65,6 +66,6 @@ export async function send(agent: AgentRequest, rewrite: Rewrite | null | undefi
   return new ProviderReply(
     await route.upstream.send({ method, url: route.url, headers, body, signal }),
     agent.readWith,
-    agent.lease,
+    new ReplyLease(agent.lease),
   );
 }

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { type Assembler, type Dialect, type Fields, fieldsOf, listOf, type Reply } from "@onbook/transcripts";
 import type { Adapter, StreamFormat } from "../adapters/adapter.ts";
-import { type BodyLease, UNCOUNTED_REPLY_BYTES } from "../load/body-memory.ts";
+import { assembledSize, type ReplyLease } from "../load/reply-lease.ts";
 import { type Decoder, decoder } from "../read/encoding.ts";
 import { MB } from "../settings.ts";
 
@@ -52,8 +52,11 @@ export class ReplyReader {
   #sawLastEvent = false;
   #remaining: number;
   #size = 0;
+  /** The bytes that are kept as they came: all of a document, and of a stream those since its last event. */
+  #unparsed = 0;
+  readonly #assembledSize = assembledSize(() => this.#stream?.assembler.body());
   readonly #dialect: Dialect;
-  readonly #lease: BodyLease | undefined;
+  readonly #lease: ReplyLease | undefined;
   readonly #status: number;
   readonly #headers: IncomingHttpHeaders;
 
@@ -61,7 +64,7 @@ export class ReplyReader {
     { dialect, streamFormat, contentOf }: Adapter,
     status: number,
     headers: IncomingHttpHeaders,
-    lease?: BodyLease,
+    lease?: ReplyLease,
   ) {
     this.#lease = lease;
     this.#dialect = dialect;
@@ -155,8 +158,9 @@ export class ReplyReader {
 
   #take(piece: Uint8Array): void {
     this.#size += piece.length;
-    const isCounted = this.#size > UNCOUNTED_REPLY_BYTES;
-    if (this.#size > MAX_REPLY_BYTES || (isCounted && this.#lease?.take(piece.length) === false)) {
+    this.#unparsed += piece.length;
+    const kept = this.#unparsed + this.#assembledSize(this.#size);
+    if (this.#size > MAX_REPLY_BYTES || this.#lease?.covers(kept) === false) {
       // Recording so much would hold up other callers.
       this.#stream = null;
       throw new RangeError("The reply is too large to read.");
@@ -178,6 +182,7 @@ export class ReplyReader {
       this.#sawLastEvent = true;
     };
     const feed = this.#format.parser((event) => {
+      this.#unparsed = 0;
       this.opensWith ??= this.#contentOf(event);
       if (assembler.add(event)) end();
     }, end);
