@@ -86,6 +86,7 @@ test.skipIf(!chromiumPath)(
       "/api/attach/runs",
       "/api/export/chat",
       "/api/import/held",
+      "/api/lessons/trial",
       "/api/progress",
       "/api/score",
     ]);
