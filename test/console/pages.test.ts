@@ -150,7 +150,9 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     await added.getByRole("button", { name: /^Delete entry/ }).click();
     await press("Delete");
     await added.waitFor({ state: "detached" });
-    expect(await page.locator("#step-4").innerText()).toMatch(/By an operator.*called site.*deleted/s);
+    await eventually(async () =>
+      expect(await page.locator("#step-4").innerText()).toMatch(/By an operator.*called site.*deleted/s),
+    );
 
     await page.getByRole("link", { name: "Modes" }).click();
     await press("Switch to shadow");

@@ -5,10 +5,10 @@ import { stranger } from "../log/stranger.ts";
 import { observed } from "../support/events.ts";
 import { logOf, readTopic, tablesOf } from "../support/log.ts";
 import { services } from "../support/services.ts";
-import { eventually, onbook, Stack, withDefaults } from "../support/stack.ts";
+import { eventually, onbook, PATIENT, Stack, withDefaults } from "../support/stack.ts";
 
 async function refusal(...args: string[]) {
-  const { code, stderr } = await onbook(args);
+  const { code, stderr } = await onbook(args, { env: PATIENT });
   expect({ code, lines: stderr.trimEnd().split("\n").length }, stderr).toEqual({ code: 1, lines: 1 });
   return stderr;
 }
