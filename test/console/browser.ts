@@ -1,13 +1,13 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { afterAll, expect, onTestFinished } from "vitest";
-import { onPath } from "../support/programs.ts";
+import { findChromium } from "../support/programs.ts";
 import { isCi } from "../support/provision.ts";
 
-export const chromiumPath = onPath("chromium");
+export const chromiumPath = findChromium();
 
 if (!chromiumPath && isCi(process.env))
-  throw new Error("Under CI the browser tests must run. Put chromium on PATH.");
+  throw new Error("Under CI the browser tests must run. Put chromium or chromium-headless-shell on PATH.");
 
 let browser: Promise<Browser> | undefined;
 afterAll(async () => (await browser)?.close());

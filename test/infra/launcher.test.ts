@@ -70,7 +70,7 @@ test.skipIf(!canLaunch)(
   { timeout: 400_000 },
   async () => {
     const data = folder();
-    const stack = await launch({ data });
+    const stack = await launch({ data, quickStart: true });
     onTestFinished(stack.stop);
     await write(stack.addresses);
 

@@ -11,6 +11,11 @@ export function onPath(program: string): string | undefined {
     .find((path) => existsSync(path));
 }
 
+/** The headless shell comes first: the whole browser also draws its own toolbar, in one more process for each test. */
+export function findChromium(): string | undefined {
+  return onPath("chromium-headless-shell") ?? onPath("chromium");
+}
+
 export const UV_ENV = { ...INSTALLER_ENV, UV_PYTHON_DOWNLOADS: "never" };
 
 export function hasUvAndPython(): boolean {

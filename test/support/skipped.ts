@@ -2,7 +2,7 @@
 import { relative } from "node:path";
 import { missingPrograms } from "@onbook/infra";
 import type { Reporter, TestModule, Vitest } from "vitest/node";
-import { hasUvAndPython, onPath } from "./programs.ts";
+import { findChromium, hasUvAndPython, onPath } from "./programs.ts";
 import { chooseSource, thisMachine } from "./provision.ts";
 import { runs } from "./runs.ts";
 
@@ -14,7 +14,7 @@ function unmetNeeds(): string[] {
       chooseSource(thisMachine).kind === "none" &&
       `every test on real Kafka, a registry and Postgres: start Docker, or install ${launcher}`,
     launcher && `tests that kill and restart those services: install ${launcher}`,
-    !onPath("chromium") && "the console's pages: install Chromium, as `chromium` on PATH",
+    !findChromium() && "the console's pages: put `chromium` or `chromium-headless-shell` on PATH",
     !hasUvAndPython() && "the Python examples: install uv, and Python 3.10 or later",
     !onPath("promtool") && "the alert rules: install Prometheus's promtool",
     !runs && "tests on published agent runs: set ONBOOK_TEST_RUNS to their folder",
