@@ -2,13 +2,13 @@ import { rmSync } from "node:fs";
 import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { LIVE } from "@onbook/schemas";
 import { label, OnbookError, setting, splitLabel, toggle } from "@onbook/service";
 import { BadFile } from "@onbook/transcripts";
 import { z } from "zod";
 import { defineCommand, jsonSetting } from "../command.ts";
 import { ConsoleClient, consoleClientSettings } from "../console-client.ts";
+import { growHeapSlowly } from "../heap.ts";
 import { confirm, describeCost, findCoach } from "../import/cost.ts";
 import { planImport } from "../import/plan.ts";
 import { awaitReviews, Publisher, type Reviewed } from "../import/publish.ts";
@@ -43,8 +43,8 @@ export const importRuns = defineCommand({
   operands: "<file...>",
   settings: importSettings,
   async run(settings, names) {
-    // Reading makes garbage fast, and by default V8 lets the heap grow to four times what is in use.
-    setFlagsFromString("--heap-growing-percent=30");
+    // Reading makes garbage fast.
+    growHeapSlowly();
     const scratch = await mkdtemp(join(tmpdir(), "onbook-import-"));
     process.once("exit", () => rmSync(scratch, { recursive: true, force: true }));
     // Without these, a signal would leave the copy of standard input behind.

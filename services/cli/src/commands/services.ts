@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { setFlagsFromString } from "node:v8";
 import { analyticsSettings, learningSettings, startAnalytics } from "@onbook/analytics";
 import { coachSettings, startCoach } from "@onbook/coach";
 import { consoleSettings, startConsole } from "@onbook/console";
@@ -12,6 +11,7 @@ import type { Database } from "@onbook/store";
 import { maskSettings } from "@onbook/transcripts";
 import type { z } from "zod";
 import { type Command, defineCommand } from "../command.ts";
+import { growHeapSlowly, startAllObjectsYoung } from "../heap.ts";
 import { rebuilder } from "../rebuilder.ts";
 import { dataSettings } from "../serve/embedded.ts";
 import { say, sayCoach, sayGateway, sayRemote } from "../serve/lines.ts";
@@ -66,6 +66,7 @@ export const gateway = defineService({
   settings: onKafka.extend({ ...dataSettings.shape, ...gatewaySettings.shape }),
   async start(settings, context, defer, stop) {
     checkAccess(settings);
+    startAllObjectsYoung();
     const running = await startGateway(
       settings,
       await openForGateway(settings, context, defer, stop),
@@ -83,8 +84,8 @@ export const coach = defineService({
   settings: onKafka.extend({ coachPort: healthPort(4782), ...coachSettings.shape, ...memorySettings.shape }),
   async start(settings, context, defer) {
     checkAccess(settings);
-    // A review outlives the young generation, and V8 would let such garbage grow to three times the live heap.
-    setFlagsFromString("--heap-growing-percent=30");
+    // A review outlives the young generation.
+    growHeapSlowly();
     const storage = await openRemote(settings, context, defer);
     const running = await startCoach(settings, { ...storage, env: process.env }, context);
     defer(() => running.stop());
