@@ -19,6 +19,8 @@ import { keepHostedResults, withHostedResults } from "./hosted-results.ts";
 const MAX_PROMPT_AGE_MS = 60_000;
 /** More than any model writes. Hashing a longer text for its keys would hold up other callers. */
 const MAX_REPLY_TEXT = 1_000_000;
+/** Once it is cut, its keys match no later history. So only this is kept, which is more than its event has room for. */
+const KEPT_OF_LONGER_TEXT = 100_000;
 
 /** The record stage: publishes one proxied call's observation before the provider is called, and its action after. */
 export class CallRecorder {
@@ -105,7 +107,7 @@ export class CallRecorder {
       ...call.adapter.dialect.readReply({}),
       error: interruption,
     };
-    reply.text = cut(reply.text, MAX_REPLY_TEXT);
+    if (reply.text.length > MAX_REPLY_TEXT) reply.text = cut(reply.text, KEPT_OF_LONGER_TEXT);
     this.pendingReplyId = call.isBackground && isUnfinished(reply.stopReason) ? reply.id : null;
     // The call goes on at the provider, even if its stream has broken off.
     if (this.pendingReplyId) reply.error = null;

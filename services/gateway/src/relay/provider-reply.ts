@@ -4,6 +4,7 @@ import type { Readable } from "node:stream";
 import type { Adapter } from "../adapters/adapter.ts";
 import { UNCOUNTED_REPLY_BYTES } from "../load/body-memory.ts";
 import type { ReplyLease } from "../load/reply-lease.ts";
+import { Spacing } from "../load/spacing.ts";
 import { Turns } from "../load/turns.ts";
 import { decodeBody } from "../read/body.ts";
 import { decoder } from "../read/encoding.ts";
@@ -22,6 +23,9 @@ export const MAX_UNREAD_MS = 5 * 60_000;
 /** A model's stream comes in far smaller chunks. */
 const BULK_BYTES = 16 * 1024;
 const bulkTurns = new Turns();
+/** Recording a reply that keeps this much takes several milliseconds, and one of megabytes takes tens. */
+const SLOW_TO_RECORD_BYTES = MB / 4;
+const slowRecords = new Spacing();
 
 interface HttpResponse {
   statusCode: number;
@@ -114,6 +118,12 @@ export class ProviderReply {
    */
   async passOn(response: ServerResponse, signal: AbortSignal, record: () => Promise<void>): Promise<void> {
     signal.throwIfAborted();
+    let turn: Promise<void> | undefined;
+    const recordInTurn = (): Promise<void> => {
+      if ((this.reader?.keptBytes ?? 0) < SLOW_TO_RECORD_BYTES) return record();
+      turn ??= slowRecords.take(this.lease.caller);
+      return turn.then(record);
+    };
     const output = decoder(response.headersSent ? this.#encoding : undefined, (piece) =>
       response.write(piece) ? undefined : drained(response, signal),
     );
@@ -121,13 +131,13 @@ export class ProviderReply {
     const held = this.#held.length > 1 ? Buffer.concat(this.#held.splice(0)) : this.#held.pop();
     if (!held && !this.#chunks.hasArrived) response.flushHeaders();
     const send = (chunk: Buffer): Promise<void> | void =>
-      this.reader?.isComplete ? record().then(() => output.write(chunk)) : output.write(chunk);
+      this.reader?.isComplete ? recordInTurn().then(() => output.write(chunk)) : output.write(chunk);
     if (held) await send(held);
     await this.#chunks.handTo((chunk) => {
       const reading = this.#read(chunk);
       return reading ? reading.then(() => send(chunk)) : send(chunk);
     });
-    await record();
+    await recordInTurn();
     await output.end();
     response.end();
   }

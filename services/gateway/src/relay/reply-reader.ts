@@ -38,6 +38,8 @@ export class ReplyReader {
   understood = true;
   /** What a stream showed first. Null until it has shown either. */
   opensWith: ReturnType<Adapter["contentOf"]> = null;
+  /** Roughly how much of the reply is held, as it came or assembled. */
+  keptBytes = 0;
   readonly #contentOf: Adapter["contentOf"];
   /** The body as far as it has been read, so that the check and the record parse it once. */
   #body: Fields | null = null;
@@ -159,8 +161,8 @@ export class ReplyReader {
   #take(piece: Uint8Array): void {
     this.#size += piece.length;
     this.#unparsed += piece.length;
-    const kept = this.#unparsed + this.#assembledSize(this.#size);
-    if (this.#size > MAX_REPLY_BYTES || this.#lease?.covers(kept) === false) {
+    this.keptBytes = this.#unparsed + this.#assembledSize(this.#size);
+    if (this.#size > MAX_REPLY_BYTES || this.#lease?.covers(this.keptBytes) === false) {
       // Recording so much would hold up other callers.
       this.#stream = null;
       throw new RangeError("The reply is too large to read.");
