@@ -1,7 +1,7 @@
 import type { Topic } from "@onbook/schemas";
 import { within } from "@onbook/service";
 import type { Transact } from "../lease.ts";
-import { afterLastTransaction, DEADLINE_MS } from "./client.ts";
+import { DEADLINE_MS } from "./client.ts";
 import type { Brokers } from "./internals/brokers.ts";
 import { withKnownCoordinators } from "./internals/coordinators.ts";
 import type { KafkaAssignment } from "./internals/group.ts";
@@ -20,9 +20,10 @@ export async function fence(
   await confirm();
   const transactionalId = `${groupId}-${partition}`;
   await endHanging(brokers, transactionalId, partition, released);
+  const forOffsets = await brokers.connect(released, [topic]);
   let disconnected = false;
   const producer = await brokers.client.producer(released, transactionalId, {
-    adaptCluster: (cluster) => withKnownCoordinators(cluster, released),
+    adaptCluster: (cluster) => withKnownCoordinators(cluster, forOffsets, released),
     onDisconnect() {
       disconnected = true;
     },
@@ -40,16 +41,17 @@ export async function fence(
       if (open) throw new Error(`a transaction is still open in ${open}`);
     }
     const transaction = await producer.transaction();
-    // The offset goes first, so that the wait for the last transaction's markers is ours and not kafkajs's slower one.
-    if (resumeAt !== undefined) {
+    const sendOffset = async (): Promise<void> => {
+      if (resumeAt === undefined) return;
       const topics = [{ topic: brokers.named(topic), partitions: [{ partition, offset: `${resumeAt}` }] }];
-      await afterLastTransaction(
-        () => transaction.sendOffsets({ consumerGroupId: groupId, topics }),
-        released,
-      );
-    }
+      await transaction.sendOffsets({ consumerGroupId: groupId, topics });
+    };
     const ends: Partial<Record<Topic, number>> = {};
-    for (const request of requestsOf(records)) Object.assign(ends, await send(brokers, transaction, request));
+    const sendRecords = async (): Promise<void> => {
+      for (const request of requestsOf(records))
+        Object.assign(ends, await send(brokers, transaction, request));
+    };
+    await Promise.all([sendOffset(), sendRecords()]);
     await transaction.commit();
     return ends;
   };

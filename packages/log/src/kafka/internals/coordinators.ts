@@ -1,6 +1,6 @@
 import type { Broker, Cluster } from "kafkajs";
 import pRetry from "p-retry";
-import { codeOf } from "../client.ts";
+import { afterLastTransaction, codeOf } from "../client.ts";
 
 /** A group, or with `coordinatorType` a transactional id. */
 interface CoordinatorKey {
@@ -21,6 +21,8 @@ const PRODUCER_REQUESTS = [
   "addPartitionsToTxn",
   "endTxn",
 ] as const;
+/** Either of these may be the first of a transaction. */
+const OPENING_REQUESTS: readonly string[] = ["addOffsetsToTxn", "addPartitionsToTxn"];
 type ProducerRequests = Record<(typeof PRODUCER_REQUESTS)[number], (request: object) => Promise<unknown>>;
 
 /** Remembers which broker coordinates what. kafkajs asks before every request, which is four of a transaction's nine round trips. */
@@ -55,17 +57,24 @@ export class Coordinators {
   }
 }
 
-/** A view of a producer's cluster that sends its requests to coordinators through `Coordinators`. */
-export function withKnownCoordinators(cluster: Cluster, closed: AbortSignal): Cluster {
-  const coordinators = new Coordinators(cluster, closed);
+/**
+ * A view of a producer's cluster that sends its requests to coordinators through `Coordinators`. A broker answers each
+ * connection in order, so offsets go through `forOffsets`, where they do not hold up the transaction's records.
+ */
+export function withKnownCoordinators(cluster: Cluster, forOffsets: Cluster, closed: AbortSignal): Cluster {
+  const [ofTransactions, ofGroups] = [
+    new Coordinators(cluster, closed),
+    new Coordinators(forOffsets, closed),
+  ];
+  const sender = (key: CoordinatorKey, name: keyof ProducerRequests) => (request: object) => {
+    const coordinators = name === "txnOffsetCommit" ? ofGroups : ofTransactions;
+    const ask = (): Promise<unknown> =>
+      coordinators.ask(key, (broker) => (broker as Broker & ProducerRequests)[name](request));
+    // kafkajs would wait for the last transaction's markers too, but more slowly.
+    return OPENING_REQUESTS.includes(name) ? afterLastTransaction(ask, closed) : ask();
+  };
   const findGroupCoordinator = async (key: CoordinatorKey): Promise<ProducerRequests> =>
-    Object.fromEntries(
-      PRODUCER_REQUESTS.map((name) => [
-        name,
-        (request: object) =>
-          coordinators.ask(key, (broker) => (broker as Broker & ProducerRequests)[name](request)),
-      ]),
-    ) as ProducerRequests;
+    Object.fromEntries(PRODUCER_REQUESTS.map((name) => [name, sender(key, name)])) as ProducerRequests;
   return Object.assign(Object.create(cluster), { findGroupCoordinator });
 }
 

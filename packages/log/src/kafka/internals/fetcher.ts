@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Topic } from "@onbook/schemas";
 import { keepTrying } from "@onbook/service";
 import kafkajs, { type Broker, type Cluster } from "kafkajs";
@@ -17,6 +18,8 @@ const FULL_POLL_MS = 500;
 /** A partition is fetched ahead of its handler until this much is waiting. */
 const AHEAD_BYTES = 4_000_000;
 const RESPONSE_BYTES = 16_000_000;
+/** A reader that gets less than this is keeping up, and gains more from handling it at once than from fetching ahead. */
+const FEW_BYTES = 16_000;
 /** Roughly what a record costs in memory besides its bytes. */
 const RECORD_BYTES = 100;
 
@@ -83,12 +86,14 @@ export class Fetcher {
       const cursors = ready.filter((cursor) => leaderOf(cluster, cursor) === nodeId);
       if (cursors.length > 0) {
         const maxWaitTime = ready.length === this.#partitionsIn(cluster) ? FULL_POLL_MS : POLL_MS;
-        await this.#fetch(await cluster.findBroker({ nodeId }), cursors, maxWaitTime);
+        const broker = await cluster.findBroker({ nodeId });
+        const bytes = await this.#fetch(broker, cursors, maxWaitTime);
         progressed();
+        if (bytes > 0 && bytes < FEW_BYTES) await afterHandlers();
       } else {
         await this.#roomToFetch.next(signal);
         // Partitions tend to start together; let them share the first poll.
-        await new Promise(setImmediate);
+        await nextTurn();
       }
     }
   }
@@ -98,7 +103,8 @@ export class Fetcher {
       .length;
   }
 
-  async #fetch(broker: Broker, cursors: Cursor[], maxWaitTime: number): Promise<void> {
+  /** Resolves to the size of what came. */
+  async #fetch(broker: Broker, cursors: Cursor[], maxWaitTime: number): Promise<number> {
     const find = (name: string, partition: number): Cursor | undefined =>
       cursors.find((cursor) => cursor.name === name && cursor.partition === partition);
     try {
@@ -112,11 +118,13 @@ export class Fetcher {
         })),
       });
       for (const fetched of partitions) advance(find(fetched.topic, fetched.partition) as Cursor, fetched);
+      return partitions.reduce((sum, { records }) => sum + records.length, 0);
     } catch (error) {
       const { topic, partition } = error as { topic: string; partition: number };
       const lost = codeOf(error) === "OFFSET_OUT_OF_RANGE" && find(topic, partition);
       if (!lost) throw error;
       await this.#relocate(lost);
+      return 0;
     }
   }
 
@@ -133,6 +141,12 @@ export class Fetcher {
     }
     cursor.moved.notify();
   }
+}
+
+/** One turn for handlers to take their records, and one for what they then gather and send. */
+async function afterHandlers(): Promise<void> {
+  await nextTurn();
+  await nextTurn();
 }
 
 function leaderOf(cluster: Cluster, { name, partition }: Cursor): string {
