@@ -8,6 +8,7 @@ import { catchUp, startExpiry, startProjector } from "@onbook/projector";
 import { accessSettings, type Context, checkAccess, setting, toggle } from "@onbook/service";
 import { z } from "zod";
 import { playDemo, withFreeDemo } from "../demo/demo.ts";
+import { startAllObjectsYoung } from "../heap.ts";
 import { print, progressBar } from "../output.ts";
 import { rebuilder } from "../rebuilder.ts";
 import { dataSettings, openLogIn, openTablesIn } from "../serve/embedded.ts";
@@ -38,6 +39,7 @@ export const up = defineService({
   settings: upSettings,
   async start(settings, context, defer, stop) {
     checkAccess(settings);
+    startAllObjectsYoung();
     const opening = await (isRemote(settings) ? openForUp : openEmbedded)(settings, context, defer, stop);
 
     // The gateway starts first, so that agents are served while the rest comes up, and stops first, so that the calls
