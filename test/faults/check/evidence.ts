@@ -36,7 +36,10 @@ export function faultsDuring({ faults }: History, span: Span, kinds: RegExp): Fa
 }
 
 /** Whether the call was in flight on a gateway when that was killed. */
-export function wasCutOff({ exits }: History, { gateway, from, to }: Call): boolean {
+export function wasCutOff(
+  { exits }: Pick<History, "exits">,
+  { gateway, from, to }: Pick<Call, "from" | "to" | "gateway">,
+): boolean {
   return exits.some(
     ({ name, sent, sentAt: at }) =>
       name === gateway && sent === "SIGKILL" && at !== null && from <= at && at <= to,
@@ -51,7 +54,9 @@ export function wasBlind(history: History, call: Pick<Call, "from" | "to" | "gat
   const said = history.withoutLedger.some(
     (span) => span.gateway === call.gateway && overlap(span, wider) >= 0,
   );
-  return said || faultsDuring(history, wider, /^postgres/).length > 0;
+  // `onbook up` serves while its tables open. Killed by then, it may not have been asked for its account.
+  const endedInStart = wasCutOff({ exits: history.exits.filter((exit) => !exit.wasServing) }, call);
+  return said || endedInStart || faultsDuring(history, wider, /^postgres/).length > 0;
 }
 
 /** The end of the recovery from the faults that were in effect at this time. */

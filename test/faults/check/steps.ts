@@ -1,4 +1,4 @@
-import { type History, markIn, placeOf, stepNameOf } from "../history.ts";
+import { type Call, type History, markIn, placeOf, stepNameOf } from "../history.ts";
 import {
   committed,
   type Finding,
@@ -36,12 +36,9 @@ export function* checkSteps(history: History): Generator<Finding> {
     const calls = attempts.get(mark) ?? [];
     if (calls.length === 0 && !imported.has(mark)) yield { kind: "step invented", detail: mark };
     if (same.length === 1) continue;
-    const isRetried = calls.length >= same.length && !calls[0]?.named && calls[0]?.step === 1;
     const isOnePerRun = new Set(same.map((step) => step.runId)).size === same.length;
     const excuse =
-      isRetried && isOnePerRun
-        ? "a first call without a run's name was retried, and began another run"
-        : undefined;
+      isOnePerRun && calls.length >= same.length ? whyRetryLeftItsRun(history, calls) : undefined;
     yield { kind: "step doubled", detail: `${mark} in ${same.map((step) => step.runId)}`, excuse };
   }
 
@@ -61,6 +58,15 @@ export function* checkSteps(history: History): Generator<Finding> {
     }
   }
   yield* checkRepeats(history, attempts);
+}
+
+/** Why the attempts at one step may be in different runs, if they may. */
+function whyRetryLeftItsRun(history: History, [first, ...retries]: Call[]): string | undefined {
+  if (!first || first.named) return undefined;
+  if (first.step === 1) return "a first call without a run's name was retried, and began another run";
+  return retries.some((call) => wasBlind(history, call))
+    ? "its run has no name, and split at a retry while the database was out of reach"
+    : undefined;
 }
 
 /** Publishing is at least once, but a second copy needs a cause. That it does no harm is checked in the tables. */
