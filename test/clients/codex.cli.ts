@@ -53,7 +53,13 @@ test("Codex is reminded, resumes, and keeps its bank through a compaction", asyn
 
   const full = "-c model_auto_compact_token_limit=100";
   expect(await run(`codex exec resume ${FLAGS} ${full} ${id} "Tidy up."`)).toContain("Tidied.");
-  expect(remindersIn(provider.requests.at(-1))).toEqual([expect.stringContaining(RULE)]);
+  // Codex keeps the user's messages beside its summary, so the rule is still there, and only the failure was dropped.
+  const compacted = provider.requests.at(-1);
+  expect(JSON.stringify(compacted.body)).toContain(RULE);
+  expect(remindersIn(compacted)).toEqual([
+    expect.stringMatching(/^The summary leaves out .*`sh build.sh` failed/),
+  ]);
+  expect(remindersIn(compacted)[0]).not.toContain(RULE);
   expect(provider.refusals).toEqual([]);
 
   const steps = [
