@@ -94,7 +94,8 @@ export async function openPglite({ folder, worker, template }: PgliteOptions = {
 
 /** Comlink would wait for ever on a thread that has died, so its end rejects every call. */
 function onThread(script: URL): Engine {
-  const thread = new Worker(script);
+  // Postgres's data is outside the JavaScript heap, so V8's usual room for new objects would only add to the peak.
+  const thread = new Worker(script, { resourceLimits: { maxYoungGenerationSizeMb: 6 } });
   const remote = wrap<Engine>(threadEndpoint(thread));
   const waiting = new Set<(error: Error) => void>();
   let death: Error | undefined;
